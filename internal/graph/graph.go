@@ -1,0 +1,50 @@
+// Package graph holds the training graph that models see, and the held-out
+// edges that they do not.
+//
+// A graph numbers its own users and items from 0, in id order, and has only
+// those with a training edge. So a tie goes to the lower number, and nothing
+// about a graph changes when the held-out edges do.
+package graph
+
+import "github.com/meander/meander/internal/array"
+
+// Graph is an unweighted bipartite graph. It is read-only, and safe to share.
+type Graph struct {
+	Users CSR // each user's items, ascending; no row is empty
+	Items CSR // each item's users, ascending; no row is empty
+
+	// UserKey is rng.ID of each user's id, which keys their random streams.
+	UserKey []uint64
+	// Recent has the rows of Users.Edge in time order, oldest first. It is empty
+	// unless a model needs times.
+	Recent []uint32
+	// Rating has the rating of each of Users.Edge. It is empty unless a distance
+	// needs ratings.
+	Rating []float32
+}
+
+// New returns the graph whose users have the given ascending rows of items.
+func New(users CSR, items int, userKey []uint64) *Graph {
+	g := &Graph{Users: users, UserKey: userKey}
+	g.Items, _ = users.Transpose(items, nil)
+	return g
+}
+
+// Arrays returns the graph in stored form, without copying.
+func (g *Graph) Arrays() array.Set {
+	set := array.Set{"user_key": g.UserKey, "recent": g.Recent, "rating": g.Rating}
+	g.Users.Put(set, "users")
+	g.Items.Put(set, "items")
+	return set
+}
+
+// FromArrays is the inverse of [Graph.Arrays].
+func FromArrays(set array.Set) *Graph {
+	return &Graph{
+		Users:   GetCSR(set, "users"),
+		Items:   GetCSR(set, "items"),
+		UserKey: array.Get[uint64](set, "user_key"),
+		Recent:  array.Get[uint32](set, "recent"),
+		Rating:  array.Get[float32](set, "rating"),
+	}
+}

@@ -1,0 +1,45 @@
+// Package registry lists the models.
+package registry
+
+import (
+	"fmt"
+
+	"github.com/meander/meander/internal/model"
+	"github.com/meander/meander/internal/param"
+)
+
+// Models is every model, in the order of the reference pages and of the
+// parameter columns of a report.
+var Models = []*model.Definition{}
+
+// Lookup returns the model of that name, or nil.
+func Lookup(name string) *model.Definition {
+	for _, def := range Models {
+		if def.Name == name {
+			return def
+		}
+	}
+	return nil
+}
+
+// Resolve joins a checked setting to its definition. segmented says whether its
+// cell has a segmentation.
+func Resolve(setting param.Setting, segmented bool) (model.Spec, error) {
+	spec := model.Spec{
+		Definition: Lookup(setting.Name),
+		Values:     setting.Values,
+		Nested:     map[string]model.Spec{},
+		Segmented:  segmented,
+	}
+	if spec.Definition == nil {
+		return spec, fmt.Errorf("this version has no model %q", setting.Name)
+	}
+	for name, part := range setting.Parts {
+		nested, err := Resolve(part, segmented)
+		if err != nil {
+			return spec, err
+		}
+		spec.Nested[name] = nested
+	}
+	return spec, nil
+}

@@ -1,0 +1,64 @@
+// Package param describes the parameters of models, segmentations and
+// diversifiers. The sweep file's checks, the report's columns and the reference
+// pages all follow from these descriptions.
+package param
+
+import "strconv"
+
+// Kind is a parameter's type.
+type Kind int
+
+// The kinds of parameter.
+const (
+	Int Kind = iota
+	Float
+	Bool
+	Choice
+	Seed // a whole number that defaults to the sweep's seed
+	Path // a file, relative to the sweep file
+)
+
+// Spec describes one parameter.
+type Spec struct {
+	Name string
+	Doc  string // one sentence
+	Kind Kind
+	// Default is in canonical text. Empty means required, except for a Seed.
+	Default string
+	// Min and Max bound an Int or a Float, both included.
+	Min, Max float64
+	Choices  []string
+	// Applies reports whether the parameter has any effect, given those listed
+	// before it. One without effect is left out of Values. Nil means always.
+	Applies func(Values) bool
+}
+
+// Values holds checked parameters in canonical text: the shortest decimal that
+// reads back the same, or true and false. An absent one reads as zero.
+type Values map[string]string
+
+// Int returns an Int or Seed parameter.
+func (v Values) Int(name string) int {
+	n, _ := strconv.Atoi(v[name])
+	return n
+}
+
+// Float returns a Float parameter.
+func (v Values) Float(name string) float64 {
+	x, _ := strconv.ParseFloat(v[name], 64)
+	return x
+}
+
+// Bool returns a Bool parameter.
+func (v Values) Bool(name string) bool { return v[name] == "true" }
+
+// Setting is a model, segmentation or diversifier with every parameter fixed.
+type Setting struct {
+	Name   string `json:"name"`
+	Values Values `json:"values,omitempty"`
+	// Parts are the models nested in a model, by their key in the sweep file.
+	Parts map[string]Setting `json:"parts,omitempty"`
+}
+
+// None is the Name of the segmentation and the diversifier that do nothing.
+const None = "none"

@@ -1,0 +1,46 @@
+// Package store keeps atomic blobs in a folder or on S3.
+//
+// A key is a slash-separated path below the store's root. One that would leave
+// the root is refused. A missing key gives an error that matches fs.ErrNotExist.
+package store
+
+import (
+	"context"
+	"io"
+	"time"
+)
+
+// Store is safe for concurrent use, by any number of processes.
+type Store interface {
+	// Put stores what write writes, whole and durably, or nothing if it fails.
+	// write is called once.
+	Put(ctx context.Context, key string, write func(io.Writer) error) error
+	// Create is Put for a key that must be new. Of several that race, one wins,
+	// and the others get an error that matches fs.ErrExist.
+	Create(ctx context.Context, key string, write func(io.Writer) error) error
+	// Get returns a blob's bytes.
+	Get(ctx context.Context, key string) ([]byte, error)
+	// Map returns a blob's bytes read-only, once check has accepted them, and a
+	// function that ends their life. A remote blob is fetched into a bounded
+	// cache; a cached copy that check refuses is fetched again.
+	Map(ctx context.Context, key string, check func([]byte) error) (data []byte, release func(), err error)
+	// Stat describes one blob.
+	Stat(ctx context.Context, key string) (Entry, error)
+	// List returns the blobs below a folder, at any depth, by key. A missing
+	// folder is empty.
+	List(ctx context.Context, folder string) ([]Entry, error)
+	// Folders returns the names of the folders directly in a folder, sorted. ""
+	// is the root.
+	Folders(ctx context.Context, folder string) ([]string, error)
+	// Delete removes blobs. A missing one is no error.
+	Delete(ctx context.Context, keys ...string) error
+	// Where returns a key's path or URL, to show to people.
+	Where(key string) string
+}
+
+// Entry describes a blob.
+type Entry struct {
+	Key      string
+	Size     int64
+	Modified time.Time
+}

@@ -1,0 +1,64 @@
+// Package sweep reads the sweep file and expands its grid into cells.
+package sweep
+
+import (
+	"github.com/meander/meander/internal/interaction"
+	"github.com/meander/meander/internal/param"
+)
+
+// Sweep is a checked sweep file, with its defaults filled in and its axes expanded.
+type Sweep struct {
+	Name      string          `json:"name"`
+	Seed      int             `json:"seed"`
+	Datasets  []Dataset       `json:"datasets"`
+	Models    []param.Setting `json:"models"`
+	Segments  []param.Setting `json:"segments"`
+	Diversify []param.Setting `json:"diversify"`
+	Evaluate  Evaluate        `json:"evaluate"`
+	Output    Output          `json:"output"`
+}
+
+// Dataset is where a data set is, and the protocol that turns it into graphs.
+type Dataset struct {
+	Name   string `json:"name"`
+	Path   string `json:"path"`
+	Genome string `json:"genome,omitempty"`
+	Series string `json:"series,omitempty"`
+	interaction.Dialect
+}
+
+// Evaluate says how lists are measured.
+type Evaluate struct {
+	K          []int  `json:"k"` // ascending
+	Candidates string `json:"candidates"`
+	// Distance is empty where the sweep neither names one nor diversifies.
+	Distance string `json:"distance,omitempty"`
+	Select   Select `json:"select"`
+}
+
+// Select says which cell is best: the one with the best Metric among those that
+// reach every floor.
+type Select struct {
+	Metric string `json:"metric"`
+	// K is the cutoff at which cells are compared: the largest unless the sweep says.
+	K       int                `json:"k"`
+	AtLeast map[string]float64 `json:"at_least,omitempty"`
+	AtMost  map[string]float64 `json:"at_most,omitempty"`
+}
+
+// Output says what shards keep.
+type Output struct {
+	Lists bool `json:"lists"`
+}
+
+// Cell is one point of the grid.
+type Cell struct {
+	ID        string        `json:"id"`
+	Dataset   string        `json:"dataset"`
+	Fold      int           `json:"fold"`
+	Model     param.Setting `json:"model"`
+	Segment   param.Setting `json:"segment"`
+	Diversify param.Setting `json:"diversify"`
+	// Segmentation is a short digest of Segment, empty for none.
+	Segmentation string `json:"segmentation,omitempty"`
+}

@@ -1,0 +1,132 @@
+package shard
+
+import (
+	"time"
+
+	"github.com/meander/meander/internal/sweep"
+)
+
+const (
+	// FormatVersion is the version of run.json and of the run folder's layout.
+	FormatVersion = 1
+	// ResultsVersion goes up only when the bits of a result change.
+	ResultsVersion = 1
+)
+
+// Manifest is run.json: all that is needed, beside the snapshots, to compute and
+// reduce a run.
+type Manifest struct {
+	Format  int    `json:"format"`
+	Results int    `json:"results"`
+	Program string `json:"program"` // the version of meander that planned the run
+	// ID is random, and tells this run from any other of the same name. Its
+	// messages, shards and fitted models all carry it.
+	ID      string    `json:"id"`
+	Created time.Time `json:"created"`
+	// Cluster is set for a run that began with a NATS server of its own.
+	Cluster bool `json:"cluster"`
+
+	Sweep    sweep.Sweep  `json:"sweep"`
+	Datasets []Dataset    `json:"datasets"`
+	Cells    []sweep.Cell `json:"cells"` // in the order of the report's rows
+	Stages   []Stage      `json:"stages"`
+	Fits     []Fit        `json:"fits"`
+	Passes   []Pass       `json:"passes"`
+}
+
+// File is a snapshot.
+type File struct {
+	Key      string `json:"key"` // below the run's folder
+	Checksum string `json:"checksum"`
+	Size     int64  `json:"size"`
+}
+
+// Dataset records what was read, and what the filters left.
+type Dataset struct {
+	Name   string  `json:"name"`
+	Inputs []Input `json:"inputs"`
+	Digest string  `json:"digest"` // of the inputs' contents
+	Steps  []Step  `json:"steps"`
+
+	History File `json:"history"` // an interaction.History
+	Catalog File `json:"catalog"` // a catalog.Catalog
+}
+
+// Input is one file of a data set.
+type Input struct {
+	Path   string `json:"path"`
+	Size   int64  `json:"size"`
+	SHA256 string `json:"sha256"`
+}
+
+// Step counts what is left after reading, a filter or the window.
+type Step struct {
+	Name         string `json:"name"`
+	Interactions int    `json:"interactions"`
+	Users        int    `json:"users"`
+	Items        int    `json:"items"`
+}
+
+// The values of Stage.Split.
+const (
+	Test       = "test"
+	Validation = "validation"
+	Unsplit    = "none"
+)
+
+// Stage is one training graph with its hold-out.
+type Stage struct {
+	ID      string `json:"id"` // fit for a file's name
+	Dataset int    `json:"dataset"`
+	Fold    int    `json:"fold"`
+	Split   string `json:"split"`
+	// Group is "all", or under scope: group the one whose users make the graph.
+	Group string `json:"group"`
+
+	Users      int `json:"users"`
+	Items      int `json:"items"`
+	Edges      int `json:"edges"`
+	HeldOut    int `json:"held_out"`
+	Dropped    int `json:"dropped"`   // users without a training edge
+	Evaluated  int `json:"evaluated"` // users that get a list; the others are skipped
+	Candidates int `json:"candidates"`
+
+	Graph         File                    `json:"graph"`                   // a graph.Graph
+	Holdout       File                    `json:"holdout"`                 // a graph.Holdout
+	Segmentations map[string]Segmentation `json:"segmentations,omitempty"` // by Cell.Segmentation
+}
+
+// Segmentation is a segment.Assignment of a stage's users, with its counts.
+type Segmentation struct {
+	File         File `json:"file"`
+	Seeking      int  `json:"seeking"`
+	Others       int  `json:"others"`
+	Unclassified int  `json:"unclassified"`
+	FewPicks     int  `json:"few_picks"`      // classified users with fewer picks than asked for
+	Featured     int  `json:"featured_items"` // the data set's items that have features
+}
+
+// Fit is a model.Fit on a stage.
+type Fit struct {
+	ID    string `json:"id"`
+	Stage int    `json:"stage"`
+	Cell  int    `json:"cell"` // a cell whose model has the fit
+	Key   string `json:"key"`  // its model.Fit.Key
+	// Memory is the estimated peak, in bytes.
+	Memory int64 `json:"memory"`
+	// File is set where the coordinator read the arrays from an input. Such a
+	// fit is no task.
+	File *File `json:"file,omitempty"`
+	// Notes are what people should know about that input.
+	Notes []string `json:"notes,omitempty"`
+}
+
+// Pass is a set of cells that share their work on a stage.
+type Pass struct {
+	Stage int   `json:"stage"`
+	Cells []int `json:"cells"`
+	Fits  []int `json:"fits,omitempty"`
+	// Cuts ascend from 0 to the stage's Evaluated. Shard n is for the users from
+	// position Cuts[n] of Holdout.Users up to Cuts[n+1].
+	Cuts []int `json:"cuts"`
+}
