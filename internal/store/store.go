@@ -6,9 +6,17 @@ package store
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"io"
+	"io/fs"
+	"path"
+	"strings"
 	"time"
 )
+
+// ErrSetup marks a location, key or setting that is wrong, so that no retry can help.
+var ErrSetup = errors.New("cannot use")
 
 // Store is safe for concurrent use, by any number of processes.
 type Store interface {
@@ -43,4 +51,29 @@ type Entry struct {
 	Key      string
 	Size     int64
 	Modified time.Time
+}
+
+// Open returns the store at a location: a folder's path, or s3://bucket/prefix.
+// It creates nothing; a folder appears with the first blob.
+func Open(_ context.Context, location string) (Store, error) {
+	if strings.Contains(location, "://") {
+		return nil, fmt.Errorf("%w %q: give a folder or s3://bucket/prefix", ErrSetup, location)
+	}
+	return openFolder(location)
+}
+
+// checkKey refuses a key that leaves the root, or that a listing would hide.
+func checkKey(key string) error {
+	if key == "." || !fs.ValidPath(key) || strings.HasPrefix(path.Base(key), draftPrefix) {
+		return fmt.Errorf("%w %q: it is no path inside the store", ErrSetup, key)
+	}
+	return nil
+}
+
+// checkFolder is checkKey, but lets the root pass.
+func checkFolder(folder string) error {
+	if folder == "" {
+		return nil
+	}
+	return checkKey(folder)
 }
