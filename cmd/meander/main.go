@@ -1,0 +1,94 @@
+// Command meander sweeps and evaluates graph recommenders.
+//
+// This package holds flags, wiring and printing, in a file for each command.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log"
+	"os"
+	"os/signal"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/meander/meander/internal/fault"
+	"github.com/meander/meander/internal/store"
+	"github.com/meander/meander/shard"
+)
+
+// version is set by the linker: -X main.version=….
+var version = "dev"
+
+// The exit statuses. 2 is what Go exits with on a crash.
+const (
+	exitIncomplete = 1
+	exitGate       = 3
+	exitWrongInput = 64
+)
+
+// errGate marks an error as a failed gate, which has an exit status of its own.
+var errGate = errors.New("a gate failed")
+
+var commands []*cli.Command
+
+// register adds a command to the program. Its ArgsUsage, such as "RUN RUN" or
+// "[RUN]", decides how many arguments it takes. Its Description ends with an
+// "Example:" line and indented commands.
+func register(command *cli.Command) {
+	command.Before = checkArguments
+	command.OnUsageError = usageError
+	command.HideHelpCommand = true
+	commands = append(commands, command)
+}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+	log.SetFlags(log.Ltime)
+	if err := newApp().RunContext(ctx, flagsFirst(os.Args)); err != nil {
+		fmt.Fprintln(os.Stderr, "meander:", printable(err.Error()))
+		os.Exit(exitStatus(err))
+	}
+}
+
+func newApp() *cli.App {
+	slices.SortFunc(commands, func(a, b *cli.Command) int { return strings.Compare(a.Name, b.Name) })
+	return &cli.App{
+		Name:      "meander",
+		Usage:     "sweep and evaluate graph recommenders",
+		UsageText: "meander COMMAND [ARGUMENTS] [FLAGS]",
+		Description: `Example:
+   meander generate --out data/demo
+   meander run data/demo`,
+		Version:  fmt.Sprintf("%s (results version %d)", version, shard.ResultsVersion),
+		Commands: commands,
+
+		EnableBashCompletion:      true,
+		DisableSliceFlagSeparator: true, // ids may hold commas
+		OnUsageError:              usageError,
+		ExitErrHandler:            func(*cli.Context, error) {}, // main prints and exits
+		Action: func(c *cli.Context) error {
+			if !c.Args().Present() {
+				return cli.ShowAppHelp(c)
+			}
+			return fault.Inputf("there is no command %q. %s See meander --help",
+				c.Args().First(), cli.SuggestCommand(commands, c.Args().First()))
+		},
+	}
+}
+
+func exitStatus(err error) int {
+	var unknownTopic cli.ExitCoder // the library's only one: help for no command
+	switch {
+	case errors.Is(err, errGate):
+		return exitGate
+	case errors.Is(err, fault.ErrInput), errors.Is(err, store.ErrSetup), errors.As(err, &unknownTopic):
+		return exitWrongInput
+	}
+	return exitIncomplete
+}

@@ -1,0 +1,66 @@
+package main
+
+import (
+	"errors"
+	"os/exec"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+	"github.com/urfave/cli/v2"
+)
+
+func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"meander": main}) }
+
+// TestScript runs testdata/script. Beside the usual commands, a script has
+//
+//	exits STATUS meander ARGS…
+//
+// which is exec for a command that must end with that status.
+func TestScript(t *testing.T) {
+	testscript.Run(t, testscript.Params{
+		Dir:  "testdata/script",
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
+	})
+}
+
+func exits(ts *testscript.TestScript, negated bool, args []string) {
+	if negated || len(args) < 2 {
+		ts.Fatalf("usage: exits STATUS COMMAND ARGS…")
+	}
+	status := 0
+	var exit *exec.ExitError
+	if err := ts.Exec(args[1], args[2:]...); errors.As(err, &exit) {
+		status = exit.ExitCode()
+	} else {
+		ts.Check(err)
+	}
+	if strconv.Itoa(status) != args[0] {
+		ts.Fatalf("exit status %d, want %s", status, args[0])
+	}
+}
+
+func TestEveryCommandHasAnExample(t *testing.T) {
+	for _, command := range commands {
+		_, example, _ := strings.Cut(command.Description, "Example:\n")
+		if !strings.Contains(example, "meander "+command.Name) {
+			t.Errorf("the help of %s has no example of it", command.Name)
+		}
+	}
+}
+
+func TestFlagsSuitTheFrame(t *testing.T) {
+	for _, command := range commands {
+		for _, flag := range command.Flags {
+			for _, name := range flag.Names() {
+				if flag.(cli.DocGenerationFlag).TakesValue() != takesValue(name) {
+					t.Errorf("commands disagree on whether --%s takes a value", name)
+				}
+			}
+			if flag.(cli.RequiredFlag).IsRequired() {
+				t.Errorf("%s --%s is Required, which exits with status 1; call need", command.Name, flag.Names()[0])
+			}
+		}
+	}
+}
