@@ -1,20 +1,84 @@
 package store
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"io"
+	"io/fs"
+	"os"
 	"path"
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
 )
+
+// downloads is how many objects of a folder are fetched at once.
+const downloads = 8
 
 // PutFile stores what write writes at a path or an s3:// URL, as [Store.Put] does.
 func PutFile(ctx context.Context, location string, write func(io.Writer) error) error {
 	dir, name := path.Split(location)
-	if dir == "" {
-		dir = "."
-	}
-	store, err := Open(ctx, dir)
+	store, err := Open(ctx, cmp.Or(dir, "."))
 	if err != nil {
 		return err
 	}
+	// A commit would replace a device or a pipe, not write to it.
+	if info, err := os.Stat(location); name == "" || err == nil && !info.Mode().IsRegular() {
+		return fmt.Errorf("%w %q: give the name of a plain file", ErrSetup, location)
+	}
 	return store.Put(ctx, name, write)
+}
+
+// Fetch copies the object at an s3:// URL, or else every object below it, to a
+// new place inside dir. It returns the copy's path, which ends in the URL's last
+// name. The caller removes dir.
+func Fetch(ctx context.Context, url, dir string) (string, error) {
+	b, err := openBucket(ctx, url)
+	if err != nil {
+		return "", err
+	}
+	entries, err := b.sources(ctx, strings.HasSuffix(url, "/"))
+	if err != nil {
+		return "", err
+	}
+	if dir, err = os.MkdirTemp(dir, "s3-"); err != nil {
+		return "", err
+	}
+	local := filepath.Join(dir, path.Base(b.Where("")))
+
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(downloads)
+	for _, entry := range entries {
+		group.Go(func() error { return b.copyTo(ctx, entry.Key, filepath.Join(local, entry.Key)) })
+	}
+	return local, group.Wait()
+}
+
+// sources returns the object that the bucket's prefix itself names, under the
+// key "", or else the objects below it.
+func (b *bucket) sources(ctx context.Context, isFolder bool) ([]Entry, error) {
+	if b.prefix != "" && !isFolder {
+		if _, err := b.head(ctx, ""); !errors.Is(err, fs.ErrNotExist) {
+			return []Entry{{}}, err
+		}
+	}
+	entries, err := b.List(ctx, "")
+	if err == nil && len(entries) == 0 {
+		err = fmt.Errorf("%s: %w", b.Where(""), fs.ErrNotExist)
+	}
+	return entries, err
+}
+
+func (b *bucket) copyTo(ctx context.Context, key, local string) error {
+	if err := os.MkdirAll(filepath.Dir(local), 0o777); err != nil {
+		return err
+	}
+	file, err := os.Create(local)
+	if err != nil {
+		return err
+	}
+	return errors.Join(b.download(ctx, key, file), file.Close())
 }

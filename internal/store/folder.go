@@ -9,8 +9,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
-	"strings"
 	"sync/atomic"
 	"syscall"
 )
@@ -100,7 +98,7 @@ func (f *folder) List(ctx context.Context, folder string) ([]Entry, error) {
 			return nil, err
 		}
 	}
-	slices.SortFunc(entries, func(a, b Entry) int { return strings.Compare(a.Key, b.Key) })
+	sortByKey(entries)
 	return entries, nil
 }
 

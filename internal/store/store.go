@@ -11,6 +11,7 @@ import (
 	"io"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 	"time"
 )
@@ -55,11 +56,20 @@ type Entry struct {
 
 // Open returns the store at a location: a folder's path, or s3://bucket/prefix.
 // It creates nothing; a folder appears with the first blob.
-func Open(_ context.Context, location string) (Store, error) {
-	if strings.Contains(location, "://") {
-		return nil, fmt.Errorf("%w %q: give a folder or s3://bucket/prefix", ErrSetup, location)
+func Open(ctx context.Context, location string) (Store, error) {
+	switch scheme, _, isURL := strings.Cut(location, "://"); {
+	case !isURL:
+		return openFolder(location)
+	case scheme == "s3":
+		return openBucket(ctx, location)
+	default:
+		// The rest of the URL may hold a password.
+		return nil, fmt.Errorf("%w a %q URL: give a local path or s3://bucket/prefix", ErrSetup, scheme)
 	}
-	return openFolder(location)
+}
+
+func sortByKey(entries []Entry) {
+	slices.SortFunc(entries, func(a, b Entry) int { return strings.Compare(a.Key, b.Key) })
 }
 
 // checkKey refuses a key that leaves the root, or that a listing would hide.
