@@ -1,5 +1,41 @@
 // Package result writes and reads a shard's Parquet file.
+//
+// A row group holds one block for each cell and k, all over the same users:
+//
+//	cell, split, k, user, group   one row for each user of each block
+//	auc, precision, …             a column for each of metric.PerUser; null where undefined
+//	items, scores                 the list, best first; absent under lists: false
+//	item_counts                   on a block's first row: its tallies
+//	layout                        on a row group's first row: its blocks and node numbers
+//
+// The last two let the reducer do without the lists, and a reader without any
+// table of ids. They are null on all other rows, and are made of unsigned varints:
+//
+//	item_counts   for each group:  its place in Groups, n, n × (item, count)
+//	layout        n, n × (cell, k);  n, n × user, each less the one before;
+//	              n, n × item, in the order of the dictionary of column items
+//
+// The footer has the format's version, the file's label and its checksum.
 package result
+
+import "github.com/meander/meander/internal/segment"
+
+// Version is the version of the layout above. A new metric does not change it.
+const Version = "1"
+
+const (
+	versionKey = "meander.result.version"
+	labelKey   = "meander.label"
+
+	groupColumn  = "group"
+	itemsColumn  = "items"
+	scoresColumn = "scores"
+	countsColumn = "item_counts"
+	layoutColumn = "layout"
+)
+
+// Groups names the groups that a row can belong to.
+var Groups = [...]string{segment.All, segment.Seeking, segment.Others}
 
 // Block is the rows of one cell and k for consecutive users of a shard. Users
 // and items are in the numbering of the stage's graph.
@@ -15,4 +51,15 @@ type Block struct {
 	Stride  int
 	Items   []uint32
 	Scores  []float32
+
+	// Tallies stands in for the lists where Lengths is nil, as in a block read
+	// from a file that keeps none. Only a [Reader] makes them.
+	Tallies Tallies
+}
+
+// List returns the items and scores of the block's n-th user.
+func (b *Block) List(n int) ([]uint32, []float32) {
+	from := n * b.Stride
+	to := from + int(b.Lengths[n])
+	return b.Items[from:to], b.Scores[from:to]
 }
