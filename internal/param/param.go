@@ -3,7 +3,10 @@
 // pages all follow from these descriptions.
 package param
 
-import "strconv"
+import (
+	"fmt"
+	"strconv"
+)
 
 // Kind is a parameter's type.
 type Kind int
@@ -16,6 +19,7 @@ const (
 	Choice
 	Seed // a whole number that defaults to the sweep's seed
 	Path // a file, relative to the sweep file
+	Text
 )
 
 // Spec describes one parameter.
@@ -25,6 +29,8 @@ type Spec struct {
 	Kind Kind
 	// Default is in canonical text. Empty means required, except for a Seed.
 	Default string
+	// Optional lets a parameter without a Default be left out.
+	Optional bool
 	// Min and Max bound an Int or a Float, both included.
 	Min, Max float64
 	Choices  []string
@@ -62,3 +68,12 @@ type Setting struct {
 
 // None is the Name of the segmentation and the diversifier that do nothing.
 const None = "none"
+
+// Key returns a text that tells this setting from every other.
+func (s Setting) Key() string {
+	parts := map[string]string{}
+	for name, part := range s.Parts {
+		parts[name] = part.Key()
+	}
+	return fmt.Sprintf("%s%q%v", s.Name, s.Values, parts)
+}
