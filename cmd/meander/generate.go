@@ -1,0 +1,63 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/dustin/go-humanize"
+	"github.com/urfave/cli/v2"
+
+	"github.com/meander/meander/internal/synthetic"
+)
+
+// defaultDegree is the mean number of interactions of a generated user.
+const defaultDegree = 50
+
+func init() {
+	register(&cli.Command{
+		Name:  "generate",
+		Usage: "Write a seeded synthetic data set",
+		Description: `Writes made-up users and items with long-tailed activity and clustered tastes. The
+same flags give the same bytes. A folder that holds anything is refused.
+
+Example:
+   meander generate --out data/large --users 160000 --items 60000 --interactions 25000000`,
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "out", Value: "data/synthetic", Usage: "write into `FOLDER`, which must be new or empty"},
+			&cli.StringFlag{Name: "layout", Value: synthetic.MovieLens, Usage: "the files' `LAYOUT`: movielens or yelp"},
+			&cli.IntFlag{Name: "users", Value: 2000, Usage: "make `N` users"},
+			&cli.IntFlag{Name: "items", Value: 1000, Usage: "make `N` items"},
+			&cli.IntFlag{Name: "interactions", DefaultText: fmt.Sprint(defaultDegree, " a user"), Usage: "make `N` interactions"},
+			&cli.IntFlag{Name: "seed", Value: 1, Usage: "draw everything from the seed `N`"},
+			&cli.BoolFlag{Name: "genome", DisableDefaultText: true, Usage: "also write genome-scores.csv, with 1,128 tags for each item"},
+			&cli.BoolFlag{Name: "series", DisableDefaultText: true, Usage: "also write series.csv"},
+			&cli.IntFlag{
+				Name: "text-bytes", Usage: "give each Yelp review about `N` bytes of text",
+				Action: within("text-bytes", 0, synthetic.MaxTextBytes),
+			},
+			threadsFlag,
+		},
+		Action: generate,
+	})
+}
+
+func generate(c *cli.Context) error {
+	shape := synthetic.Shape{Users: c.Int("users"), Items: c.Int("items"), Interactions: c.Int("interactions"), Seed: c.Int("seed")}
+	if !c.IsSet("interactions") {
+		shape.Interactions = shape.Users * max(1, min(defaultDegree, shape.Items/5))
+	}
+	world, err := synthetic.New(shape)
+	if err != nil {
+		return err
+	}
+	dir := c.String("out")
+	err = world.Write(c.Context, dir, synthetic.Options{
+		Layout: c.String("layout"), Genome: c.Bool("genome"), Series: c.Bool("series"),
+		TextBytes: c.Int("text-bytes"), Threads: threads(c),
+	})
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(c.App.Writer, "Wrote a synthetic data set to %s: %s users, %s items, %s interactions.\nNext: meander run %[1]s\n",
+		printable(dir), humanize.Comma(int64(shape.Users)), humanize.Comma(int64(shape.Items)), humanize.Comma(int64(shape.Interactions)))
+	return nil
+}
