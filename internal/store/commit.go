@@ -27,10 +27,11 @@ const (
 	sweepEvery = time.Hour
 
 	writeBuffer = 64 << 10
+	durable     = true
 )
 
 // commit writes a draft, syncs it, has move give it its name, and syncs the folder.
-func (f *folder) commit(ctx context.Context, key string, write func(io.Writer) error, move func(from, to string) error) error {
+func (f *folder) commit(ctx context.Context, key string, write func(io.Writer) error, move func(from, to string) error, sync bool) error {
 	if err := errors.Join(checkKey(key), ctx.Err()); err != nil {
 		return err
 	}
@@ -45,10 +46,15 @@ func (f *folder) commit(ctx context.Context, key string, write func(io.Writer) e
 	if err := fill(draft, write); err != nil {
 		return err
 	}
+	if sync {
+		err = draft.Sync()
+	}
 	// A network volume may report a full disk only at the sync or the close.
-	err = errors.Join(draft.Sync(), draft.Close(), ctx.Err())
-	if err == nil {
+	if err = errors.Join(err, draft.Close(), ctx.Err()); err == nil {
 		err = place(draft.Name(), target, move)
+	}
+	if err == nil && sync {
+		err = syncFolder(filepath.Dir(target))
 	}
 	if err != nil {
 		return fmt.Errorf("write %s: %w", target, err)
@@ -91,26 +97,18 @@ func fill(file *os.File, write func(io.Writer) error) error {
 	return buffer.Flush()
 }
 
-// place moves a finished draft to its target, durably.
-func place(draft, target string, move func(from, to string) error) error {
-	dir := filepath.Dir(target)
-	var err error
-	// A Delete elsewhere can remove the folder while it is still empty.
+// place moves a finished draft to its target. It tries again if a Delete
+// elsewhere removes the target's folder while that is still empty.
+func place(draft, target string, move func(from, to string) error) (err error) {
 	for range 100 {
-		if err = makeFolder(dir); err == nil {
+		if err = makeFolder(filepath.Dir(target)); err == nil {
 			err = move(draft, target)
 		}
 		if !errors.Is(err, fs.ErrNotExist) {
 			break
 		}
 	}
-	if err != nil {
-		return err
-	}
-	if err := syncFolder(dir); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return nil // committed, and since deleted
+	return err
 }
 
 // renameIfAbsent is os.Rename, but fails with fs.ErrExist rather than replace a
@@ -145,7 +143,9 @@ func makeFolder(dir string) error {
 // commit names on their server.
 func syncFolder(dir string) error {
 	file, err := os.Open(dir)
-	if err != nil {
+	if absent(err) {
+		return nil // emptied and removed since
+	} else if err != nil {
 		return err
 	}
 	defer file.Close()

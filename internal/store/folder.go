@@ -34,11 +34,15 @@ func openFolder(root string) (Store, error) {
 func (f *folder) Where(key string) string { return filepath.Join(f.root, filepath.FromSlash(key)) }
 
 func (f *folder) Put(ctx context.Context, key string, write func(io.Writer) error) error {
-	return f.commit(ctx, key, write, os.Rename)
+	return f.commit(ctx, key, write, os.Rename, durable)
+}
+
+func (f *folder) Jot(ctx context.Context, key string, data []byte) error {
+	return f.commit(ctx, key, writing(data), os.Rename, !durable)
 }
 
 func (f *folder) Create(ctx context.Context, key string, write func(io.Writer) error) error {
-	return f.commit(ctx, key, write, renameIfAbsent)
+	return f.commit(ctx, key, write, renameIfAbsent, durable)
 }
 
 func (f *folder) Get(ctx context.Context, key string) ([]byte, error) {
@@ -147,7 +151,7 @@ func (f *folder) Delete(ctx context.Context, keys ...string) error {
 	}
 	// A deleted marker, such as _SUCCESS, must not come back after a crash.
 	for dir := range changed {
-		if err := syncFolder(f.Where(dir)); err != nil && !absent(err) {
+		if err := syncFolder(f.Where(dir)); err != nil {
 			return err
 		}
 	}

@@ -64,6 +64,10 @@ func (b *bucket) Put(ctx context.Context, key string, write func(io.Writer) erro
 	return b.upload(ctx, key, write, minio.PutObjectOptions{PartSize: partSize})
 }
 
+func (b *bucket) Jot(ctx context.Context, key string, data []byte) error {
+	return b.Put(ctx, key, writing(data))
+}
+
 func (b *bucket) Create(ctx context.Context, key string, write func(io.Writer) error) error {
 	mark := rand.Text()
 	options := minio.PutObjectOptions{DisableMultipart: true, UserMetadata: map[string]string{writerMark: mark}}

@@ -59,7 +59,7 @@ func (b *bucket) retry(ctx context.Context, key string, do func() error) error {
 // way, and nil if the fault may pass.
 func lasting(err error) error {
 	if _, local := errors.AsType[*fs.PathError](err); local {
-		return err
+		return errors.New(err.Error()) // a missing token file must not pass for a missing key
 	}
 	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted || errors.Is(err, http.ErrSchemeMismatch) {
 		return fmt.Errorf("%w the endpoint: %w; check AWS_ENDPOINT_URL_S3, or name its authority in SSL_CERT_FILE", ErrSetup, err)

@@ -27,6 +27,10 @@ type Store interface {
 	// Create is Put for a key that must be new. Of several that race, one wins,
 	// and the others get an error that matches fs.ErrExist.
 	Create(ctx context.Context, key string, write func(io.Writer) error) error
+	// Jot is Put without the wait for the disk, for small notes such as a
+	// heartbeat. Readers see it whole, but a crash of the machine may lose it or
+	// leave it empty.
+	Jot(ctx context.Context, key string, data []byte) error
 	// Get returns a blob's bytes.
 	Get(ctx context.Context, key string) ([]byte, error)
 	// Map returns a blob's bytes read-only, once check has accepted them, and a
@@ -65,6 +69,13 @@ func Open(ctx context.Context, location string) (Store, error) {
 	default:
 		// The rest of the URL may hold a password.
 		return nil, fmt.Errorf("%w a %q URL: give a local path or s3://bucket/prefix", ErrSetup, scheme)
+	}
+}
+
+func writing(data []byte) func(io.Writer) error {
+	return func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
 	}
 }
 

@@ -1,0 +1,72 @@
+package store
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"syscall"
+	"testing"
+	"time"
+)
+
+func TestReadingCreatesNothing(t *testing.T) {
+	root := filepath.Join(t.TempDir(), "runs")
+	s := open(t, root)
+	wantKeys(t, s, "")
+	must(t, s.Delete(t.Context(), "run/blob"))
+	_, err := os.Stat(root)
+	wantError(t, err, fs.ErrNotExist)
+}
+
+func TestOnlyAbandonedDraftsAreCleared(t *testing.T) {
+	root := t.TempDir()
+	old := time.Now().Add(-draftLife - time.Hour)
+	for name, modified := range map[string]time.Time{draftPrefix + "dead": old, draftPrefix + "live": time.Now(), "theirs": old} {
+		must(t, os.WriteFile(filepath.Join(root, name), nil, 0o666))
+		must(t, os.Chtimes(filepath.Join(root, name), modified, modified))
+	}
+	s := open(t, root)
+	wantKeys(t, s, "", "theirs")
+	put(t, s, "blob", "x")
+	wantError(t, s.Create(t.Context(), "blob", writing(nil)), fs.ErrExist)
+
+	drafts, err := fs.Glob(os.DirFS(root), draftPrefix+"*")
+	if err != nil || len(drafts) != 1 || drafts[0] != draftPrefix+"live" {
+		t.Errorf("drafts left: %q, %v", drafts, err)
+	}
+	wantKeys(t, s, "", "blob", "theirs")
+}
+
+func TestAGroupCanShareTheStore(t *testing.T) {
+	defer syscall.Umask(syscall.Umask(0o002))
+	s := open(t, t.TempDir())
+	put(t, s, "run/blob", "x")
+	for key, want := range map[string]fs.FileMode{"run": 0o775, "run/blob": 0o664} {
+		info, err := os.Stat(s.Where(key))
+		must(t, err)
+		if info.Mode().Perm() != want {
+			t.Errorf("%s has mode %v, want %v", key, info.Mode(), want)
+		}
+	}
+}
+
+func TestOpenRefusesWhatIsNoFolder(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "file")
+	must(t, os.WriteFile(file, nil, 0o666))
+	for _, location := range []string{"", file, file + "/below", "gs://bucket"} {
+		_, err := Open(t.Context(), location)
+		wantError(t, err, ErrSetup)
+	}
+}
+
+func TestPutFile(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for _, path := range []string{"lists.csv", "new/lists.csv", "new/../up.csv"} {
+		must(t, PutFile(t.Context(), path, writing([]byte(path))))
+		wantContent(t, open(t, "."), filepath.Clean(path), path)
+	}
+	must(t, syscall.Mkfifo("pipe", 0o666))
+	for _, path := range []string{"new", "other/", "pipe"} {
+		wantError(t, PutFile(t.Context(), path, writing(nil)), ErrSetup)
+	}
+}
