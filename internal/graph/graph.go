@@ -18,7 +18,7 @@ type Graph struct {
 	// Recent has the rows of Users.Edge in time order, oldest first. It is empty
 	// unless a model needs times.
 	Recent []uint32
-	// Rating has the rating of each of Users.Edge. It is empty unless a distance
+	// Rating has the rating of each of Items.Edge. It is empty unless a distance
 	// needs ratings.
 	Rating []float32
 }

@@ -5,6 +5,7 @@ package model
 import (
 	"context"
 	"fmt"
+	"strconv"
 
 	"github.com/meander/meander/internal/array"
 	"github.com/meander/meander/internal/graph"
@@ -58,6 +59,23 @@ type Fit struct {
 	Run func(ctx context.Context, g *graph.Graph, threads int) (array.Set, error)
 }
 
+// OneFit is [Definition.Fits] for a model whose every setting has a fit of its
+// own. [Pass.OwnFit] gives it back.
+func OneFit(
+	estimate func(param.Values, *graph.Graph) (bytes int64, cost float64),
+	run func(ctx context.Context, v param.Values, g *graph.Graph, threads int) (array.Set, error),
+) func(Spec) []Fit {
+	return func(s Spec) []Fit {
+		return []Fit{{
+			Key:      s.Key(),
+			Estimate: func(g *graph.Graph) (int64, float64) { return estimate(s.Values, g) },
+			Run: func(ctx context.Context, g *graph.Graph, threads int) (array.Set, error) {
+				return run(ctx, s.Values, g, threads)
+			},
+		}}
+	}
+}
+
 // Spec is a model with every parameter fixed.
 type Spec struct {
 	*Definition
@@ -77,11 +95,19 @@ func (s Spec) PassKey() string {
 
 // Key returns a text that tells this setting from every other.
 func (s Spec) Key() string {
-	nested := map[string]string{}
-	for name, part := range s.Nested {
-		nested[name] = part.Key()
+	key := s.Name
+	for _, p := range s.Params {
+		if value, ok := s.Values[p.Name]; ok {
+			if p.Kind == param.Path {
+				value = strconv.Quote(value)
+			}
+			key += fmt.Sprintf(" %s=%s", p.Name, value)
+		}
 	}
-	return fmt.Sprintf("%s %q %q", s.Name, s.Values, nested)
+	for _, part := range s.Parts {
+		key += fmt.Sprintf(" %s=(%s)", part.Name, s.Nested[part.Name].Key())
+	}
+	return key
 }
 
 // AllNeeds returns the needs of the setting and its parts.
@@ -126,6 +152,9 @@ type Pass struct {
 	Cells  []Cell
 	Fitted map[string]array.Set // by Fit.Key
 }
+
+// OwnFit returns the arrays of a model that uses [OneFit].
+func (p Pass) OwnFit() array.Set { return p.Fitted[p.Cells[0].Key()] }
 
 // Cell is one of a pass's settings.
 type Cell struct {

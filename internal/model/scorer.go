@@ -12,12 +12,13 @@ const Block = 64
 // and allocates nothing once it is warm. A user's scores under a cell never
 // depend on the other users or cells.
 type Scorer interface {
-	// Score gives each of users to sink exactly once, in any order.
+	// Score gives sink the scores of each of users in each cell exactly once, in
+	// any order.
 	Score(users []uint32, sink Sink)
 }
 
-// A Sink takes a scorer's output: for each user, one call to User and then one
-// to Scores for each cell, in any order.
+// A Sink takes a scorer's output: a call to User, and then that user's Scores
+// for some or all of the cells.
 type Sink interface {
 	// User announces users[at]. reach lists the distinct items that the scores
 	// will be for, in any order, and stays valid until the next call. Nil stands
@@ -26,4 +27,42 @@ type Sink interface {
 	// Scores gives a finite score or [None] for each item of reach. The sink may
 	// overwrite them.
 	Scores(cell int, scores []float32)
+}
+
+// UserFunc scores one user, in the form that a [Sink] takes. What it returns is
+// only read, and only until its next call.
+type UserFunc func(user uint32) (reach []uint32, scores []float32)
+
+// EachUser is the rest of [Definition.Open] for a model that scores one user at
+// a time, and the same in every cell of a pass. perThread is called once for
+// each thread.
+func EachUser(pass Pass, perThread func() UserFunc) func() Scorer {
+	return func() Scorer { return &eachUser{Repeater{Cells: len(pass.Cells)}, perThread()} }
+}
+
+type eachUser struct {
+	Repeater
+	score UserFunc
+}
+
+func (e *eachUser) Score(users []uint32, sink Sink) {
+	for at, user := range users {
+		reach, scores := e.score(user)
+		e.Give(sink, at, reach, scores)
+	}
+}
+
+// Repeater gives a sink the same scores for every cell.
+type Repeater struct {
+	Cells int
+	spare []float32
+}
+
+// Give announces the user at, and gives a copy of scores for each cell.
+func (r *Repeater) Give(sink Sink, at int, reach []uint32, scores []float32) {
+	sink.User(at, reach)
+	for cell := range r.Cells {
+		r.spare = append(r.spare[:0], scores...)
+		sink.Scores(cell, r.spare)
+	}
 }

@@ -15,19 +15,12 @@ import (
 // grain alone. thread, below threads, names the goroutine, so that do can keep
 // scratch space for it.
 //
-// It stops at the first error or when ctx ends. A panic in do, or a fault on a
-// mapped file, comes back as an error.
+// It stops at the first error or when ctx ends. do runs under [Guard].
 func Ranges(ctx context.Context, threads, n, grain int, do func(thread, from, to int) error) error {
 	group, ctx := errgroup.WithContext(ctx)
 	var next atomic.Int64
 	for thread := range max(1, min(threads, (n+grain-1)/grain)) {
-		group.Go(func() (err error) {
-			debug.SetPanicOnFault(true)
-			defer func() {
-				if cause := recover(); cause != nil {
-					err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
-				}
-			}()
+		work := func() error {
 			for ctx.Err() == nil {
 				from := int(next.Add(int64(grain))) - grain
 				if from >= n {
@@ -38,7 +31,31 @@ func Ranges(ctx context.Context, threads, n, grain int, do func(thread, from, to
 				}
 			}
 			return context.Cause(ctx)
-		})
+		}
+		group.Go(func() error { return Guard(work) })
 	}
 	return group.Wait()
+}
+
+// Guard calls do, and turns a panic or a fault on a mapped file into an error.
+func Guard(do func() error) (err error) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	return do()
+}
+
+// Scratch returns a function that gives each of the threads of [Ranges] a value
+// of its own, made on first use.
+func Scratch[T any](threads int, create func() *T) func(thread int) *T {
+	values := make([]*T, max(1, threads))
+	return func(thread int) *T {
+		if values[thread] == nil {
+			values[thread] = create()
+		}
+		return values[thread]
+	}
 }

@@ -42,7 +42,7 @@ func Exp2(x float64) float64 {
 	// |r| < 0.347, so fourteen terms of e^r pass float64's precision.
 	r, sum := float64((x-whole)*math.Ln2), 1.0
 	for n := 14.0; n > 0; n-- {
-		sum = 1 + float64(sum*r)/n
+		sum = 1 + float64(sum*(r/n))
 	}
 	return math.Ldexp(sum, int(whole))
 }

@@ -3,9 +3,12 @@
 package rng
 
 import (
+	"math"
 	"math/bits"
 
 	"github.com/cespare/xxhash/v2"
+
+	"github.com/meander/meander/internal/portable"
 )
 
 // ID turns a user's or item's id into a part of a stream's key.
@@ -42,3 +45,13 @@ func (s *Stream) Below(n int) int {
 
 // Float64 returns a number in [0, 1).
 func (s *Stream) Float64() float64 { return float64(float64(s.Uint64()>>11) * 0x1p-53) }
+
+// Normal returns a standard normal number, by Marsaglia's polar method.
+func (s *Stream) Normal() float64 {
+	for {
+		x, y := float64(2*s.Float64())-1, float64(2*s.Float64())-1
+		if square := float64(x*x) + float64(y*y); 0 < square && square < 1 {
+			return float64(x * math.Sqrt(-2*portable.Log(square)/square))
+		}
+	}
+}

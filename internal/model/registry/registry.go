@@ -3,14 +3,49 @@ package registry
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/meander/meander/internal/model"
+	"github.com/meander/meander/internal/model/baseline"
+	"github.com/meander/meander/internal/model/bpr"
+	"github.com/meander/meander/internal/model/ease"
+	"github.com/meander/meander/internal/model/neighbor"
+	"github.com/meander/meander/internal/model/routed"
+	"github.com/meander/meander/internal/model/walk"
 	"github.com/meander/meander/internal/param"
 )
 
 // Models is every model, in the order of the reference pages and of the
 // parameter columns of a report.
-var Models = []*model.Definition{}
+var Models = []*model.Definition{
+	walk.TRW,
+	walk.NRRW,
+	walk.TfidfRW,
+	walk.ANP3,
+	walk.P3,
+	neighbor.ItemKNN,
+	neighbor.UserKNN,
+	bpr.MF,
+	neighbor.RP3Beta,
+	ease.EASE,
+	baseline.Popular,
+	baseline.Random,
+	routed.Routed,
+	walk.Adaptive,
+}
+
+// Params returns the models' parameters, each name once.
+func Params() []param.Spec {
+	var all []param.Spec
+	for _, def := range Models {
+		for _, p := range def.Params {
+			if !slices.ContainsFunc(all, func(q param.Spec) bool { return q.Name == p.Name }) {
+				all = append(all, p)
+			}
+		}
+	}
+	return all
+}
 
 // Lookup returns the model of that name, or nil.
 func Lookup(name string) *model.Definition {

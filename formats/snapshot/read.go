@@ -1,0 +1,59 @@
+package snapshot
+
+import (
+	"bytes"
+	"encoding/binary"
+	"slices"
+
+	"github.com/apache/arrow/go/v17/arrow"
+	"github.com/apache/arrow/go/v17/arrow/ipc"
+
+	"github.com/meander/meander/formats/seal"
+	"github.com/meander/meander/internal/array"
+	"github.com/meander/meander/internal/fault"
+)
+
+// Read checks a snapshot and returns its arrays, which point into data. data
+// must be aligned to 8 bytes, as a mapping or an allocation is. A file that is
+// not whole gives a fault.ErrDamaged.
+func Read(data []byte) (file *File, err error) {
+	checksum, err := seal.Verify(data)
+	if err != nil {
+		return nil, err
+	}
+	// Only a foreign file with a right checksum gets here and is malformed.
+	// Arrow panics on one, as do the bounds checks below.
+	defer func() {
+		if cause := recover(); cause != nil {
+			file, err = nil, fault.Damagedf("it is not a snapshot: %v", cause)
+		}
+	}()
+
+	reader, err := ipc.NewFileReader(bytes.NewReader(data))
+	if err != nil {
+		return nil, fault.Damagedf("it is not an Arrow file: %w", err)
+	}
+	schema := reader.Schema()
+	if found, _ := schema.Metadata().GetValue(versionKey); found != version {
+		return nil, fault.Inputf("its snapshot format is %q, and this meander reads %q: use the version that wrote it", found, version)
+	}
+	file = &File{Arrays: array.Set{}, Checksum: checksum}
+	file.Label, _ = schema.Metadata().GetValue(labelKey)
+
+	rest := skipMessage(skipMessage(slices.Clip(data)[8:]))
+	for _, field := range schema.Fields() {
+		values := field.Type.(*arrow.LargeListType).Elem()
+		e := elements[slices.IndexFunc(elements, func(e element) bool { return e.arrow.ID() == values.ID() })]
+		size := binary.LittleEndian.Uint64(rest[8:]) * uint64(e.arrow.Bytes())
+		file.Arrays[field.Name] = e.toSlice(rest[16:][:size])
+		rest = rest[16+padded(size):]
+	}
+	return file, nil
+}
+
+// skipMessage returns what follows the header of an Arrow message.
+func skipMessage(data []byte) []byte {
+	return data[8+padded(uint64(binary.LittleEndian.Uint32(data[4:]))):]
+}
+
+func padded(size uint64) uint64 { return (size + 7) &^ 7 }

@@ -1,0 +1,127 @@
+package bpr
+
+import (
+	"context"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/meander/meander/internal/array"
+	"github.com/meander/meander/internal/fault"
+	"github.com/meander/meander/internal/graph"
+	"github.com/meander/meander/internal/parallel"
+	"github.com/meander/meander/internal/param"
+	"github.com/meander/meander/internal/portable"
+	"github.com/meander/meander/internal/rng"
+	"github.com/meander/meander/internal/vec"
+)
+
+// batch is how many triples are drawn at once, while the ones before are learnt.
+const batch = 1 << 16
+
+// factors is the model while it is fitted. Each vector is padded to stride with
+// zeros, which the updates leave as they are.
+type factors struct {
+	count, stride      int
+	users, items, bias []float32
+	// rate is the learning rate. keep and keepOther are what decay leaves of a vector.
+	rate, keep, keepOther float32
+}
+
+func (f *factors) user(u uint32) []float32 { return f.users[int(u)*f.stride:][:f.stride] }
+func (f *factors) item(i uint32) []float32 { return f.items[int(i)*f.stride:][:f.stride] }
+
+func estimate(v param.Values, g *graph.Graph) (bytes int64, cost float64) {
+	stride := vec.Pad(v.Int("factors"))
+	return 12 * int64(stride+1) * int64(g.Users.Len()+g.Items.Len()),
+		float64(v.Int("epochs")) * float64(len(g.Users.Edge)) * float64(40+stride/2)
+}
+
+// fit makes its updates one after another. A second thread only draws ahead.
+func fit(ctx context.Context, v param.Values, g *graph.Graph, threads int) (array.Set, error) {
+	f := newFactors(v, g)
+	draws := newDrawer(g, v.Int("seed"))
+	var now, next []triple
+	for left := v.Int("epochs") * len(g.Users.Edge); left > 0 || len(now) > 0; left -= batch {
+		err := parallel.Ranges(ctx, threads, 2, 1, func(_, job, _ int) error {
+			if job == 0 {
+				f.learn(now)
+			} else {
+				next = draws.draw(next[:0], min(left, batch))
+			}
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+		now, next = next, now
+	}
+	// Below this bound no score can overflow. NaN is not below it.
+	unbounded := func(x float32) bool { return !(math.Abs(float64(x)) < 1e15) }
+	if slices.ContainsFunc(f.users, unbounded) || slices.ContainsFunc(f.items, unbounded) {
+		return nil, fault.Inputf("bprmf diverged at rate %s: lower rate, or raise reg", v["rate"])
+	}
+	return f.arrays(), nil
+}
+
+func newFactors(v param.Values, g *graph.Graph) *factors {
+	decay := float64(v.Float("rate") * v.Float("reg"))
+	f := &factors{
+		count: v.Int("factors"), stride: vec.Pad(v.Int("factors")), bias: make([]float32, g.Items.Len()),
+		rate: float32(v.Float("rate")), keep: float32(1 - decay), keepOther: float32(1 - decay/10),
+	}
+	stream := rng.New("bprmf factors", v.Int("seed"))
+	random := func(vectors int) []float32 {
+		values := make([]float32, vectors*f.stride)
+		for at := range values {
+			if at%f.stride < f.count {
+				values[at] = float32(0.1 * stream.Normal())
+			}
+		}
+		return values
+	}
+	f.users, f.items = random(g.Users.Len()), random(g.Items.Len())
+	return f
+}
+
+// learn takes, for each triple, a step up ln sigmoid(score(user, liked) − score(user, other)).
+func (f *factors) learn(triples []triple) {
+	slopes := slopeTable()
+	for _, t := range triples {
+		p, i, j := f.user(t.user), f.item(t.liked), f.item(t.other)
+		step := float32(f.rate * slopes.at(vec.Margin(p, i, j)+(f.bias[t.liked]-f.bias[t.other])))
+		f.bias[t.liked] += step
+		f.bias[t.other] -= step
+		vec.Descend(p, i, j, step, f.keep, f.keepOther)
+	}
+}
+
+const (
+	// The slope is within 2e-7 of 0 or 1 beyond slopeRange, and between entries
+	// 1/slopeSteps apart a straight line is within 1e-6 of it.
+	slopeRange = 16
+	slopeSteps = 128
+)
+
+// slopes tabulates the derivative of ln sigmoid, 1 / (1 + e^x).
+type slopes [2*slopeRange*slopeSteps + 2]float32
+
+var slopeTable = sync.OnceValue(func() *slopes {
+	var s slopes
+	for n := range s {
+		s[n] = float32(1 / (1 + portable.Exp(float64(n-slopeRange*slopeSteps)/slopeSteps)))
+	}
+	return &s
+})
+
+func (s *slopes) at(x float32) float32 {
+	if !(x > -slopeRange) { // or NaN
+		return 1
+	}
+	if x > slopeRange {
+		return 0
+	}
+	place := float32((x + slopeRange) * slopeSteps)
+	n := int(place)
+	return s[n] + float32((place-float32(n))*(s[n+1]-s[n]))
+}

@@ -1,0 +1,128 @@
+// Package ease holds EASE (Steck 2019), a dense item-to-item matrix in closed form:
+//
+//	P = (AᵀA + l2·I)⁻¹,  B(a, i) = −P(a, i) / P(i, i),  B(i, i) = 0
+package ease
+
+import (
+	"context"
+
+	"github.com/meander/meander/internal/array"
+	"github.com/meander/meander/internal/graph"
+	"github.com/meander/meander/internal/model"
+	"github.com/meander/meander/internal/parallel"
+	"github.com/meander/meander/internal/param"
+	"github.com/meander/meander/internal/sparse"
+	"github.com/meander/meander/internal/vec"
+)
+
+// EASE scores the sum of B's rows of the user's items.
+var EASE = &model.Definition{
+	Name: "ease",
+	Doc:  "A dense item-to-item matrix by ridge regression; fitting takes 8 bytes for each pair of items.",
+	Params: []param.Spec{
+		{Name: "l2", Kind: param.Float, Default: "250", Min: 0.001, Max: 1e9, Doc: "The ridge penalty."},
+	},
+	Fits: model.OneFit(estimate, fit),
+	Cost: func(_ model.Spec, g *graph.Graph) func(uint32) float64 {
+		return func(user uint32) float64 { return float64(g.Items.Len()) * (1 + float64(g.Users.Degree(user))/8) }
+	},
+	Open: open,
+}
+
+func estimate(_ param.Values, g *graph.Graph) (bytes int64, cost float64) {
+	// Half of P in float64, all of B in float32, and two columns of tiles.
+	n := float64(g.Items.Len() + vec.TileSize)
+	return int64(8 * n * (n + 2*vec.TileSize)), n*n*n/30 + g.Users.SquaredDegrees()
+}
+
+// fit stores B in bands of vec.LaneCount columns: for each band, its piece of
+// every row. A band is small enough to stay in the cache while users sum it.
+func fit(ctx context.Context, v param.Values, g *graph.Graph, threads int) (array.Set, error) {
+	m, err := gram(ctx, g, v.Float("l2"), threads)
+	if err != nil {
+		return nil, err
+	}
+	if err := m.invert(ctx, threads); err != nil {
+		return nil, err
+	}
+
+	items := g.Items.Len()
+	weights := make([]float32, bands(items)*items*vec.LaneCount)
+	err = parallel.Ranges(ctx, threads, items, vec.LaneCount, func(_, from, to int) error {
+		var scale [vec.LaneCount]float64
+		for i := from; i < to; i++ {
+			scale[i-from] = -1 / *m.at(i, i)
+		}
+		band := vec.Grouped[vec.Lanes](weights[from*items:])[:items]
+		for a := range band {
+			for i := from; i < to; i++ {
+				if a != i {
+					band[a][i-from] = float32(*m.at(a, i) * scale[i-from])
+				}
+			}
+		}
+		return nil
+	})
+	return array.Set{"weights": weights}, err
+}
+
+func bands(items int) int { return (items + vec.LaneCount - 1) / vec.LaneCount }
+
+// gram returns AᵀA + l2·I.
+func gram(ctx context.Context, g *graph.Graph, l2 float64, threads int) (*symmetric, error) {
+	items := g.Items.Len()
+	m := newSymmetric(items)
+	sums := parallel.Scratch(threads, func() *sparse.Sum { return sparse.NewSum(items) })
+	return m, parallel.Ranges(ctx, threads, items, vec.TileSize, func(thread, from, to int) error {
+		for a := from; a < to; a++ {
+			sums(thread).CountRows(g.Users, g.Items.Row(uint32(a)))
+			others, shared := sums(thread).Take()
+			for n, i := range others {
+				if int(i) < to {
+					*m.at(a, int(i)) = float64(shared[n])
+				}
+			}
+			*m.at(a, a) += l2
+		}
+		return nil
+	})
+}
+
+func open(pass model.Pass) func() model.Scorer {
+	g, weights := pass.Graph, vec.Grouped[vec.Lanes](array.Get[float32](pass.OwnFit(), "weights"))
+	return func() model.Scorer {
+		s := &scorer{Repeater: model.Repeater{Cells: len(pass.Cells)}, graph: g, weights: weights}
+		for n := range s.scores {
+			s.scores[n] = make([]float32, bands(g.Items.Len())*vec.LaneCount)
+		}
+		return s
+	}
+}
+
+type scorer struct {
+	model.Repeater
+	graph   *graph.Graph
+	weights []vec.Lanes
+
+	rows   graph.CSR // of the users at hand
+	sums   [model.Block]vec.Lanes
+	scores [model.Block][]float32
+}
+
+func (s *scorer) Score(users []uint32, sink model.Sink) {
+	s.rows = graph.CSR{Start: append(s.rows.Start[:0], 0), Edge: s.rows.Edge[:0]}
+	for _, user := range users {
+		s.rows.Edge = append(s.rows.Edge, s.graph.Users.Row(user)...)
+		s.rows.Start = append(s.rows.Start, uint32(len(s.rows.Edge)))
+	}
+	items, sums := s.graph.Items.Len(), s.sums[:len(users)]
+	for band := range bands(items) {
+		vec.SumRows(sums, s.weights[band*items:][:items], s.rows.Start, s.rows.Edge)
+		for n := range sums {
+			*(*vec.Lanes)(s.scores[n][band*vec.LaneCount:]) = sums[n]
+		}
+	}
+	for n := range users {
+		s.Give(sink, n, nil, s.scores[n][:items])
+	}
+}

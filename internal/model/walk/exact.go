@@ -1,0 +1,127 @@
+package walk
+
+import (
+	"math"
+
+	"github.com/meander/meander/internal/graph"
+	"github.com/meander/meander/internal/model"
+	"github.com/meander/meander/internal/sparse"
+	"github.com/meander/meander/internal/vec"
+)
+
+// exact is the engine that computes the expectation, by spreading a user's
+// chances over the graph step by step.
+//
+// A user who reaches little of the graph goes alone, along the edges reached.
+// The others go in lanes, sixteen at a time over every edge. The two ways round
+// differently, so the choice rests on the graph and the user and nothing else.
+type exact struct {
+	emitter
+	work  exactWork
+	needs []int // positions in weightings
+
+	chances        []float64
+	starts         []float32
+	met            *sparse.Sum   // by user
+	ends           []*sparse.Sum // by item, for each weighting
+	shared         []float32
+	degrees, pairs []float32
+
+	lanes *lanes // made on first use
+}
+
+// exactWork estimates what a user costs either way, in nanoseconds.
+type exactWork struct {
+	*graph.Graph
+	reachedDegree, inLane float64
+}
+
+// maxLaneNodes bounds the memory of a thread's lanes, at 128 bytes a node or more.
+const maxLaneNodes = 640_000
+
+func newExactWork(g *graph.Graph) exactWork {
+	nodes := g.Users.Len() + g.Items.Len()
+	work := exactWork{g, g.Users.ReachedDegree(), float64(len(g.Users.Edge)/4 + 2*nodes)}
+	if nodes > maxLaneNodes {
+		work.inLane = math.Inf(1)
+	}
+	return work
+}
+
+func (w exactWork) alone(user uint32) float64 {
+	met := float64(sparse.Edges(w.Items, w.Users.Row(user)))
+	return met + min(float64(met*w.reachedDegree), float64(len(w.Users.Edge)))
+}
+
+func newExact(p *pass, work exactWork) *exact {
+	e := &exact{emitter: newEmitter(p), work: work, met: sparse.NewSum(p.Users.Len())}
+	for range p.weightings {
+		e.ends = append(e.ends, sparse.NewSum(p.Items.Len()))
+	}
+	return e
+}
+
+func (e *exact) Score(users []uint32, sink model.Sink) {
+	var waiting [vec.LaneCount]int
+	lanes := 0
+	for at, user := range users {
+		if e.work.alone(user) <= e.work.inLane {
+			e.emit(sink, at, user, e.spreadAlone(user))
+		} else {
+			waiting[lanes] = at
+			lanes++
+		}
+		if lanes == len(waiting) || lanes > 0 && at == len(users)-1 {
+			e.scoreInLanes(users, waiting[:lanes], sink)
+			lanes = 0
+		}
+	}
+}
+
+// start returns a user's items, and what each passes to every one of its users:
+// the first step's chance, times the item's factor, over its popularity.
+func (e *exact) start(user uint32, w boundWeighting) (items []uint32, shares []float32) {
+	items = e.firstItems(user)
+	e.chances, e.starts = sized(e.chances, len(items)), sized(e.starts, len(items))
+	e.firstChances(e.chances)
+	for n, item := range items {
+		e.starts[n] = float32(e.chances[n] / float64(e.Items.Degree(item)))
+		if w.factor != nil {
+			e.starts[n] *= w.factor[item]
+		}
+	}
+	return items, e.starts
+}
+
+// spreadAlone sets a user's sums, and returns the items that they are for.
+func (e *exact) spreadAlone(user uint32) (reach []uint32) {
+	var overlaps bool
+	e.needs, overlaps = e.needed(e.needs[:0], user)
+	if overlaps {
+		e.met.CountRows(e.Items, e.firstItems(user))
+		_, shared := e.met.Take()
+		e.shared = append(e.shared[:0], shared...)
+	}
+	for _, at := range e.needs {
+		w := e.weightings[at]
+		items, shares := e.start(user, w)
+		e.met.WeighRows(e.Items, items, shares)
+		met, mass := e.met.Take()
+
+		e.degrees, e.pairs = sized(e.degrees, len(met)), sized(e.pairs, len(met))
+		vec.Gather(e.degrees, e.degree, met)
+		if w.pair != nil {
+			w.pair(e.pairs, meetings{e.degree[user], e.degrees, e.shared, e.meanJaccard})
+		}
+		for n := range mass {
+			if mass[n] /= e.degrees[n]; w.pair != nil {
+				mass[n] *= e.pairs[n]
+			}
+			// All weightings must reach the same items, even where a sum underflows.
+			mass[n] = max(mass[n], math.SmallestNonzeroFloat32)
+		}
+		e.ends[at].WeighRows(e.Users, met, mass)
+		reach, e.sums[at] = e.ends[at].Take()
+	}
+	return reach
+}

@@ -1,0 +1,101 @@
+package walk
+
+import (
+	"github.com/meander/meander/internal/model"
+	"github.com/meander/meander/internal/vec"
+)
+
+// lanes is the exact engine's room for users who go side by side, one in each
+// lane. No lane touches another.
+type lanes struct {
+	users          []uint32
+	degrees, pairs vec.Lanes
+
+	starts       []vec.Lanes   // by item; zero between uses
+	mass, shared []vec.Lanes   // by user
+	ends         [][]vec.Lanes // by item, for each weighting
+	columns      [][]float32   // one lane of each of ends
+}
+
+func newLanes(p *pass) *lanes {
+	l := &lanes{starts: make([]vec.Lanes, p.Items.Len()), mass: make([]vec.Lanes, p.Users.Len())}
+	for _, w := range p.weightings {
+		l.ends = append(l.ends, make([]vec.Lanes, p.Items.Len()))
+		l.columns = append(l.columns, make([]float32, p.Items.Len()))
+		if w.overlaps && l.shared == nil {
+			l.shared = make([]vec.Lanes, p.Users.Len())
+		}
+	}
+	return l
+}
+
+// scoreInLanes scores those of users whose positions are given.
+func (e *exact) scoreInLanes(users []uint32, positions []int, sink model.Sink) {
+	if e.lanes == nil {
+		e.lanes = newLanes(e.pass)
+	}
+	l := e.lanes
+	l.users = l.users[:0]
+	for lane, at := range positions {
+		l.users, l.degrees[lane] = append(l.users, users[at]), e.degree[users[at]]
+	}
+
+	var overlaps bool
+	if e.needs, overlaps = e.needed(e.needs[:0], l.users...); overlaps {
+		for lane, user := range l.users {
+			for _, item := range e.Users.Row(user) {
+				l.starts[item][lane] = 1
+			}
+		}
+		e.meetInLanes(l.shared)
+	}
+	for _, at := range e.needs {
+		e.spreadInLanes(l.ends[at], e.weightings[at])
+	}
+
+	for lane, user := range l.users {
+		for _, at := range e.needs {
+			column, ends := l.columns[at], l.ends[at]
+			for item := range column {
+				column[item] = ends[item][lane%vec.LaneCount]
+			}
+			e.sums[at] = column
+		}
+		e.emit(sink, positions[lane], user, nil)
+	}
+}
+
+// meetInLanes passes starts on to the users, and clears it.
+func (e *exact) meetInLanes(dst []vec.Lanes) {
+	vec.SumRows(dst, e.lanes.starts, e.Users.Start, e.Users.Edge)
+	clear(e.lanes.starts)
+}
+
+func (e *exact) spreadInLanes(ends []vec.Lanes, w boundWeighting) {
+	l := e.lanes
+	for lane, user := range l.users {
+		items, shares := e.start(user, w)
+		for n, item := range items {
+			l.starts[item][lane] = shares[n]
+		}
+	}
+	e.meetInLanes(l.mass)
+
+	used := len(l.users)
+	for other, degree := range e.degree {
+		mass := l.mass[other][:used]
+		vec.Times(mass, 1/degree)
+		if w.pair == nil {
+			continue
+		}
+		m := meetings{degree: degree, degrees: l.degrees[:], mean: e.meanJaccard}
+		if w.overlaps {
+			m.shared = l.shared[other][:]
+		}
+		w.pair(l.pairs[:used], m)
+		for lane := range mass {
+			mass[lane] *= l.pairs[lane]
+		}
+	}
+	vec.SumRows(ends, l.mass, e.Items.Start, e.Items.Edge)
+}

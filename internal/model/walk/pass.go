@@ -1,0 +1,139 @@
+package walk
+
+import (
+	"slices"
+
+	"github.com/meander/meander/internal/array"
+	"github.com/meander/meander/internal/graph"
+	"github.com/meander/meander/internal/model"
+	"github.com/meander/meander/internal/param"
+	"github.com/meander/meander/internal/portable"
+	"github.com/meander/meander/internal/segment"
+)
+
+// pass is what the threads of a pass share. It is read-only once open.
+type pass struct {
+	*graph.Graph
+	degree      []float32 // of each user
+	recency     recency
+	meanJaccard float32
+	// unit turns an engine's sum into a mean over walks.
+	unit float64
+
+	weightings []boundWeighting // the distinct ones of the cells
+	cells      []cell
+	pops       popularities // set where a cell is adaptive
+}
+
+// boundWeighting is a weighting with its item factors on one graph.
+type boundWeighting struct {
+	*weighting
+	factor []float32 // by item; nil where all are 1
+}
+
+type cell struct {
+	groups *segment.Assignment
+	// others and seeking are positions in pass.weightings.
+	others, seeking int
+	// scale has unit / pop^beta for each item. Where it is nil, each user has a
+	// beta of their own, from betaMin to betaMax.
+	scale            []float32
+	betaMin, betaMax float64
+}
+
+// weighting returns the position in pass.weightings of the one for a user.
+func (c *cell) weighting(user uint32) int {
+	if c.groups.Seeking(user) {
+		return c.seeking
+	}
+	return c.others
+}
+
+// base returns the walk model of a setting: itself, or the one that it adapts.
+func base(s model.Spec) model.Spec {
+	if nested, ok := s.Nested["base"]; ok {
+		return nested
+	}
+	return s
+}
+
+func open(in model.Pass) func() model.Scorer {
+	values := base(in.Cells[0].Spec).Values
+	p := newPass(in, values)
+	if values["engine"] == engineExact {
+		work := newExactWork(p.Graph)
+		return func() model.Scorer { return newExact(p, work) }
+	}
+	reached := p.Users.ReachedDegree()
+	return func() model.Scorer { return newSampler(p, values.Int("walks"), values.Int("seed"), reached) }
+}
+
+func newPass(in model.Pass, values param.Values) *pass {
+	p := &pass{
+		Graph:   in.Graph,
+		degree:  in.Graph.Users.Degrees(),
+		recency: newRecency(in.Graph, values.Float("recency")),
+		unit:    1 / max(1, values.Float("walks")),
+	}
+	if fitted := in.Fitted[meanJaccardFit.Key]; fitted != nil {
+		p.meanJaccard = float32(array.Get[float64](fitted, "mean")[0])
+	}
+	scales := map[float64][]float32{}
+	for _, c := range in.Cells {
+		walked := base(c.Spec)
+		v := variantsOf[walked.Definition].of(walked)
+		bound := cell{groups: c.Groups, others: p.bind(v.similar), seeking: p.bind(v.diverse)}
+		if walked.Definition == c.Definition {
+			beta := c.Values.Float("beta")
+			if scales[beta] == nil {
+				scales[beta] = p.Items.ByDegree(func(pop float64) float64 { return p.scale(portable.Log2(pop), beta) })
+			}
+			bound.scale = scales[beta]
+		} else {
+			bound.betaMin, bound.betaMax = c.Values.Float("beta_min"), c.Values.Float("beta_max")
+			if p.pops.of == nil {
+				p.pops = newPopularities(p.Graph)
+			}
+		}
+		p.cells = append(p.cells, bound)
+	}
+	return p
+}
+
+// bind returns the position of w in p.weightings, and adds it if need be.
+func (p *pass) bind(w *weighting) int {
+	if at := slices.IndexFunc(p.weightings, func(b boundWeighting) bool { return b.weighting == w }); at >= 0 {
+		return at
+	}
+	bound := boundWeighting{weighting: w}
+	if w.item != nil {
+		bound.factor = p.Items.ByDegree(func(pop float64) float64 { return w.item(float64(p.Users.Len()), pop) })
+	}
+	p.weightings = append(p.weightings, bound)
+	return len(p.weightings) - 1
+}
+
+// scale returns unit / pop^beta.
+func (p *pass) scale(log2Pop, beta float64) float64 {
+	return p.unit * portable.Exp2(float64(-beta*log2Pop))
+}
+
+// needed appends, in ascending order, the positions of the weightings that any
+// of users has in any cell, and reports whether one of them reads overlaps.
+func (p *pass) needed(dst []int, users ...uint32) (positions []int, overlaps bool) {
+	var set uint
+	for c := range p.cells {
+		for _, user := range users {
+			set |= 1 << p.cells[c].weighting(user)
+		}
+	}
+	for at, w := range p.weightings {
+		if set>>at&1 != 0 {
+			dst, overlaps = append(dst, at), overlaps || w.overlaps
+		}
+	}
+	return dst, overlaps
+}
+
+// sized returns s with length n, and whatever contents.
+func sized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }

@@ -1,0 +1,49 @@
+package vec
+
+import "unsafe"
+
+var (
+	gather = gatherGo
+	pick   = pickGo
+)
+
+// Gather sets each of dst to table[at]. dst may be at.
+func Gather[T uint32 | float32](dst, table []T, at []uint32) {
+	gather(words(dst[:len(at)]), words(table), at)
+}
+
+func gatherGo(dst, table, at []uint32) {
+	for i, index := range at {
+		dst[i] = table[index]
+	}
+}
+
+// words views 32-bit values as their bits.
+func words[T uint32 | float32](s []T) []uint32 {
+	return unsafe.Slice((*uint32)(unsafe.Pointer(unsafe.SliceData(s))), len(s))
+}
+
+// Pick turns each of random, which holds random bits, into the position of a
+// uniform edge of the row given in rows. start is that of a graph.CSR.
+func Pick(random, start, rows []uint32) { pick(random[:len(rows)], start, rows) }
+
+func pickGo(random, start, rows []uint32) {
+	for i, row := range rows {
+		random[i] = start[row] + below(start[row+1]-start[row], random[i])
+	}
+}
+
+// AddAt adds x to each of the given places of sum.
+func AddAt(sum []float32, at []uint32, x float32) {
+	for _, index := range at {
+		sum[index] += x
+	}
+}
+
+// AddEachAt adds each of x to its given place of sum, in order.
+func AddEachAt(sum []float32, at []uint32, x []float32) {
+	x = x[:len(at)]
+	for i, index := range at {
+		sum[index] += x[i]
+	}
+}

@@ -1,0 +1,16 @@
+package vec
+
+import "golang.org/x/sys/cpu"
+
+// GODEBUG=cpu.avx2=off keeps the plain Go forms.
+func init() {
+	if !cpu.X86.HasAVX2 || !cpu.X86.HasFMA {
+		return
+	}
+	scale, foldMax, atLeast, outrank = scaleAVX2, foldMaxAVX2, atLeastAVX2, outrankAVX2
+	fill, draw = fillAVX2, drawAVX2
+	gather, pick = gatherAVX2, pickAVX2
+	sumRows = sumRowsAVX2
+	margin, descend, combine = marginAVX2, descendAVX2, combineAVX2
+	subtractProduct = subtractProductAVX2
+}

@@ -1,0 +1,153 @@
+package compute
+
+import (
+	"context"
+	"io"
+
+	"github.com/meander/meander/formats/result"
+	"github.com/meander/meander/internal/metric"
+	"github.com/meander/meander/internal/model"
+	"github.com/meander/meander/internal/parallel"
+	"github.com/meander/meander/shard"
+	"github.com/meander/meander/shard/stage"
+)
+
+// batchBytes bounds the rows held before they are written, and with them a
+// worker's memory, however large the grid and the shard.
+const batchBytes = 16 << 20
+
+// pass is what the shards of one pass have in common.
+type pass struct {
+	index int // in Run.Passes
+	stage *stage.Stage
+	facts *stageFacts
+	cells []result.Cell
+	// scorings has, for each set of scores that the model gives a user, the
+	// positions in cells of those that use it. They differ only in diversifier.
+	scorings  [][]int
+	newScorer func() model.Scorer
+	release   func()
+
+	threads []*thread // each is made on first use
+	// blocks has the rows of the current batch: for each cell, one for each k.
+	blocks []result.Block
+}
+
+func (e *Engine) openPass(ctx context.Context, index int) (p *pass, err error) {
+	if e.facts == nil {
+		if e.facts, err = newStageFacts(ctx, e.stage); err != nil {
+			return nil, err
+		}
+	}
+	p = &pass{index: index, stage: e.stage, facts: e.facts, threads: make([]*thread, e.threads)}
+	run := e.stage.Run
+	var scored []int
+	scoringOf := map[[2]string]int{}
+	for at, cell := range run.Passes[index].Cells {
+		spec, err := e.stage.Spec(cell)
+		if err != nil {
+			return nil, err
+		}
+		groups, err := e.stage.Groups(ctx, cell)
+		if err != nil {
+			return nil, err
+		}
+		p.cells = append(p.cells, result.Cell{ID: run.Cells[cell].ID, Group: groups.Group})
+
+		key := [2]string{spec.Key(), run.Cells[cell].Segmentation}
+		if _, ok := scoringOf[key]; !ok {
+			scoringOf[key] = len(scored)
+			scored, p.scorings = append(scored, cell), append(p.scorings, nil)
+		}
+		p.scorings[scoringOf[key]] = append(p.scorings[scoringOf[key]], at)
+	}
+	if p.newScorer, p.release, err = e.stage.Scorers(ctx, scored); err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+// write scores a shard's users, a batch at a time, and writes its file.
+func (p *pass) write(ctx context.Context, w io.Writer, s shard.Shard) error {
+	run := p.stage.Run
+	file := result.NewWriter(w, result.Header{
+		Label: run.Label(s.ID), Split: run.Stages[p.stage.Index].Split, Cells: p.cells,
+		UserID: p.stage.UserID, ItemID: p.stage.ItemID, Items: p.stage.Graph.Items.Len(),
+		Lists: run.Sweep.Output.Lists, Threads: len(p.threads),
+	})
+	users := p.stage.Holdout.Users[s.From:s.To]
+	for size := p.batchSize(); len(users) > 0; {
+		batch := users[:min(size, len(users))]
+		users = users[len(batch):]
+		if err := p.score(ctx, batch); err != nil {
+			return err
+		}
+		if err := file.Write(ctx, p.blocks); err != nil {
+			return err
+		}
+	}
+	return file.Close()
+}
+
+// batchSize returns how many users' rows fit in batchBytes.
+func (p *pass) batchSize() int {
+	perCell := 0
+	for _, k := range p.stage.Run.Sweep.Evaluate.K {
+		perCell += 8*p.stride(k) + 8*len(metric.PerUser) + 4
+	}
+	size := batchBytes / (perCell * len(p.cells))
+	if size > model.Block {
+		size -= size % model.Block
+	}
+	return max(size, 1)
+}
+
+// stride is the longest that a list of cutoff k can be.
+func (p *pass) stride(k int) int { return min(k, p.stage.Graph.Items.Len()) }
+
+// score fills blocks with the rows of users.
+func (p *pass) score(ctx context.Context, users []uint32) error {
+	p.prepareBlocks(users)
+	// Whole blocks suit the scorers; smaller pieces keep all threads busy on few users.
+	grain := model.Block
+	for grain > 1 && grain*len(p.threads) > len(users) {
+		grain /= 2
+	}
+	return parallel.Ranges(ctx, len(p.threads), len(users), grain, func(n, from, to int) error {
+		if p.threads[n] == nil {
+			p.threads[n] = newThread(p)
+		}
+		p.threads[n].score(users, from, to)
+		return nil
+	})
+}
+
+func (p *pass) prepareBlocks(users []uint32) {
+	cutoffs := p.stage.Run.Sweep.Evaluate.K
+	p.blocks = resize(p.blocks, len(p.cells)*len(cutoffs))
+	for at := range p.blocks {
+		b := &p.blocks[at]
+		b.Cell, b.K, b.Users = at/len(cutoffs), cutoffs[at%len(cutoffs)], users
+		b.Stride = p.stride(b.K)
+		b.Lengths = resize(b.Lengths, len(users))
+		b.Items = resize(b.Items, len(users)*b.Stride)
+		b.Scores = resize(b.Scores, len(users)*b.Stride)
+		b.Metrics = resize(b.Metrics, len(metric.PerUser))
+		for m := range b.Metrics {
+			b.Metrics[m] = resize(b.Metrics[m], len(users))
+		}
+	}
+}
+
+// cellBlocks returns one cell's blocks, by ascending k.
+func (p *pass) cellBlocks(cell int) []result.Block {
+	cutoffs := len(p.blocks) / len(p.cells)
+	return p.blocks[cell*cutoffs:][:cutoffs]
+}
+
+func resize[T any](s []T, n int) []T {
+	if cap(s) < n {
+		return make([]T, n)
+	}
+	return s[:n]
+}
