@@ -59,6 +59,7 @@ dist:
 		os=$${platform%/*}; arch=$${platform#*/}; name=meander-$(VERSION)-$$os-$$arch; \
 		GOOS=$$os GOARCH=$$arch go build $(LDFLAGS) -o '$(DIST)'/$$name/meander ./cmd/meander; \
 		cp -R $(SHIPPED) '$(DIST)'/$$name; \
+		rm -f '$(DIST)'/$$name/deploy/.env; \
 		tar -C '$(DIST)' -czf '$(DIST)'/$$name.tar.gz $$name; \
 		rm -r '$(DIST)'/$$name; \
 	done

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 )
@@ -45,6 +46,21 @@ func Answers(url string) bool {
 	}
 	defer response.Body.Close()
 	return response.StatusCode == http.StatusOK
+}
+
+// Run runs a program in dir, with variables added to this process's, and returns
+// its standard output. It fails the test unless the program succeeds.
+func Run(t testing.TB, dir string, env []string, program string, args ...string) string {
+	t.Helper()
+	var complaints strings.Builder
+	cmd := exec.CommandContext(t.Context(), program, args...)
+	cmd.Dir, cmd.Stderr = dir, &complaints
+	cmd.Env = append(cmd.Environ(), env...)
+	out, err := cmd.Output()
+	if err != nil {
+		t.Fatalf("%s: %v\n%s%s", cmd, err, out, &complaints)
+	}
+	return string(out)
 }
 
 // Process is a program that runs beside a test.

@@ -81,33 +81,36 @@ func Binary(t testing.TB) string {
 	if path := os.Getenv("MEANDER_BINARY"); path != "" {
 		return path
 	}
-	path, err := build()
-	if err != nil {
+	return Build(t, "./cmd/meander", "meander")
+}
+
+var built sync.Map // by name, a func() error that builds once
+
+// Build returns the path of a main package's program, built at most once a process.
+func Build(t testing.TB, pkg, name string) string {
+	t.Helper()
+	path := filepath.Join(Root(t), "bin", "test", name)
+	once, _ := built.LoadOrStore(name, sync.OnceValue(func() error { return build(Root(t), pkg, path) }))
+	if err := once.(func() error)(); err != nil {
 		t.Fatal(err)
 	}
 	return path
 }
 
-// build shares one binary among all test processes, which take turns, so that
-// only the first has to link it.
-var build = sync.OnceValues(func() (string, error) {
-	dir, err := root()
-	if err != nil {
-		return "", err
-	}
+// build takes turns with other test processes, so that only the first has to link.
+func build(dir, pkg, path string) error {
 	lock, err := os.Open(dir)
 	if err != nil {
-		return "", err
+		return err
 	}
 	defer lock.Close()
 	if err := unix.Flock(int(lock.Fd()), unix.LOCK_EX); err != nil {
-		return "", err
+		return err
 	}
-	path := filepath.Join(dir, "bin", "test", "meander")
-	cmd := exec.Command("go", "build", "-o", path, "./cmd/meander")
+	cmd := exec.Command("go", "build", "-o", path, pkg)
 	cmd.Dir = dir
 	if out, err := cmd.CombinedOutput(); err != nil {
-		return "", fmt.Errorf("build meander: %w\n%s", err, out)
+		return fmt.Errorf("build %s: %w\n%s", pkg, err, out)
 	}
-	return path, nil
-})
+	return nil
+}
