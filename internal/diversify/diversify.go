@@ -8,6 +8,7 @@ package diversify
 import (
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/meander/meander/internal/param"
 )
@@ -41,12 +42,16 @@ var Params = func() (all []param.Spec) {
 	return all
 }()
 
-// MaxCandidates keeps the distances among one user's candidates within 16 MB.
-const MaxCandidates = 2000
+const (
+	// DefaultCandidates is how many items a list is chosen from, unless a setting says.
+	DefaultCandidates = 100
+	// MaxCandidates keeps the distances among one user's candidates within 16 MB.
+	MaxCandidates = 2000
+)
 
 var candidates = param.Spec{
 	Name: "candidates", Doc: "How many of the best-scored items the list is chosen from.",
-	Kind: param.Int, Default: "100", Min: 1, Max: MaxCandidates,
+	Kind: param.Int, Default: strconv.Itoa(DefaultCandidates), Min: 1, Max: MaxCandidates,
 }
 
 var none = &Method{

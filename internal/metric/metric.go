@@ -1,6 +1,8 @@
 // Package metric measures lists: each user's own, and all of a group's together.
 package metric
 
+import "github.com/meander/meander/internal/diversify"
+
 // Metric names and explains one column of a report.
 type Metric struct {
 	Name string
@@ -37,4 +39,7 @@ type List struct {
 	AUC float64
 	// Surprisal has log2(users / popularity) for each item of the graph.
 	Surprisal []float64
+	// Choice is what a diversifier made of the candidates, or nil without one.
+	Choice *diversify.Choice
+	Likeness
 }

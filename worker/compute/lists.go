@@ -2,45 +2,98 @@ package compute
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/meander/meander/formats/result"
+	"github.com/meander/meander/internal/catalog"
+	"github.com/meander/meander/internal/distance"
+	"github.com/meander/meander/internal/diversify"
 	"github.com/meander/meander/internal/metric"
+	"github.com/meander/meander/internal/param"
 	"github.com/meander/meander/internal/rank"
 	"github.com/meander/meander/shard/stage"
 )
 
-// stageFacts is what lists are measured by. It is made once for a stage, and
-// shared by its passes and threads.
+// stageFacts is what lists are made and measured by. It is made once for a
+// stage, and shared by its passes and threads.
 type stageFacts struct {
-	surprisal []float64
+	surprisal    []float64
+	catalog      *catalog.Catalog
+	space        *distance.Space          // nil where the sweep has no distance
+	diversifiers []*diversify.Diversifier // for each of Run.Cells
 }
 
-func newStageFacts(_ context.Context, s *stage.Stage) (*stageFacts, error) {
-	return &stageFacts{surprisal: metric.Surprisals(s.Graph)}, nil
+func newStageFacts(ctx context.Context, s *stage.Stage) (_ *stageFacts, err error) {
+	f := &stageFacts{surprisal: metric.Surprisals(s.Graph), diversifiers: make([]*diversify.Diversifier, len(s.Run.Cells))}
+	for n, cell := range s.Run.Cells {
+		if f.diversifiers[n], err = diversify.New(cell.Diversify); err != nil {
+			return nil, err
+		}
+	}
+	if f.catalog, err = s.Catalog(ctx); err != nil {
+		return nil, err
+	}
+	if s.Run.Sweep.Evaluate.Distance != "" {
+		if f.space, err = s.Distances(ctx); err != nil {
+			return nil, err
+		}
+	}
+	return f, nil
 }
 
 // lister turns rankings into measured rows. It belongs to one thread.
 type lister struct {
 	*pass
 	list metric.List
+	pool *diversify.Pool
 }
 
 func newLister(p *pass) *lister {
-	return &lister{pass: p, list: metric.List{Surprisal: p.facts.surprisal}}
+	likeness := metric.Likeness{Catalog: p.facts.catalog, ItemRef: p.stage.Holdout.ItemRef}
+	if p.facts.space != nil {
+		likeness.Measurer = p.facts.space.Measurer()
+	}
+	return &lister{
+		pass: p,
+		list: metric.List{Surprisal: p.facts.surprisal, Likeness: likeness},
+		pool: diversify.NewPool(likeness.Measurer),
+	}
+}
+
+// diversifier returns that of one of the pass's cells.
+func (l *lister) diversifier(cell int) *diversify.Diversifier {
+	return l.facts.diversifiers[l.stage.Run.Passes[l.index].Cells[cell]]
+}
+
+// pooled returns the most candidates that a cell of a scoring chooses from.
+func (l *lister) pooled(scoring int) (most int) {
+	for _, cell := range l.scorings[scoring] {
+		most = max(most, l.diversifier(cell).Candidates)
+	}
+	return most
 }
 
 // depth returns how many of the best candidates the cells of a scoring need.
-func (l *lister) depth(_ int) int { return slices.Max(l.stage.Run.Sweep.Evaluate.K) }
+func (l *lister) depth(scoring int) int {
+	return max(slices.Max(l.stage.Run.Sweep.Evaluate.K), l.pooled(scoring))
+}
 
-// fill writes a user's row of every cell of a scoring.
+// fill writes a user's row of every cell of a scoring. They share one pool.
 func (l *lister) fill(scoring, row int, user uint32, ranking rank.Ranking) {
+	pooled := min(l.pooled(scoring), len(ranking.Items))
+	l.pool.Reset(l.stage.Graph.UserKey[user], ranking.Items[:pooled], ranking.Scores[:pooled])
 	for _, cell := range l.scorings[scoring] {
-		blocks := l.cellBlocks(cell)
+		blocks, d := l.cellBlocks(cell), l.diversifier(cell)
 		for at := range blocks {
-			n := min(blocks[at].K, len(ranking.Items))
-			l.list.AUC = ranking.AUC
-			l.record(&blocks[at], row, user, ranking.Items[:n], ranking.Scores[:n])
+			if d.Name == param.None {
+				n := min(blocks[at].K, len(ranking.Items))
+				l.list.AUC, l.list.Choice = ranking.AUC, nil
+				l.record(&blocks[at], row, user, ranking.Items[:n], ranking.Scores[:n])
+			} else {
+				l.list.AUC, l.list.Choice = math.NaN(), l.pool.Choose(d, blocks[at].K)
+				l.record(&blocks[at], row, user, l.list.Choice.Items, l.list.Choice.Scores)
+			}
 		}
 	}
 }
