@@ -1,0 +1,82 @@
+// @ts-check
+// One of the two lists, with its zoom trail.
+
+import { count, find, fromTemplate, make, nameOf, showProblem } from "./dom.js";
+import { address, withPane } from "./state.js";
+
+/**
+ * @import {Entry, List} from "./api.js"
+ * @import {Side, State} from "./state.js"
+ */
+
+/**
+ * @param {State} state
+ * @param {Side} side
+ * @param {List | Error} list
+ * @param {List | Error} other the list beside it
+ */
+export function showPane(state, side, list, other) {
+  const pane = find(`#${side}`);
+  /** @param {string} selector */
+  const part = (selector) => find(selector, HTMLElement, pane);
+  /** @param {string[]} zoom */
+  const zoomed = (zoom) => address(withPane(state, side, { zoom }));
+  const { zoom } = state[side];
+  const failed = list instanceof Error;
+
+  showProblem(part(".problem"), list);
+  part(".summary").replaceChildren(...(failed ? [] : summary(list)));
+  part(".trail").hidden = zoom.length === 0;
+  part(".back").setAttribute("href", zoomed(zoom.slice(0, -1)));
+  part(".trail ol").replaceChildren(
+    ...["All", ...(failed ? [] : list.zoom.map(nameOf))].map((name, depth) => {
+      const step = make("a", make("bdi", name));
+      if (depth < zoom.length) step.href = zoomed(zoom.slice(0, depth));
+      else step.ariaCurrent = "location";
+      return make("li", step);
+    }),
+  );
+
+  // Lists compare item by item only while neither is zoomed.
+  const compared = !(other instanceof Error) && other.zoom.length === 0 && zoom.length === 0;
+  const beside = compared ? new Set(other.items.map((entry) => entry.id)) : undefined;
+  const entries = failed ? [] : list.items;
+  part(".list").replaceChildren(...entries.map((entry) => row(entry, zoomed([...zoom, entry.id]), beside)));
+}
+
+/** @param {List} list */
+function summary(list) {
+  if (list.items.length === 0) return ["The model scores no item for this user."];
+  const hits = make("strong", count(list.items.filter((entry) => entry.hit).length, "hit"));
+  const facts = [`${list.items.length} of ${count(list.candidates, "candidate")}`];
+  if (list.ild !== undefined) facts.push(`mean distance ${list.ild.toFixed(3)}`);
+  if (!list.evaluated) facts.push("user not evaluated");
+  return [hits, ...facts.map((fact) => ` · ${fact}`)];
+}
+
+/**
+ * @param {Entry} entry
+ * @param {string} zoomAddress
+ * @param {Set<string>} [beside] the items of the other list
+ */
+function row(entry, zoomAddress, beside) {
+  const item = find("li", HTMLElement, fromTemplate("entry"));
+  /** @param {string} selector */
+  const part = (selector) => find(selector, HTMLElement, item);
+  item.dataset.item = entry.id;
+  item.classList.toggle("is-hit", entry.hit);
+  part(".rank").textContent = String(entry.rank);
+  part(".rank").title = `The model's rank, with the score ${entry.score}`;
+  part(".title").textContent = nameOf(entry);
+  part(".title").title = `Item ${entry.id}`;
+  part(".genres").textContent = entry.genres?.join(", ") ?? "";
+  part(".hit").hidden = !entry.hit;
+  part(".only").hidden = beside?.has(entry.id) ?? true;
+
+  const zoom = part(".zoom");
+  zoom.hidden = entry.cluster < 2;
+  zoom.setAttribute("href", zoomAddress);
+  zoom.ariaLabel = `More like this: ${nameOf(entry)}, which stands for ${count(entry.cluster, "item")}`;
+  part(".count").textContent = String(entry.cluster);
+  return item;
+}

@@ -1,0 +1,63 @@
+package explore
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+
+	"github.com/meander/meander/internal/diversify"
+	"github.com/meander/meander/internal/model"
+	"github.com/meander/meander/internal/rank"
+)
+
+// cellScorer gives one cell's candidates on a stage. It keeps the last user's,
+// so that zooming in reuses their scores, distances and tree. It is its own
+// scorer's model.Sink.
+type cellScorer struct {
+	stage   *openStage
+	scorer  model.Scorer
+	ranker  *rank.Ranker
+	release func()
+
+	pool   *diversify.Pool
+	filled bool // pool has the best depth candidates of user
+	user   uint32
+	depth  int
+}
+
+func (e *Explorer) scorer(ctx context.Context, s *openStage, cell int) (*cellScorer, error) {
+	key := [2]int{s.Index, cell}
+	if e.scorers[key] != nil {
+		return e.scorers[key], nil
+	}
+	newScorer, release, err := s.Scorers(ctx, []int{cell})
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("the model of cell %s is not fitted yet; meander rerun finishes the run (%w)", e.run.Cells[cell].ID, err)
+	} else if err != nil {
+		return nil, err
+	}
+	e.scorers[key] = &cellScorer{
+		stage: s, scorer: newScorer(), ranker: rank.New(s.Graph, s.Holdout), release: release,
+		pool: diversify.NewPool(s.space.Measurer()),
+	}
+	return e.scorers[key], nil
+}
+
+// candidates returns a user's depth best-scored items.
+func (c *cellScorer) candidates(user uint32, depth int) *diversify.Pool {
+	if !c.filled || c.user != user || c.depth != depth {
+		c.filled, c.user, c.depth = false, user, depth
+		c.scorer.Score([]uint32{user}, c)
+		c.filled = true
+	}
+	return c.pool
+}
+
+func (c *cellScorer) User(_ int, reach []uint32) { c.ranker.User(c.user, reach) }
+
+func (c *cellScorer) Scores(_ int, scores []float32) {
+	ranking := c.ranker.Rank(scores, c.depth)
+	c.pool.Reset(c.stage.Graph.UserKey[c.user], slices.Clone(ranking.Items), slices.Clone(ranking.Scores))
+}
