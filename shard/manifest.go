@@ -1,8 +1,11 @@
 package shard
 
 import (
+	"maps"
+	"slices"
 	"time"
 
+	"github.com/meander/meander/internal/split"
 	"github.com/meander/meander/internal/sweep"
 )
 
@@ -46,7 +49,9 @@ type Dataset struct {
 	Name   string  `json:"name"`
 	Inputs []Input `json:"inputs"`
 	Digest string  `json:"digest"` // of the inputs' contents
-	Steps  []Step  `json:"steps"`
+	// Source is Digest without the files of external models.
+	Source string `json:"source"`
+	Steps  []Step `json:"steps"`
 
 	History File `json:"history"` // an interaction.History
 	Catalog File `json:"catalog"` // a catalog.Catalog
@@ -60,12 +65,7 @@ type Input struct {
 }
 
 // Step counts what is left after reading, a filter or the window.
-type Step struct {
-	Name         string `json:"name"`
-	Interactions int    `json:"interactions"`
-	Users        int    `json:"users"`
-	Items        int    `json:"items"`
-}
+type Step = split.Step
 
 // The values of Stage.Split.
 const (
@@ -129,4 +129,32 @@ type Pass struct {
 	// Cuts ascend from 0 to the stage's Evaluated. Shard n is for the users from
 	// position Cuts[n] of Holdout.Users up to Cuts[n+1].
 	Cuts []int `json:"cuts"`
+	// Reused names the run whose rows the pass's shards were first copied from.
+	// They are computed like any others if they are lost.
+	Reused string `json:"reused,omitempty"`
+}
+
+// EachFile visits every snapshot that the manifest names. visit may change it.
+func (m *Manifest) EachFile(visit func(*File)) {
+	for n := range m.Datasets {
+		visit(&m.Datasets[n].History)
+		visit(&m.Datasets[n].Catalog)
+	}
+	for n := range m.Stages {
+		stage := &m.Stages[n]
+		visit(&stage.Graph)
+		visit(&stage.Holdout)
+		for _, id := range slices.Sorted(maps.Keys(stage.Segmentations)) {
+			segmentation := stage.Segmentations[id]
+			before := segmentation.File
+			if visit(&segmentation.File); segmentation.File != before {
+				stage.Segmentations[id] = segmentation
+			}
+		}
+	}
+	for _, fit := range m.Fits {
+		if fit.File != nil {
+			visit(fit.File)
+		}
+	}
 }

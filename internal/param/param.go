@@ -77,9 +77,3 @@ func (s Setting) Key() string {
 	}
 	return fmt.Sprintf("%s%q%v", s.Name, s.Values, parts)
 }
-
-// Method names and explains a segmentation or a diversifier.
-type Method struct {
-	Name string
-	Doc  string // one sentence
-}

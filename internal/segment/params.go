@@ -3,94 +3,108 @@ package segment
 import (
 	"fmt"
 	"maps"
+	"slices"
 	"strconv"
 
 	"github.com/meander/meander/internal/param"
 )
 
-// The values of the parameters that other packages act on.
+// The values of the parameter features.
 const (
 	Genome  = "genome"
 	Genres  = "genres"
 	Ratings = "ratings"
-	// ScopeGroup is the scope that trains each group on its own users alone.
-	ScopeGroup = "group"
 )
 
 const (
-	buckets   = "buckets"
-	iwbuckets = "iwbuckets"
-	shannon   = "shannon"
-
 	euclidean = "euclidean"
 	jaccard   = "jaccard"
 	cosine    = "cosine"
+
+	scopeGroup = "group"
 )
 
-// Methods is every way to segment users.
-var Methods = []param.Method{
+// Method is one way to tell who seeks diversity.
+type Method struct {
+	Name   string
+	Doc    string // one sentence
+	Params []param.Spec
+	// judge returns each user's tendency, and the bar above which they seek.
+	judge judge
+}
+
+// Methods is every method, in the order of the reference pages.
+var Methods = []Method{
 	{Name: param.None, Doc: "Everyone is in one group."},
-	{Name: buckets, Doc: "Seekers have more very distant pairs of picks than a normal distribution would give them."},
-	{Name: iwbuckets, Doc: "Seekers' pairs of picks fall in a higher bucket of distance, on average, than everyone's."},
-	{Name: shannon, Doc: "Seekers' picks have a higher entropy of tags than the average user's."},
-}
-
-// Params is every parameter beside the method, which Applies finds under "method".
-var Params = []param.Spec{
 	{
-		Name: "features", Kind: param.Choice, Choices: []string{Genome, Genres, Ratings}, Optional: true, Applies: segments,
-		Doc: "What describes an item: by default genome where the data set names one, else genres.",
+		Name: "buckets", Doc: "Seekers have more very distant pairs of picks than a normal distribution would give them.",
+		Params: []param.Spec{features, distance, threshold, tfidf, first, buckets, ends, psi, scope}, judge: byTopBuckets,
 	},
 	{
-		Name: "distance", Kind: param.Choice, Choices: []string{euclidean, jaccard, cosine}, Default: euclidean, Applies: bucketed,
+		Name: "iwbuckets", Doc: "Seekers' pairs of picks fall in a higher bucket of distance, on average, than everyone's.",
+		Params: []param.Spec{features, distance, threshold, tfidf, first, buckets, gamma, scope}, judge: byMeanBucket,
+	},
+	{
+		Name: "shannon", Doc: "Seekers' picks have a higher entropy of tags than the average user's.",
+		Params: []param.Spec{features, threshold, first, scope}, judge: byEntropy,
+	},
+}
+
+// Params is every parameter of any method, in the order of a report's columns.
+var Params = []param.Spec{features, distance, threshold, tfidf, first, buckets, ends, psi, gamma, scope}
+
+var (
+	features = param.Spec{
+		Name: "features", Kind: param.Choice, Choices: []string{Genome, Genres, Ratings}, Optional: true,
+		Doc: "What describes an item; by default genome where the data set names one, else genres.",
+	}
+	distance = param.Spec{
+		Name: "distance", Kind: param.Choice, Choices: []string{euclidean, jaccard, cosine}, Default: euclidean,
 		Doc: "How far apart two picks are.",
-	},
-	{
-		Name: "threshold", Kind: param.Float, Max: 1, Default: "0.1", Applies: graded,
-		Doc: "A genome feature above this relevance is a tag.",
-	},
-	{
-		Name: "tfidf", Kind: param.Bool, Optional: true,
-		Applies: func(v param.Values) bool { return bucketed(v) && v["distance"] != euclidean },
-		Doc:     "Keep only an item's more telling tags: by default true for genome, else false.",
-	},
-	{
-		Name: "first", Kind: param.Int, Min: 2, Max: 1000, Default: "10", Applies: segments,
+	}
+	threshold = param.Spec{
+		Name: "threshold", Kind: param.Float, Max: 1, Default: "0.1",
+		Applies: func(v param.Values) bool { return v["features"] == "" || v["features"] == Genome },
+		Doc:     "A genome feature above this relevance is a tag.",
+	}
+	tfidf = param.Spec{
+		Name: "tfidf", Kind: param.Bool, Optional: true, Applies: comparesTags,
+		Doc: "Keep only an item's more telling tags, under jaccard and cosine; by default true for genome, else false.",
+	}
+	first = param.Spec{
+		Name: "first", Kind: param.Int, Min: 2, Max: 1000, Default: "10",
 		Doc: "How many of a user's earliest featured items are their picks.",
-	},
-	{
-		Name: "buckets", Kind: param.Int, Min: 2, Max: 10_000, Default: "20", Applies: bucketed,
+	}
+	buckets = param.Spec{
+		Name: "buckets", Kind: param.Int, Min: 2, Max: 10_000, Default: "20",
 		Doc: "How many equal parts the range of all distances is cut into.",
-	},
-	{
-		Name: "ends", Kind: param.Int, Min: 1, Max: 10_000, Default: "4", Applies: only(buckets),
+	}
+	ends = param.Spec{
+		Name: "ends", Kind: param.Int, Min: 1, Max: 10_000, Default: "4",
 		Doc: "How many of the top buckets count as very distant.",
-	},
-	{
-		Name: "psi", Kind: param.Float, Max: 1e6, Default: "1", Applies: only(buckets),
-		Doc: "The tendency above which a user seeks, under buckets.",
-	},
-	{
-		Name: "gamma", Kind: param.Float, Max: 1e6, Default: "1", Applies: only(iwbuckets),
-		Doc: "The tendency above which a user seeks, under iwbuckets.",
-	},
-	{
-		Name: "scope", Kind: param.Choice, Choices: []string{All, ScopeGroup}, Default: All, Applies: segments,
+	}
+	psi = param.Spec{
+		Name: "psi", Kind: param.Float, Max: 1e6, Default: "1",
+		Doc: "The tendency above which a user seeks.",
+	}
+	gamma = param.Spec{
+		Name: "gamma", Kind: param.Float, Max: 1e6, Default: "1",
+		Doc: "The tendency above which a user seeks.",
+	}
+	scope = param.Spec{
+		Name: "scope", Kind: param.Choice, Choices: []string{All, scopeGroup}, Default: All,
 		Doc: "Train on everyone, or build a graph for each group from its users alone.",
-	},
+	}
+)
+
+func comparesTags(v param.Values) bool { return v["distance"] == jaccard || v["distance"] == cosine }
+
+func lookup(name string) Method {
+	return Methods[slices.IndexFunc(Methods, func(m Method) bool { return m.Name == name })]
 }
 
-func segments(v param.Values) bool { return v["method"] != param.None }
-func bucketed(v param.Values) bool { return v["method"] == buckets || v["method"] == iwbuckets }
-
-// graded reports whether the features may be other than 0 and 1.
-func graded(v param.Values) bool {
-	return segments(v) && (v["features"] == "" || v["features"] == Genome)
-}
-
-func only(method string) func(param.Values) bool {
-	return func(v param.Values) bool { return v["method"] == method }
-}
+// ByGroup reports whether a setting trains each group on a graph of its own.
+func ByGroup(setting param.Setting) bool { return setting.Values[scope.Name] == scopeGroup }
 
 // Resolve fills in the defaults that depend on whether a data set names a genome.
 func Resolve(setting param.Setting, hasGenome bool) param.Setting {
@@ -98,25 +112,25 @@ func Resolve(setting param.Setting, hasGenome bool) param.Setting {
 		return setting
 	}
 	v := maps.Clone(setting.Values)
-	if v["features"] == "" {
-		v["features"] = Genres
+	if v[features.Name] == "" {
+		v[features.Name] = Genres
 		if hasGenome {
-			v["features"] = Genome
+			v[features.Name] = Genome
 		}
 	}
-	if v["features"] != Genome {
-		delete(v, "threshold")
+	if !threshold.Applies(v) {
+		delete(v, threshold.Name)
 	}
-	if v["tfidf"] == "" && v["distance"] != "" && v["distance"] != euclidean {
-		v["tfidf"] = strconv.FormatBool(v["features"] == Genome)
+	if v[tfidf.Name] == "" && comparesTags(v) {
+		v[tfidf.Name] = strconv.FormatBool(v[features.Name] == Genome)
 	}
 	return param.Setting{Name: setting.Name, Values: v}
 }
 
 // Check refuses an impossible combination of parameters.
 func Check(setting param.Setting) error {
-	if v := setting.Values; setting.Name == buckets && v.Int("ends") >= v.Int("buckets") {
-		return fmt.Errorf("ends is %s, but must be less than buckets, which is %s", v["ends"], v["buckets"])
+	if v := setting.Values; v[ends.Name] != "" && v.Int(ends.Name) >= v.Int(buckets.Name) {
+		return fmt.Errorf("ends is %s, but must be less than buckets, which is %s", v[ends.Name], v[buckets.Name])
 	}
 	return nil
 }

@@ -67,8 +67,8 @@ func (f *Fold) Build(ctx context.Context, r Request, threads int) (*Built, error
 	// Transposing twice sorts every row, without a comparison.
 	err = parallel.Ranges(ctx, threads, 2, 1, func(_, job, _ int) error {
 		if job == 0 {
-			g.Items, g.Rating = transpose(train, items, g.Rating)
-			g.Users, g.Rating = transpose(g.Items, len(c.users), g.Rating)
+			g.Items, g.Rating = train.Transpose(items, g.Rating)
+			g.Users, _ = g.Items.Transpose(len(c.users), nil)
 		} else {
 			byItem, _ := held.Transpose(len(h.ItemRef), nil)
 			h.Edges, _ = byItem.Transpose(len(c.users), nil)
@@ -81,15 +81,6 @@ func (f *Fold) Build(ctx context.Context, r Request, threads int) (*Built, error
 	h.Users = evaluated(g, h, r.Everyone)
 	Release(len(g.Users.Edge))
 	return &Built{g, h, c.dropped}, nil
-}
-
-// transpose is CSR.Transpose, with no values out where none go in.
-func transpose(c graph.CSR, columns int, values []float32) (graph.CSR, []float32) {
-	reversed, moved := c.Transpose(columns, values)
-	if values == nil {
-		return reversed, nil
-	}
-	return reversed, moved
 }
 
 // census is who and what a request's graph has.

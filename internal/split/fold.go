@@ -95,3 +95,18 @@ func (c *cutter) hold(parts []Part, part Part, size Size) {
 		c.train = c.train[:last]
 	}
 }
+
+// Known appends, in time order, the items that a user had chosen by their last
+// training item: those that the window skips too, but none that is held out.
+func (f *Fold) Known(known []uint32, user uint32, held Part) []uint32 {
+	items, parts := f.Row(user)
+	for len(parts) > 0 && parts[len(parts)-1] >= held {
+		parts = parts[:len(parts)-1]
+	}
+	for at, part := range parts {
+		if part < held || part == Outside {
+			known = append(known, items[at])
+		}
+	}
+	return known
+}

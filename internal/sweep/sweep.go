@@ -2,14 +2,30 @@
 package sweep
 
 import (
+	"path/filepath"
+	"strings"
+
 	"github.com/meander/meander/internal/interaction"
 	"github.com/meander/meander/internal/param"
+	"github.com/meander/meander/internal/split"
+)
+
+// The limits of a sweep. They are checked before its grid is expanded.
+const (
+	MaxCells = 50_000
+	MaxK     = 10_000
+
+	maxCutoffs  = 100 // values of evaluate.k
+	maxRepeats  = 100
+	maxFileSize = 16 << 20
 )
 
 // Sweep is a checked sweep file, with its defaults filled in and its axes expanded.
 type Sweep struct {
-	Name      string          `json:"name"`
-	Seed      int             `json:"seed"`
+	Name string `json:"name"`
+	Seed int    `json:"seed"`
+	// Base is the folder or URL that relative paths start from.
+	Base      string          `json:"base"`
 	Datasets  []Dataset       `json:"datasets"`
 	Models    []param.Setting `json:"models"`
 	Segments  []param.Setting `json:"segments"`
@@ -25,6 +41,7 @@ type Dataset struct {
 	Genome string `json:"genome,omitempty"`
 	Series string `json:"series,omitempty"`
 	interaction.Dialect
+	split.Protocol
 }
 
 // Evaluate says how lists are measured.
@@ -62,3 +79,17 @@ type Cell struct {
 	// Segmentation is a short digest of Segment, empty for none.
 	Segmentation string `json:"segmentation,omitempty"`
 }
+
+// Locate returns where a path of the sweep file is.
+func (s *Sweep) Locate(path string) string {
+	switch {
+	case path == "" || IsURL(path) || filepath.IsAbs(path):
+		return path
+	case IsURL(s.Base):
+		return strings.TrimSuffix(s.Base, "/") + "/" + path
+	}
+	return filepath.Join(s.Base, path)
+}
+
+// IsURL reports whether a path is not a local one.
+func IsURL(path string) bool { return strings.Contains(path, "://") }
