@@ -95,7 +95,8 @@ func renumber(counts []uint32) (number, kept []uint32) {
 	return number, kept
 }
 
-func pick(ids array.Strings, kept []uint32) array.Strings {
+// Pick returns the ids of some nodes, which ascend.
+func Pick(ids array.Strings, kept []uint32) array.Strings {
 	if len(kept) == ids.Len() {
 		return ids
 	}

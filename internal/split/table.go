@@ -130,8 +130,8 @@ func (t *table) history(userIDs, itemIDs array.Strings) *interaction.History {
 		start = append(start, t.Start[user+1])
 	}
 	return &interaction.History{
-		UserIDs: pick(userIDs, users),
-		ItemIDs: pick(itemIDs, items),
+		UserIDs: Pick(userIDs, users),
+		ItemIDs: Pick(itemIDs, items),
 		Rows:    graph.CSR{Start: start, Edge: t.Edge},
 		Rating:  t.rating,
 	}

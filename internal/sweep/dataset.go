@@ -44,10 +44,6 @@ func (d *decoder) dataset(f map[string]*value) Dataset {
 	if least := filter["min_rating"]; least.given {
 		set.Filter.MinRating = new(least.float())
 	}
-	if name, err := set.Check(); err != nil {
-		name, _, _ = strings.Cut(name, ".")
-		d.fail(cmp.Or(f[name], f["path"]).node, "%w", err)
-	}
 	return set
 }
 

@@ -1,0 +1,59 @@
+// Package external takes its scores from a file that another system made.
+//
+// The coordinator reads the file, and stores what [Match] makes of it as the
+// model's fit.
+package external
+
+import (
+	"strings"
+
+	"github.com/meander/meander/internal/array"
+	"github.com/meander/meander/internal/graph"
+	"github.com/meander/meander/internal/model"
+	"github.com/meander/meander/internal/param"
+)
+
+// Model is the model external.
+var Model = &model.Definition{
+	Name: "external",
+	Doc:  "Scores or ranked lists that another system made from a run's train edges.",
+	Params: []param.Spec{{
+		Name: "path", Kind: param.Path,
+		Doc: "A file of user, item, and score or rank. {dataset}, {fold} and {split} in it name a file for each graph.",
+	}},
+	Fits: func(s model.Spec) []model.Fit { return []model.Fit{{Key: fitKey(s)}} },
+	Cost: func(model.Spec, *graph.Graph) func(uint32) float64 {
+		return func(uint32) float64 { return 100 }
+	},
+	Open: func(pass model.Pass) func() model.Scorer {
+		fitted := pass.Fitted[fitKey(pass.Cells[0].Spec)]
+		lists, scores := graph.GetCSR(fitted, "lists"), array.Get[float32](fitted, "scores")
+		return func() model.Scorer { return &scorer{lists: lists, scores: scores, cells: len(pass.Cells)} }
+	},
+}
+
+const keyPrefix = "external "
+
+func fitKey(s model.Spec) string { return keyPrefix + s.Values["path"] }
+
+// Path returns the path, placeholders and all, that a fit's arrays come from.
+func Path(fit model.Fit) string { return strings.TrimPrefix(fit.Key, keyPrefix) }
+
+type scorer struct {
+	lists   graph.CSR
+	scores  []float32 // of each of lists.Edge
+	cells   int
+	scratch []float32
+}
+
+// Score implements model.Scorer.
+func (s *scorer) Score(users []uint32, sink model.Sink) {
+	for at, user := range users {
+		reach := s.lists.Row(user) // never nil, as Match has found some item
+		sink.User(at, reach)
+		for cell := range s.cells {
+			s.scratch = append(s.scratch[:0], s.scores[s.lists.Start[user]:][:len(reach)]...)
+			sink.Scores(cell, s.scratch)
+		}
+	}
+}
