@@ -3,10 +3,8 @@ package shard
 import (
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/meander/meander/internal/fault"
 	"github.com/meander/meander/internal/split"
 	"github.com/meander/meander/internal/sweep"
 )
@@ -161,17 +159,4 @@ func (m *Manifest) EachFile(visit func(*File)) {
 			visit(fit.File)
 		}
 	}
-}
-
-// FindCell returns the place in Cells of the one cell whose id starts with prefix.
-func (m *Manifest) FindCell(prefix string) (int, error) {
-	matches := func(cell sweep.Cell) bool { return strings.HasPrefix(cell.ID, prefix) }
-	at := slices.IndexFunc(m.Cells, matches)
-	switch {
-	case at < 0:
-		return 0, fault.Inputf("the run has no cell %q; the ids are in the first column of its report/metrics.csv", prefix)
-	case slices.ContainsFunc(m.Cells[at+1:], matches):
-		return 0, fault.Inputf("several of the run's cells start with %q; give more of the id", prefix)
-	}
-	return at, nil
 }
