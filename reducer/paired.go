@@ -1,0 +1,124 @@
+package reducer
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/meander/meander/formats/result"
+	"github.com/meander/meander/internal/metric"
+	"github.com/meander/meander/internal/stats"
+)
+
+// fallbackMetric is tested where the selected metric is no mean over users.
+const fallbackMetric = "ndcg"
+
+// Test is Student's paired test of a pick against the best one, over the users
+// that both have a figure for. Each user counts once, with their mean over a
+// setting's folds and seeds.
+type Test struct {
+	Metric string `json:"metric"`
+	Users  int    `json:"users"`
+	// Difference is the pick's mean less the best's. Its 95% interval reaches
+	// Margin on each side.
+	Difference float64 `json:"difference"`
+	Margin     float64 `json:"margin"`
+	P          float64 `json:"p"`
+	// Corrected is P after Holm's correction for the contest's number of tests.
+	Corrected float64 `json:"p_corrected"`
+}
+
+// userMeans has each user's figures for one pick, by the user's number in the
+// data set, which all folds share.
+type userMeans []struct {
+	sum float64
+	n   int
+}
+
+// testPicks reads one column of the picks' shards again, since the picks are not
+// known until all is reduced. It holds a figure for each model and user.
+func (s *source) testPicks(ctx context.Context, contest *Contest) error {
+	if len(contest.Picks) < 2 {
+		return nil
+	}
+	name := s.run.Sweep.Evaluate.Select.Metric
+	if MetricIndex(name) >= len(metric.PerUser) {
+		name = fallbackMetric
+	}
+	means, byCell := make([]userMeans, len(contest.Picks)), map[int]*userMeans{}
+	for n, pick := range contest.Picks {
+		for _, cell := range pick.Cells {
+			byCell[cell] = &means[n]
+		}
+	}
+	for index, pass := range s.run.Passes {
+		stage := s.run.Stages[pass.Stage]
+		if stage.Split == contest.Shown.Split && stage.Group == contest.Shown.Group &&
+			slices.ContainsFunc(pass.Cells, func(cell int) bool { return byCell[cell] != nil }) {
+			if err := s.gather(ctx, index, name, contest.Shown.K, byCell); err != nil {
+				return err
+			}
+		}
+	}
+
+	var tests []*Test
+	var p []float64
+	for n := 1; n < len(means); n++ {
+		if sample := differences(means[n], means[0]); sample.Len() >= 2 {
+			test := &Test{
+				Metric: name, Users: sample.Len(),
+				Difference: sample.Mean(), Margin: stats.Intervals{}.Margin(sample), P: sample.P(),
+			}
+			contest.Picks[n].Test, tests, p = test, append(tests, test), append(p, test.P)
+		}
+	}
+	for n, corrected := range stats.Holm(p) {
+		tests[n].Corrected = corrected
+	}
+	return nil
+}
+
+// gather adds one metric of a pass's users to the means of the cells that have some.
+func (s *source) gather(ctx context.Context, index int, name string, k int, byCell map[int]*userMeans) error {
+	pass := s.run.Passes[index]
+	numbers := s.holdouts[pass.Stage].UserRef
+	var buffer []float64
+	lacking := new(Incomplete)
+	err := s.scan(ctx, index, lacking, func(group *result.RowGroup) error {
+		column, err := group.Metric(name, buffer)
+		if column == nil {
+			return err
+		}
+		buffer = column
+		for b, key := range group.Keys {
+			if means := byCell[pass.Cells[key.Cell]]; means != nil && key.K == k {
+				for n, user := range group.Users {
+					means.add(int(numbers[user]), column[b*len(group.Users)+n])
+				}
+			}
+		}
+		return err
+	})
+	if err == nil && lacking.any() {
+		return lacking
+	}
+	return err
+}
+
+func (m *userMeans) add(user int, value float64) {
+	if math.IsNaN(value) {
+		return
+	}
+	if missing := user + 1 - len(*m); missing > 0 {
+		*m = append(*m, make(userMeans, missing)...)
+	}
+	(*m)[user].sum += value
+	(*m)[user].n++
+}
+
+func differences(a, b userMeans) (sample stats.Sample) {
+	for user := range min(len(a), len(b)) {
+		sample.Add(a[user].sum/float64(a[user].n) - b[user].sum/float64(b[user].n)) // NaN unless both have one
+	}
+	return sample
+}

@@ -1,0 +1,165 @@
+// Package reducer merges a run's shards into tables of metrics, and picks the
+// best settings. Package report renders them.
+//
+// It streams the shards pass by pass and adds each cell's users in order, so no
+// cut between shards or row groups changes a bit. It holds sums for each row of
+// the tables and item counts for one pass, and never a figure for every cell
+// and user.
+package reducer
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/meander/meander/formats/result"
+	"github.com/meander/meander/internal/metric"
+	"github.com/meander/meander/internal/stats"
+	"github.com/meander/meander/shard"
+)
+
+// Options says how to reduce.
+type Options struct {
+	Threads int
+	// Partial makes tables of whatever shards are whole, in place of an [Incomplete].
+	Partial bool
+}
+
+// Tables is all that a run found.
+type Tables struct {
+	// Rows ascend by cell, split, group and k.
+	Rows     []Row
+	Settings []Setting
+	Contests []Contest
+	// Partial is set if shards were left out.
+	Partial *Incomplete
+	Took    time.Duration
+}
+
+// Slice names the lists of a cell that are measured together.
+type Slice struct {
+	Split, Group string
+	K            int
+}
+
+// Row is the figures of one cell, split, group and k.
+type Row struct {
+	Cell int // in Manifest.Cells
+	Slice
+	Users int
+	// Values has a figure for each of [Metrics], with NaN for null.
+	Values []float64
+
+	samples []stats.Sample // for each of metric.PerUser
+}
+
+// Metrics returns every metric in the order of the columns: those of
+// metric.PerUser, then those of metric.PerGroup.
+func Metrics() (all []metric.Metric) {
+	for _, m := range metric.PerUser {
+		all = append(all, m.Metric)
+	}
+	for _, m := range metric.PerGroup {
+		all = append(all, m.Metric)
+	}
+	return all
+}
+
+// MetricIndex returns a metric's place in [Metrics], or -1.
+func MetricIndex(name string) int {
+	return slices.IndexFunc(Metrics(), func(m metric.Metric) bool { return m.Name == name })
+}
+
+// Incomplete is the error of a run that lacks valid shards. It lists them all, by id.
+type Incomplete struct {
+	Missing, Damaged []string
+	Shards           int // how many the run should have
+}
+
+func (e *Incomplete) Error() string {
+	const shown = 3
+	var parts []string
+	for n, ids := range [][]string{e.Missing, e.Damaged} {
+		if len(ids) == 0 {
+			continue
+		}
+		some := strings.Join(ids[:min(shown, len(ids))], ", ")
+		if len(ids) > shown {
+			some += ", …"
+		}
+		parts = append(parts, fmt.Sprintf("%d %s (%s)", len(ids), []string{"missing", "damaged"}[n], some))
+	}
+	return fmt.Sprintf("of %d shards, %s", e.Shards, strings.Join(parts, " and "))
+}
+
+func (e *Incomplete) any() bool { return len(e.Missing)+len(e.Damaged) > 0 }
+
+// Reduce verifies and merges all of a run's shards. It writes nothing.
+func Reduce(ctx context.Context, run *shard.Run, options Options) (*Tables, error) {
+	started := time.Now()
+	source, err := newSource(ctx, run, max(1, options.Threads))
+	if err != nil {
+		return nil, err
+	}
+	defer source.close()
+
+	tables := new(Tables)
+	if tables.Rows, tables.Partial, err = source.reduce(ctx, options.Partial); err != nil {
+		return nil, err
+	}
+	if tables.Partial != nil && !options.Partial {
+		return nil, tables.Partial
+	}
+	slices.SortFunc(tables.Rows, func(a, b Row) int { return cmp.Or(a.Cell-b.Cell, a.compare(b.Slice)) })
+	tables.Settings = summarise(run.Cells, tables.Rows)
+	if tables.Contests, err = choose(run.Sweep.Evaluate.Select, tables.Settings); err != nil {
+		return nil, err
+	}
+	if tables.Partial == nil {
+		for n := range tables.Contests {
+			if err := source.testPicks(ctx, &tables.Contests[n]); err != nil {
+				return nil, err
+			}
+		}
+	}
+	tables.Took = time.Since(started)
+	return tables, nil
+}
+
+// reduce returns every pass's rows. Unless partial, it only verifies from the
+// first bad shard on.
+func (s *source) reduce(ctx context.Context, partial bool) (rows []Row, lacking *Incomplete, err error) {
+	lacking = new(Incomplete)
+	var scratch scratch
+	for index := range s.run.Passes {
+		sums := newPassSums(s, index, &scratch)
+		err := s.scan(ctx, index, lacking, func(group *result.RowGroup) error {
+			if lacking.any() && !partial {
+				return nil
+			}
+			return sums.add(ctx, group)
+		})
+		if err != nil {
+			return nil, nil, err
+		}
+		own, err := sums.rows(ctx)
+		if err != nil {
+			return nil, nil, err
+		}
+		rows = append(rows, own...)
+	}
+	if !lacking.any() {
+		lacking = nil
+	}
+	return rows, lacking, nil
+}
+
+func (s Slice) compare(other Slice) int {
+	return cmp.Or(
+		strings.Compare(s.Split, other.Split),
+		slices.Index(result.Groups[:], s.Group)-slices.Index(result.Groups[:], other.Group),
+		s.K-other.K)
+}

@@ -1,0 +1,106 @@
+package reducer
+
+import (
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/meander/meander/internal/param"
+	"github.com/meander/meander/internal/stats"
+	"github.com/meander/meander/internal/sweep"
+)
+
+var null = math.NaN()
+
+// seedParam is the parameter whose values are repeats of a setting, and not a
+// choice: the luckiest seed is no better on other data.
+const seedParam = "seed"
+
+// Setting is what one can choose to ship: the cells that differ only in their
+// fold and seeds.
+type Setting struct {
+	sweep.Cell       // the first of them
+	Cells      []int // in Manifest.Cells
+	Figures    map[Slice]Figures
+}
+
+// Figures sums up the rows of a setting's cells. Each list has an entry for
+// each of [Metrics], with NaN for null.
+type Figures struct {
+	Users int
+	Means []float64
+	// Margins is how far the 95% interval over users reaches on each side of a
+	// mean. Cells share their users, so it is a typical cell's and does not
+	// shrink with their number.
+	Margins []float64
+	// Spreads is the standard deviation between the cells.
+	Spreads []float64
+}
+
+// Slices returns the keys of Figures, in the order of a cell's rows.
+func (s *Setting) Slices() []Slice { return slices.SortedFunc(maps.Keys(s.Figures), Slice.compare) }
+
+// summarise gathers the rows into settings, in the order of their first cells.
+func summarise(cells []sweep.Cell, rows []Row) (settings []Setting) {
+	places, placeOf := map[string]int{}, make([]int, len(cells))
+	for n, cell := range cells {
+		key := strconv.AppendQuote(nil, cell.Dataset)
+		key = appendKey(appendKey(appendKey(key, cell.Model), cell.Segment), cell.Diversify)
+		place, known := places[string(key)]
+		if !known {
+			place, places[string(key)] = len(settings), len(settings)
+			settings = append(settings, Setting{Cell: cell, Figures: map[Slice]Figures{}})
+		}
+		placeOf[n], settings[place].Cells = place, append(settings[place].Cells, n)
+	}
+
+	type target struct {
+		place int
+		Slice
+	}
+	repeats := map[target][]*Row{}
+	for n, row := range rows {
+		to := target{placeOf[row.Cell], row.Slice}
+		repeats[to] = append(repeats[to], &rows[n])
+	}
+	intervals := stats.Intervals{}
+	for to, rows := range repeats {
+		settings[to.place].Figures[to.Slice] = average(rows, intervals)
+	}
+	return settings
+}
+
+// appendKey appends what tells a setting from others, whatever their seeds.
+func appendKey(key []byte, setting param.Setting) []byte {
+	key = append(append(key, setting.Name...), '(')
+	for _, name := range slices.Sorted(maps.Keys(setting.Values)) {
+		if name != seedParam {
+			key = strconv.AppendQuote(append(key, name...), setting.Values[name])
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(setting.Parts)) {
+		key = appendKey(append(append(key, name...), '='), setting.Parts[name])
+	}
+	return append(key, ')')
+}
+
+func average(rows []*Row, intervals stats.Intervals) Figures {
+	metrics := len(rows[0].Values)
+	f := Figures{Means: make([]float64, metrics), Margins: make([]float64, metrics), Spreads: make([]float64, metrics)}
+	for m := range metrics {
+		var values, margins stats.Sample
+		for _, row := range rows {
+			values.Add(row.Values[m])
+			if m < len(row.samples) {
+				margins.Add(intervals.Margin(row.samples[m]))
+			}
+		}
+		f.Means[m], f.Margins[m], f.Spreads[m] = values.Mean(), margins.Mean(), values.Deviation()
+	}
+	for _, row := range rows {
+		f.Users += row.Users
+	}
+	f.Users = (f.Users + len(rows)/2) / len(rows)
+	return f
+}

@@ -1,0 +1,159 @@
+package reducer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+
+	"github.com/meander/meander/formats/result"
+	"github.com/meander/meander/internal/fault"
+	"github.com/meander/meander/internal/graph"
+	"github.com/meander/meander/internal/parallel"
+	"github.com/meander/meander/shard"
+	"github.com/meander/meander/shard/stage"
+)
+
+// openAtOnce is how many shards are fetched and verified together: enough to
+// hide S3's latency, and few enough to fit its cache.
+const openAtOnce = 8
+
+// source reads a run's shards, and holds them to its plan.
+type source struct {
+	run      *shard.Run
+	threads  int
+	holdouts []*graph.Holdout // by stage
+	releases []func()
+}
+
+func newSource(ctx context.Context, run *shard.Run, threads int) (*source, error) {
+	s := &source{run: run, threads: threads}
+	for _, planned := range run.Stages {
+		arrays, release, err := stage.OpenFile(ctx, run, planned.Holdout)
+		if err != nil {
+			s.close()
+			return nil, err
+		}
+		s.holdouts, s.releases = append(s.holdouts, graph.HoldoutFromArrays(arrays)), append(s.releases, release)
+	}
+	return s, nil
+}
+
+func (s *source) close() {
+	for _, release := range s.releases {
+		release()
+	}
+}
+
+// opened is a shard that is verified, or the reason why it is not.
+type opened struct {
+	groups  []*result.RowGroup
+	release func()
+	err     error
+}
+
+// scan passes each row group of a pass's valid shards to visit, in user order,
+// and notes the other shards in lacking.
+func (s *source) scan(ctx context.Context, pass int, lacking *Incomplete, visit func(*result.RowGroup) error) error {
+	for batch := range slices.Chunk(s.run.Shards(pass), openAtOnce) {
+		if err := s.scanBatch(ctx, batch, lacking, visit); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *source) scanBatch(ctx context.Context, batch []shard.Shard, lacking *Incomplete, visit func(*result.RowGroup) error) error {
+	files := make([]opened, len(batch))
+	defer func() {
+		for _, file := range files {
+			if file.release != nil {
+				file.release()
+			}
+		}
+	}()
+	if err := parallel.Ranges(ctx, len(batch), len(batch), 1, func(_, n, _ int) error {
+		files[n] = s.open(ctx, batch[n])
+		return nil
+	}); err != nil {
+		return err
+	}
+	lacking.Shards += len(batch)
+	for n, file := range files {
+		id := batch[n].ID
+		switch {
+		case errors.Is(file.err, fs.ErrNotExist):
+			lacking.Missing = append(lacking.Missing, id)
+		case errors.Is(file.err, fault.ErrDamaged):
+			lacking.Damaged = append(lacking.Damaged, id)
+		case file.err != nil:
+			return fmt.Errorf("%s: %w", s.run.Store.Where(s.run.ShardKey(id)), file.err)
+		}
+		for _, group := range file.groups {
+			if err := visit(group); err != nil {
+				return fmt.Errorf("%s: %w", s.run.Store.Where(s.run.ShardKey(id)), err)
+			}
+		}
+	}
+	return nil
+}
+
+func (s *source) open(ctx context.Context, planned shard.Shard) (file opened) {
+	_, file.release, file.err = s.run.Store.Map(ctx, s.run.ShardKey(planned.ID), func(data []byte) error {
+		reader, err := result.Open(data, s.run.Label(planned.ID))
+		if err == nil {
+			file.groups, err = s.rowGroups(reader, planned)
+		}
+		return err
+	})
+	if file.err != nil {
+		return opened{err: file.err}
+	}
+	return file
+}
+
+// rowGroups checks that a shard has each planned user once for every cell and k.
+func (s *source) rowGroups(reader *result.Reader, planned shard.Shard) (groups []*result.RowGroup, err error) {
+	pass := s.run.Passes[planned.Pass]
+	users := s.holdouts[pass.Stage].Users[planned.From:planned.To]
+	for n := range reader.RowGroups() {
+		group, err := reader.RowGroup(n)
+		if err != nil {
+			return nil, err
+		}
+		if len(group.Users) > len(users) || !slices.Equal(group.Users, users[:len(group.Users)]) {
+			return nil, fault.Damagedf("it has other users than were planned")
+		}
+		if !s.hasEveryBlock(group, len(pass.Cells)) {
+			return nil, fault.Damagedf("it has other cells or cutoffs than were planned")
+		}
+		groups, users = append(groups, group), users[len(group.Users):]
+	}
+	if len(users) > 0 {
+		return nil, fault.Damagedf("it lacks %d of its users", len(users))
+	}
+	return groups, nil
+}
+
+func (s *source) hasEveryBlock(group *result.RowGroup, cells int) bool {
+	seen := make([]bool, cells*len(s.run.Sweep.Evaluate.K))
+	for _, key := range group.Keys {
+		block := s.blockOf(key)
+		if block < 0 || block >= len(seen) || seen[block] {
+			return false
+		}
+		seen[block] = true
+	}
+	return len(group.Keys) == len(seen)
+}
+
+// blockOf numbers a pass's blocks by cell, then k. It is -1 for an unplanned k.
+func (s *source) blockOf(key result.Key) int {
+	cutoffs := s.run.Sweep.Evaluate.K
+	at, planned := slices.BinarySearch(cutoffs, key.K)
+	if !planned {
+		return -1
+	}
+	return key.Cell*len(cutoffs) + at
+}
