@@ -1,0 +1,183 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/meander/meander/internal/sweep"
+	"github.com/meander/meander/reducer"
+	"github.com/meander/meander/shard"
+)
+
+func (v *view) stagesOf(dataset int) []shard.Stage {
+	return slices.DeleteFunc(slices.Clone(v.run.Stages), func(s shard.Stage) bool { return s.Dataset != dataset })
+}
+
+// dataTables says what became of a data set on its way to the models.
+func (v *view) dataTables(dataset int) []table {
+	tables := []table{
+		stepsTable(v.run.Datasets[dataset].Steps), graphsTable(v.stagesOf(dataset)),
+		v.groupsTable(dataset), inputsTable(v.run.Datasets[dataset].Inputs),
+	}
+	return slices.DeleteFunc(tables, func(t table) bool { return t.Rows == nil })
+}
+
+func stepsTable(steps []shard.Step) table {
+	t := table{Title: "What each step left"}
+	addTexts(&t, steps, "step", func(s shard.Step) string { return s.Name })
+	addCounts(&t, steps, "interactions", func(s shard.Step) int { return s.Interactions })
+	addCounts(&t, steps, "users", func(s shard.Step) int { return s.Users })
+	addCounts(&t, steps, "items", func(s shard.Step) int { return s.Items })
+	return t
+}
+
+func graphsTable(stages []shard.Stage) table {
+	t := table{Title: "Graphs"}
+	addTexts(&t, stages, "graph", func(s shard.Stage) string { return s.ID })
+	addCounts(&t, stages, "users", func(s shard.Stage) int { return s.Users })
+	addCounts(&t, stages, "items", func(s shard.Stage) int { return s.Items })
+	addCounts(&t, stages, "train edges", func(s shard.Stage) int { return s.Edges })
+	addCounts(&t, stages, "held out", func(s shard.Stage) int { return s.HeldOut })
+	addCounts(&t, stages, "candidates", func(s shard.Stage) int { return s.Candidates })
+	addCounts(&t, stages, "users evaluated", func(s shard.Stage) int { return s.Evaluated })
+	addCounts(&t, stages, "skipped", func(s shard.Stage) int { return s.Users - s.Evaluated })
+	addCounts(&t, stages, "dropped", func(s shard.Stage) int { return s.Dropped })
+	return t
+}
+
+func inputsTable(inputs []shard.Input) table {
+	t := table{Title: "Input files"}
+	addTexts(&t, inputs, "file", func(in shard.Input) string { return in.Path })
+	addColumn(&t, inputs, "size", true, func(in shard.Input) entry { return entry{Text: humanize.Bytes(uint64(in.Size))} })
+	addTexts(&t, inputs, "SHA-256", func(in shard.Input) string { return in.SHA256 })
+	return t
+}
+
+// segmented returns a cell for each segmentation, and their order in the sweep.
+func segmented(cells []sweep.Cell) (byID map[string]*sweep.Cell, order map[string]int) {
+	byID, order = map[string]*sweep.Cell{}, map[string]int{}
+	for n, cell := range cells {
+		if byID[cell.Segmentation] == nil {
+			byID[cell.Segmentation], order[cell.Segmentation] = &cells[n], n
+		}
+	}
+	return byID, order
+}
+
+// groupsTable has the sizes of the groups in the first fold's reported graphs.
+func (v *view) groupsTable(dataset int) table {
+	sizes := map[string]shard.Segmentation{}
+	for _, stage := range v.stagesOf(dataset) {
+		if stage.Fold != 0 || stage.Split == shard.Validation {
+			continue
+		}
+		for id, own := range stage.Segmentations {
+			sum := sizes[id] // under scope: group, each group has a stage of its own
+			sizes[id] = shard.Segmentation{
+				Seeking: sum.Seeking + own.Seeking, Others: sum.Others + own.Others, Featured: own.Featured,
+				Unclassified: sum.Unclassified + own.Unclassified, FewPicks: sum.FewPicks + own.FewPicks,
+			}
+		}
+	}
+	cells, order := segmented(v.run.Cells)
+	ids := slices.SortedFunc(maps.Keys(sizes), func(a, b string) int { return cmp.Compare(order[a], order[b]) })
+
+	t := table{Title: "Groups"}
+	addTexts(&t, ids, "segmentation", func(id string) string { return v.labels.segmentation(cells[id]) })
+	addColumn(&t, ids, "seeking", true, func(id string) entry {
+		share := float64(sizes[id].Seeking) / float64(sizes[id].Seeking+sizes[id].Others)
+		return entry{count(sizes[id].Seeking), fmt.Sprintf("(%.1f%%)", 100*share)}
+	})
+	addCounts(&t, ids, "others", func(id string) int { return sizes[id].Others })
+	addCounts(&t, ids, "of them unclassified", func(id string) int { return sizes[id].Unclassified })
+	addCounts(&t, ids, "with few picks", func(id string) int { return sizes[id].FewPicks })
+	addCounts(&t, ids, "items with features", func(id string) int { return sizes[id].Featured })
+	return t
+}
+
+// notes says who is missing from a data set's figures, and what its fits had to say.
+func (v *view) notes(dataset int) (notes []string) {
+	skipped, dropped := 0, 0
+	for _, stage := range v.stagesOf(dataset) {
+		skipped, dropped = max(skipped, stage.Users-stage.Evaluated), max(dropped, stage.Dropped)
+	}
+	upTo := ""
+	if len(v.stagesOf(dataset)) > 1 {
+		upTo = "up to "
+	}
+	if skipped > 0 {
+		notes = append(notes, "Skipped: "+upTo+counted(skipped, "user")+" with no relevant candidate, or with no other.")
+	}
+	if dropped > 0 {
+		notes = append(notes, "Dropped: "+upTo+counted(dropped, "user")+" with no training edge.")
+	}
+	for _, fit := range v.run.Fits {
+		if stage := v.run.Stages[fit.Stage]; stage.Dataset == dataset {
+			for _, note := range fit.Notes {
+				notes = append(notes, v.run.Cells[fit.Cell].Model.Name+" on "+stage.ID+": "+note)
+			}
+		}
+	}
+	return notes
+}
+
+// size says how large the run is, as in "44 cells in 2 shards".
+func (v *view) size() string {
+	shards := 0
+	for _, pass := range v.run.Passes {
+		shards += len(pass.Cuts) - 1
+	}
+	return counted(len(v.run.Cells), "cell") + " in " + counted(shards, "shard")
+}
+
+func (v *view) runTable() table {
+	seconds := func(s float64) string {
+		if s == 0 {
+			return "not recorded"
+		}
+		return time.Duration(s * float64(time.Second)).Round(time.Millisecond).String()
+	}
+	facts := [][2]string{
+		{"sweep", v.run.Sweep.Name},
+		{"planned", v.run.Created.UTC().Format(time.DateTime) + " UTC"},
+		{"size", v.size()},
+		{"seed", strconv.Itoa(v.run.Sweep.Seed)},
+		{"candidates", v.run.Sweep.Evaluate.Candidates},
+		{"planned by", "meander " + v.run.Program},
+		{"results version", strconv.Itoa(v.run.Results)},
+		{"time to prepare", seconds(v.timings.Prepare)},
+		{"time to score", seconds(v.timings.Score)},
+		{"time to reduce", seconds(v.Took.Seconds())},
+	}
+	t := table{Title: "The run"}
+	addTexts(&t, facts, "fact", func(fact [2]string) string { return fact[0] })
+	addTexts(&t, facts, "value", func(fact [2]string) string { return fact[1] })
+	return t
+}
+
+// glossary explains the metrics that keep accepts.
+func glossary(keep func(name string) bool) table {
+	metrics := reducer.Metrics()
+	var kept []int
+	for m, def := range metrics {
+		if keep(def.Name) {
+			kept = append(kept, m)
+		}
+	}
+	t := table{Title: "Metrics"}
+	addTexts(&t, kept, "metric", func(m int) string { return metrics[m].Name })
+	addTexts(&t, kept, "better", func(m int) string {
+		if metrics[m].LowerIsBetter {
+			return "lower"
+		}
+		return "higher"
+	})
+	addTexts(&t, kept, "meaning", func(m int) string { return metrics[m].Doc })
+	return t
+}
