@@ -1,0 +1,136 @@
+package vec
+
+import (
+	"math"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/meander/meander/internal/rng"
+	"github.com/meander/meander/internal/testenv"
+)
+
+// maker makes test inputs. Two with the same seed make the same ones.
+type maker struct {
+	*rand.Rand
+	n int // a length
+}
+
+// floats are of mixed size, with many ties and zeros.
+func (m maker) floats(n int) []float32 {
+	x := make([]float32, n)
+	for i := range x {
+		if x[i] = float32(m.IntN(4)); m.IntN(2) == 0 {
+			x[i] = float32(m.NormFloat64() * 100)
+		}
+	}
+	return x
+}
+
+func (m maker) indexes(n, below int) []uint32 {
+	x := make([]uint32, n)
+	for i := range x {
+		x[i] = uint32(m.IntN(below))
+	}
+	return x
+}
+
+func (m maker) starts(rows, edges int) []uint32 {
+	return slices.Sorted(slices.Values(m.indexes(rows+1, edges+1)))
+}
+
+func (m maker) random() (r Random) {
+	r.Seed(rng.Stream(m.Uint64()))
+	return r
+}
+
+// twins checks that the form in use and the plain one give the same result.
+func twins[F any](t *testing.T, name string, inUse, plain F, run func(F, maker) any) {
+	t.Run(name, func(t *testing.T) {
+		if reflect.ValueOf(inUse).Pointer() == reflect.ValueOf(plain).Pointer() {
+			t.Skip("this processor uses the plain form")
+		}
+		testenv.Property(t, func(t *rapid.T) {
+			seed, n := rapid.Uint64().Draw(t, "seed"), rapid.IntRange(0, 70).Draw(t, "n")
+			got, want := run(inUse, maker{rand.New(rand.NewPCG(seed, 0)), n}), run(plain, maker{rand.New(rand.NewPCG(seed, 0)), n})
+			if !reflect.DeepEqual(got, want) {
+				t.Fatalf("got %v\nwant %v", got, want)
+			}
+		})
+	})
+}
+
+func TestRankingTwins(t *testing.T) {
+	twins(t, "scale", scale, scaleGo, func(f func(dst, x, by []float32), m maker) any {
+		by := m.floats(8 * m.n)
+		f(by, m.floats(len(by)), by)
+		return by
+	})
+	twins(t, "foldMax", foldMax, foldMaxGo, func(f func(dst, x []float32), m maker) any {
+		dst := make([]float32, 32*(1+m.IntN(4)))
+		f(dst, m.floats(len(dst)*(1+m.n)))
+		return dst
+	})
+	twins(t, "atLeast", atLeast, atLeastGo, func(f func([]uint32, []float32, float32, uint32) int, m maker) any {
+		dst := make([]uint32, 8*m.n)
+		return dst[:f(dst, m.floats(len(dst)), 2, m.Uint32N(9))]
+	})
+	twins(t, "outrank", outrank, outrankGo, func(f func(x, bars []float32) int, m maker) any {
+		return f(m.floats(8*m.n), append(m.floats(m.IntN(11)), lowest))
+	})
+}
+
+func TestWalkingTwins(t *testing.T) {
+	twins(t, "fill", fill, fillGo, func(f func(*Random, []uint32), m maker) any {
+		r, dst := m.random(), make([]uint32, 8*m.n)
+		f(&r, dst)
+		return []any{r, dst}
+	})
+	twins(t, "draw", draw, drawGo, func(f func(*Random, []uint32, uint32, uint32), m maker) any {
+		r, dst := m.random(), make([]uint32, 8*m.n)
+		f(&r, dst, m.Uint32(), m.Uint32()>>m.IntN(32))
+		return []any{r, dst}
+	})
+	twins(t, "gather", gather, gatherGo, func(f func(dst, table, at []uint32), m maker) any {
+		at := m.indexes(m.n, 50)
+		f(at, m.indexes(50, math.MaxUint32), at)
+		return at
+	})
+	twins(t, "pick", pick, pickGo, func(f func(random, start, rows []uint32), m maker) any {
+		random := m.indexes(m.n, math.MaxUint32)
+		f(random, m.starts(20, math.MaxUint32-1), m.indexes(m.n, 20))
+		return random
+	})
+}
+
+func TestMatrixTwins(t *testing.T) {
+	twins(t, "sumRows", sumRows, sumRowsGo, func(f func(dst, src []Lanes, start, edge []uint32), m maker) any {
+		dst := Grouped[Lanes](m.floats(LaneCount * m.n))
+		f(dst, Grouped[Lanes](m.floats(LaneCount*30)), m.starts(m.n, 200), m.indexes(200, 30))
+		return dst
+	})
+	twins(t, "margin", margin, marginGo, func(f func(p, i, j []float32) float32, m maker) any {
+		return f(m.floats(8*m.n), m.floats(8*m.n), m.floats(8*m.n))
+	})
+	twins(t, "descend", descend, descendGo, func(f func(p, i, j []float32, step, keep, keepJ float32), m maker) any {
+		p, i, j := m.floats(8*m.n), m.floats(8*m.n), m.floats(8*m.n)
+		f(p, i, j, m.Float32(), m.Float32(), m.Float32())
+		return [][]float32{p, i, j}
+	})
+	twins(t, "combine", combine, combineGo, func(f func(*Strip, []Strip, []float32), m maker) any {
+		dst := Strip{1}
+		f(&dst, Grouped[Strip](m.floats(len(dst)*m.n)), m.floats(m.n))
+		return dst
+	})
+	twins(t, "subtractProduct", subtractProduct, subtractProductGo, func(f func(c, a, b *Tile), m maker) any {
+		tiles := new([3]Tile)
+		for n := range 3 * TileSize * TileSize {
+			tiles[n%3][n/3/TileSize][n/3%TileSize] = m.NormFloat64()
+		}
+		f(&tiles[0], &tiles[1], &tiles[2])
+		return tiles[0]
+	})
+}
