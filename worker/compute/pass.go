@@ -18,12 +18,12 @@ const batchBytes = 16 << 20
 
 // pass is what the shards of one pass have in common.
 type pass struct {
-	index int // in Run.Passes
-	stage *stage.Stage
-	facts *stageFacts
-	cells []result.Cell
+	index  int // in Run.Passes
+	stage  *stage.Stage
+	facts  *stageFacts
+	header result.Header
 	// scorings has, for each set of scores that the model gives a user, the
-	// positions in cells of those that use it. They differ only in diversifier.
+	// positions of the cells that use it. They differ only in diversifier.
 	scorings  [][]int
 	newScorer func() model.Scorer
 	release   func()
@@ -40,6 +40,10 @@ func (e *Engine) openPass(ctx context.Context, index int) (p *pass, err error) {
 		}
 	}
 	p = &pass{index: index, stage: e.stage, facts: e.facts, threads: make([]*thread, e.threads)}
+	if p.header, err = e.stage.Header(ctx, index); err != nil {
+		return nil, err
+	}
+	p.header.Threads = e.threads
 	run := e.stage.Run
 	var scored []int
 	scoringOf := map[[2]string]int{}
@@ -48,12 +52,6 @@ func (e *Engine) openPass(ctx context.Context, index int) (p *pass, err error) {
 		if err != nil {
 			return nil, err
 		}
-		groups, err := e.stage.Groups(ctx, cell)
-		if err != nil {
-			return nil, err
-		}
-		p.cells = append(p.cells, result.Cell{ID: run.Cells[cell].ID, Group: groups.Group})
-
 		key := [2]string{spec.Key(), run.Cells[cell].Segmentation}
 		if _, ok := scoringOf[key]; !ok {
 			scoringOf[key] = len(scored)
@@ -69,12 +67,8 @@ func (e *Engine) openPass(ctx context.Context, index int) (p *pass, err error) {
 
 // write scores a shard's users, a batch at a time, and writes its file.
 func (p *pass) write(ctx context.Context, w io.Writer, s shard.Shard) error {
-	run := p.stage.Run
-	file := result.NewWriter(w, result.Header{
-		Label: run.Label(s.ID), Split: run.Stages[p.stage.Index].Split, Cells: p.cells,
-		UserID: p.stage.UserID, ItemID: p.stage.ItemID, Items: p.stage.Graph.Items.Len(),
-		Lists: run.Sweep.Output.Lists, Threads: len(p.threads),
-	})
+	p.header.Label = p.stage.Run.Label(s.ID)
+	file := result.NewWriter(w, p.header)
 	users := p.stage.Holdout.Users[s.From:s.To]
 	for size := p.batchSize(); len(users) > 0; {
 		batch := users[:min(size, len(users))]
@@ -95,7 +89,7 @@ func (p *pass) batchSize() int {
 	for _, k := range p.stage.Run.Sweep.Evaluate.K {
 		perCell += 8*p.stride(k) + 8*len(metric.PerUser) + 4
 	}
-	size := batchBytes / (perCell * len(p.cells))
+	size := batchBytes / (perCell * len(p.header.Cells))
 	if size > model.Block {
 		size -= size % model.Block
 	}
@@ -124,7 +118,7 @@ func (p *pass) score(ctx context.Context, users []uint32) error {
 
 func (p *pass) prepareBlocks(users []uint32) {
 	cutoffs := p.stage.Run.Sweep.Evaluate.K
-	p.blocks = resize(p.blocks, len(p.cells)*len(cutoffs))
+	p.blocks = resize(p.blocks, len(p.header.Cells)*len(cutoffs))
 	for at := range p.blocks {
 		b := &p.blocks[at]
 		b.Cell, b.K, b.Users = at/len(cutoffs), cutoffs[at%len(cutoffs)], users
@@ -141,7 +135,7 @@ func (p *pass) prepareBlocks(users []uint32) {
 
 // cellBlocks returns one cell's blocks, by ascending k.
 func (p *pass) cellBlocks(cell int) []result.Block {
-	cutoffs := len(p.blocks) / len(p.cells)
+	cutoffs := len(p.blocks) / len(p.header.Cells)
 	return p.blocks[cell*cutoffs:][:cutoffs]
 }
 

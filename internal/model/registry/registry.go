@@ -9,6 +9,7 @@ import (
 	"github.com/meander/meander/internal/model/baseline"
 	"github.com/meander/meander/internal/model/bpr"
 	"github.com/meander/meander/internal/model/ease"
+	"github.com/meander/meander/internal/model/external"
 	"github.com/meander/meander/internal/model/neighbor"
 	"github.com/meander/meander/internal/model/routed"
 	"github.com/meander/meander/internal/model/walk"
@@ -30,6 +31,7 @@ var Models = []*model.Definition{
 	ease.EASE,
 	baseline.Popular,
 	baseline.Random,
+	external.Model,
 	routed.Routed,
 	walk.Adaptive,
 }
