@@ -1,0 +1,77 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/meander/meander/explore"
+	"github.com/meander/meander/internal/fault"
+	"github.com/meander/meander/reducer"
+	"github.com/meander/meander/shard"
+)
+
+func init() {
+	register(&cli.Command{
+		Name:      "explore",
+		Usage:     "browse users' lists in a local web page",
+		ArgsUsage: "RUN",
+		Description: `Prints the page's address, and serves it until it is interrupted. The page shows a
+user's history and two cells' lists side by side, and zooms in on any item.
+
+Example:
+   meander explore nightly@latest`,
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "listen", Value: "127.0.0.1:8765", Usage: "serve at this `HOST:PORT`; port 0 takes any free one"},
+			&cli.StringSliceFlag{Name: "host", Usage: "also answer under this host `NAME`, beside localhost and IP addresses"},
+			storeFlag,
+		},
+		Action: serveExplorer,
+	})
+}
+
+func serveExplorer(c *cli.Context) error {
+	run, err := openRun(c, c.Args().First())
+	if err != nil {
+		return err
+	}
+	explorer, err := explore.New(run)
+	if err != nil {
+		return err
+	}
+	defer explorer.Close()
+
+	listener, err := new(net.ListenConfig).Listen(c.Context, "tcp", c.String("listen"))
+	if err != nil {
+		return fault.Inputf("%w; give --listen another HOST:PORT, such as 127.0.0.1:0 for any free port", err)
+	}
+	if address, ok := listener.Addr().(*net.TCPAddr); ok && !address.IP.IsLoopback() {
+		notice(c, "The page has no login: anyone who can reach %s can read every user's history.", address)
+	}
+	fmt.Fprintf(c.App.Writer, "http://%s/\n", listener.Addr())
+	notice(c, "Exploring %s. Press Ctrl-C to stop.", run.Name)
+
+	site := explore.Site{Label: cellLabeller(run), Best: openingCell(c.Context, run), Hosts: c.StringSlice("host")}
+	server := &http.Server{Handler: explorer.Handler(site), ReadHeaderTimeout: 10 * time.Second}
+	context.AfterFunc(c.Context, func() { _ = server.Close() })
+	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+		return err
+	}
+	return nil
+}
+
+// openingCell returns the best cell of the first data set or, where the run has
+// picked none, the first.
+func openingCell(ctx context.Context, run *shard.Run) string {
+	if selection, err := reducer.ReadSelection(ctx, run); err == nil {
+		if best, err := selection.Best(run.Cells[0].Dataset); err == nil {
+			return best
+		}
+	}
+	return run.Cells[0].ID
+}

@@ -1,0 +1,156 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/meander/meander/explore"
+	"github.com/meander/meander/internal/segment"
+)
+
+func init() {
+	register(&cli.Command{
+		Name:      "recommend",
+		Usage:     "show one user's history and list, and zoom in on it",
+		ArgsUsage: "RUN",
+		Description: `Shows the list that the run evaluated. RANK is an item's place by score, HIT marks a
+held-out item, and CLUSTER counts the candidates that the item stands for. --zoom
+chooses a list again among those.
+
+Example:
+   meander recommend nightly@latest --user 42
+   meander recommend nightly@latest --user 42 --zoom 260 --zoom 1196`,
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "user", Usage: "the user's `ID`"},
+			cellFlag, datasetFlag,
+			&cli.StringSliceFlag{Name: "zoom", KeepSpace: true, Usage: "zoom in on the listed item with this `ID`; repeat it to go deeper"},
+			&cli.IntFlag{Name: "k", DefaultText: "that of evaluate.select", Usage: "list `N` items"},
+			&cli.IntFlag{
+				Name: "history", Value: 10, Usage: "show the newest `N` items of the history; --json has all",
+				Action: within("history", 0, math.MaxInt32),
+			},
+			storeFlag, jsonFlag,
+		},
+		Action: recommend,
+	})
+}
+
+func recommend(c *cli.Context) error {
+	if err := need(c, "user"); err != nil {
+		return err
+	}
+	run, err := openRun(c, c.Args().First())
+	if err != nil {
+		return err
+	}
+	chosen, err := chosenCell(c, run)
+	if err != nil {
+		return err
+	}
+	cell := &run.Cells[chosen]
+	query := explore.Query{Cell: cell.ID, User: c.String("user"), K: run.Sweep.Evaluate.Select.K, Zoom: c.StringSlice("zoom")}
+	if c.IsSet("k") {
+		query.K = c.Int("k")
+	}
+	explorer, err := explore.New(run)
+	if err != nil {
+		return err
+	}
+	defer explorer.Close()
+	user, err := explorer.User(c.Context, query.Cell, query.User)
+	if err != nil {
+		return err
+	}
+	list, err := explorer.List(c.Context, query)
+	if err != nil {
+		return err
+	}
+	if c.Bool("json") {
+		return printJSON(c, struct {
+			Run     string         `json:"run"`
+			User    string         `json:"user"`
+			History []explore.Item `json:"history"`
+			HeldOut []explore.Item `json:"held_out"`
+			*explore.List
+		}{run.Name, user.ID, user.History, user.HeldOut, list})
+	}
+
+	facts := [][]string{
+		{"user", fmt.Sprintf("%s: %d in training, %d held out", user.ID, len(user.History), len(user.HeldOut))},
+		{"cell", fmt.Sprintf("%s: %s on %s", cell.ID, cellLabeller(run)(cell), cell.Dataset)},
+	}
+	if list.Group != segment.All {
+		facts = append(facts, []string{"group", list.Group})
+	}
+	if err := printTable(c.App.Writer, facts); err != nil {
+		return err
+	}
+	if err := printHistory(c.App.Writer, user.History, c.Int("history")); err != nil {
+		return err
+	}
+	return printList(c.App.Writer, list)
+}
+
+func printHistory(w io.Writer, history []explore.Item, most int) error {
+	if most == 0 {
+		return nil
+	}
+	shown := history[:min(most, len(history))]
+	fmt.Fprintf(w, "\nHistory, the newest %d of %d:\n", len(shown), len(history))
+	rows := [][]string{{"ITEM", "TITLE", "GENRES"}}
+	for _, item := range shown {
+		rows = append(rows, itemColumns(item))
+	}
+	return printTable(w, withoutEmptyColumns(rows))
+}
+
+func printList(w io.Writer, list *explore.List) error {
+	if len(list.Items) == 0 {
+		_, err := fmt.Fprintln(w, "\nThe model scores no item for this user.")
+		return err
+	}
+	heading := "List"
+	for _, item := range list.Zoom {
+		heading += fmt.Sprintf(" > %q", cmp.Or(item.Title, item.ID))
+	}
+	heading += fmt.Sprintf(", %d of %d candidates", len(list.Items), list.Candidates)
+	if list.ILD != nil {
+		heading += fmt.Sprintf(", mean distance %.3f", *list.ILD)
+	}
+	fmt.Fprintf(w, "\n%s:\n", heading)
+
+	rows := [][]string{{"RANK", "SCORE", "HIT", "CLUSTER", "ITEM", "TITLE", "GENRES"}}
+	for _, entry := range list.Items {
+		hit := "-"
+		if entry.Hit {
+			hit = "yes"
+		}
+		figures := []string{strconv.Itoa(entry.Rank), fmt.Sprintf("%.4g", entry.Score), hit, strconv.Itoa(entry.Cluster)}
+		rows = append(rows, append(figures, itemColumns(entry.Item)...))
+	}
+	return printTable(w, withoutEmptyColumns(rows))
+}
+
+func itemColumns(item explore.Item) []string {
+	return []string{item.ID, item.Title, strings.Join(item.Genres, ", ")}
+}
+
+// withoutEmptyColumns drops the columns that have nothing below their heading.
+func withoutEmptyColumns(rows [][]string) [][]string {
+	for column := len(rows[0]) - 1; column >= 0; column-- {
+		if slices.ContainsFunc(rows[1:], func(row []string) bool { return row[column] != "" }) {
+			continue
+		}
+		for n := range rows {
+			rows[n] = slices.Delete(rows[n], column, column+1)
+		}
+	}
+	return rows
+}
