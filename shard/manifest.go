@@ -160,3 +160,14 @@ func (m *Manifest) EachFile(visit func(*File)) {
 		}
 	}
 }
+
+// PassesOf returns the passes that have a cell's rows on one split: one, or one
+// for each group that has a graph of its own.
+func (m *Manifest) PassesOf(cell int, split string) (passes []int) {
+	for n, pass := range m.Passes {
+		if m.Stages[pass.Stage].Split == split && slices.Contains(pass.Cells, cell) {
+			passes = append(passes, n)
+		}
+	}
+	return passes
+}
