@@ -29,15 +29,3 @@ func (l *Log) Rows() int {
 	}
 	return rows
 }
-
-// Dialect is what a sweep says about how to read a file. The zero value leaves
-// everything to be worked out from the file.
-type Dialect struct {
-	// Columns maps user, item, rating and time to a header name, or to a
-	// position from 1.
-	Columns     map[string]string `json:"columns,omitempty"`
-	Delimiter   string            `json:"delimiter,omitempty"`
-	Encoding    string            `json:"encoding,omitempty"`
-	TimeFormat  string            `json:"time_format,omitempty"`
-	SkipBadRows bool              `json:"skip_bad_rows,omitempty"`
-}

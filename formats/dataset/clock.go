@@ -1,0 +1,103 @@
+package dataset
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/meander/meander/formats/table"
+	"github.com/meander/meander/internal/spelling"
+)
+
+// example is a time, and where it was found.
+type example struct {
+	table    *table.Table
+	position int
+	text     string
+}
+
+// examples has the first time of each form.
+type examples [spelling.Forms]*example
+
+// readTimes reads a column of times, and notes their forms in seen.
+func readTimes(t *table.Table, b *table.Batch, column int, format *spelling.TimeFormat, seen *examples, times []int64) {
+	c := &b.Columns[column]
+	for row := range times {
+		var form spelling.Form
+		var err error
+		switch c.Kind {
+		case table.Text:
+			times[row], form, err = format.Text(b.Text(column, row), t.DecimalComma)
+		case table.Whole:
+			times[row], form, err = format.Whole(c.Whole[row])
+		case table.Real:
+			times[row], form, err = format.Real(c.Real[row])
+		case table.Instant:
+			times[row] = c.Whole[row]
+		}
+		if err != nil {
+			rejectValue(b, column, row, "time", err.Error()+" (time_format says how times are written)")
+		} else if seen[form] == nil && !b.Rejected[row] {
+			seen[form] = &example{t, b.Position(row), table.Quote(b.Text(column, row))}
+		}
+	}
+}
+
+// rejectCutTime rejects a last line that ends in the middle of its time. Such a
+// time can still be read, but is shorter than the file's others, and is either
+// a number from before 1977 or a date that has lost some of its clock.
+func rejectCutTime(t *table.Table, b *table.Batch, column int, micros int64) {
+	const tenthOf2040 = 220_000_000 * 1_000_000
+	row, text := b.Len-1, b.Text(column, b.Len-1)
+	others := t.Sample[:max(0, len(t.Sample)-1)] // the last may be this row
+	if len(others) == 0 || slices.ContainsFunc(others, func(other []string) bool {
+		return len(other[t.Width-1]) <= len(text) || !isTime(other[t.Width-1])
+	}) {
+		return
+	}
+	_, isNumber := number(string(text))
+	dateOnly := len(text) <= len("2006-01-02") && len(others[0][t.Width-1]) > len("September 30, 2006")
+	noSeconds := len(text) == len("2006-01-02 15:04") && text[4] == '-'
+	shortDay := len(text) == len("2006-01-0") && text[4] == '-' && text[7] == '-' && text[5] == '0'
+	if isNumber && micros < tenthOf2040 || !isNumber && (dateOnly || noSeconds || shortDay) {
+		b.Reject(row, "the last line is cut off in its time %s", table.Quote(text))
+	}
+}
+
+// merge keeps the earlier example of each form. Both must be of one table, or
+// else e's of earlier ones.
+func (e *examples) merge(other *examples) {
+	for form, theirs := range other {
+		if ours := e[form]; ours == nil || theirs != nil && theirs.table == ours.table && theirs.position < ours.position {
+			e[form] = theirs
+		}
+	}
+}
+
+// settle weighs all the times of a data set. It returns the time_format with
+// which they must be read again, or nothing if they were read rightly.
+func (e *examples) settle() (string, error) {
+	day, month, either := e[spelling.DayFirst], e[spelling.MonthFirst], e[spelling.EitherOrder]
+	switch {
+	case day != nil && month != nil:
+		return "", month.table.At(month.position, "the date %s has the month first, but %s has the day first; "+
+			"mend the dates, or set time_format to day-first or month-first", month.text, day.text)
+	case either != nil && cmp.Or(day, month) == nil:
+		return "", either.table.At(either.position, "the date %s could have the day or the month first, and no other date says which; "+
+			"set time_format to day-first or month-first", either.text)
+	case either != nil && month != nil:
+		return "month-first", nil
+	case e[spelling.CompactDate] != nil && e[spelling.Counter] == nil:
+		return "%Y%m%d", nil
+	}
+	return "", nil
+}
+
+// notice tells of times that are too small to be dates.
+func (e *examples) notice() []string {
+	if e[spelling.Counter] == nil || e[spelling.Certain] != nil {
+		return nil
+	}
+	return []string{fmt.Sprintf("times such as %s were read as seconds since 1970, which keeps their order; "+
+		"if they are a spreadsheet's days, set time_format: excel", e[spelling.Counter].text)}
+}

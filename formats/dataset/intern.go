@@ -1,0 +1,166 @@
+package dataset
+
+import (
+	"bytes"
+	"hash/maphash"
+	"math/bits"
+	"strconv"
+	"sync"
+	"sync/atomic"
+
+	"github.com/meander/meander/formats/table"
+	"github.com/meander/meander/internal/array"
+)
+
+// While a file is read, an id goes by a code. A small whole number in its usual
+// spelling is its own code, and costs one bit. Any other id is hashed to a shard,
+// and its code is smallIDs plus its place there and the shard's number:
+//
+//	smallIDs + (place<<shardBits | shard)
+const (
+	smallIDs  = 1 << 24
+	shardBits = 6
+	shards    = 1 << shardBits
+	// hashed stands for the code of an id that has yet to be looked up.
+	hashed = smallIDs
+)
+
+// interner numbers the distinct ids of one kind, for several threads at once.
+type interner struct {
+	small  []atomic.Uint64 // a bit for each small number that is an id
+	seed   maphash.Seed
+	shards [shards]shard
+}
+
+// shard is a hash table with linear probing, at most half full.
+type shard struct {
+	sync.Mutex
+	ids   array.Strings
+	slots []slot
+}
+
+type slot struct {
+	hash  uint32
+	place uint32 // from 1; 0 is empty
+}
+
+func newInterner() *interner {
+	return &interner{small: make([]atomic.Uint64, smallIDs/64), seed: maphash.MakeSeed()}
+}
+
+// queue is one thread's scratch space: a batch's rows to look up, by shard, so
+// that each shard is locked once a batch.
+type queue [shards][]lookup
+
+type lookup struct{ row, hash uint32 }
+
+// intern notes the ids of a batch's column, and fills in the codes that are hashed.
+func (in *interner) intern(b *table.Batch, column int, codes []uint32, q *queue) {
+	for row, code := range codes {
+		switch {
+		case b.Rejected[row]:
+		case code == hashed:
+			hash := maphash.Bytes(in.seed, b.Text(column, row))
+			q[hash%shards] = append(q[hash%shards], lookup{uint32(row), uint32(hash >> 32)})
+		case in.small[code/64].Load()>>(code%64)&1 == 0:
+			in.small[code/64].Or(1 << (code % 64))
+		}
+	}
+	for n, lookups := range q {
+		if len(lookups) == 0 {
+			continue
+		}
+		s := &in.shards[n]
+		s.Lock()
+		for _, l := range lookups {
+			codes[l.row] = smallIDs + (s.place(b.Text(column, int(l.row)), l.hash)<<shardBits | uint32(n))
+		}
+		s.Unlock()
+		q[n] = lookups[:0]
+	}
+}
+
+// place returns where an id is among the shard's, and adds it if it is new.
+func (s *shard) place(id []byte, hash uint32) uint32 {
+	if 2*s.ids.Len() >= len(s.slots) {
+		s.grow()
+	}
+	for mask, at := uint32(len(s.slots)-1), hash; ; at++ {
+		switch found := &s.slots[at&mask]; {
+		case found.place == 0:
+			s.ids.Append(id)
+			*found = slot{hash, uint32(s.ids.Len())}
+			return found.place - 1
+		case found.hash == hash && bytes.Equal(s.ids.At(found.place-1), id):
+			return found.place - 1
+		}
+	}
+}
+
+func (s *shard) grow() {
+	old := s.slots
+	s.slots = make([]slot, max(16, 2*len(old)))
+	mask := uint32(len(s.slots) - 1)
+	for _, moved := range old {
+		if moved.place == 0 {
+			continue
+		}
+		at := moved.hash
+		for s.slots[at&mask].place != 0 {
+			at++
+		}
+		s.slots[at&mask] = moved
+	}
+}
+
+// numbering turns codes into positions in a list of ids: the small numbers in
+// ascending order, then the others.
+type numbering struct {
+	ids    array.Strings
+	small  []smallWord
+	starts [shards]uint32
+}
+
+type smallWord struct {
+	bits   uint64
+	before uint32 // the number of ids in earlier words
+}
+
+// finish lists the ids. No thread may intern any more.
+func (in *interner) finish() *numbering {
+	n := &numbering{}
+	words := len(in.small)
+	for words > 0 && in.small[words-1].Load() == 0 {
+		words--
+	}
+	n.small = make([]smallWord, words)
+	var spelled []byte
+	for i := range n.small {
+		n.small[i] = smallWord{in.small[i].Load(), uint32(n.ids.Len())}
+		for word := n.small[i].bits; word != 0; word &= word - 1 {
+			spelled = strconv.AppendInt(spelled[:0], int64(64*i+bits.TrailingZeros64(word)), 10)
+			n.ids.Append(spelled)
+		}
+	}
+	for i := range in.shards {
+		s := &in.shards[i]
+		n.starts[i] = uint32(n.ids.Len())
+		for place := range uint32(s.ids.Len()) {
+			n.ids.Append(s.ids.At(place))
+		}
+		s.ids, s.slots = array.Strings{}, nil
+	}
+	return n
+}
+
+// renumber replaces codes by positions.
+func (n *numbering) renumber(codes []uint32) {
+	for i, code := range codes {
+		if code < smallIDs {
+			word := &n.small[code/64]
+			codes[i] = word.before + uint32(bits.OnesCount64(word.bits&(1<<(code%64)-1)))
+		} else {
+			codes[i] = n.starts[code%shards] + (code-smallIDs)>>shardBits
+		}
+	}
+}

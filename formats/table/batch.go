@@ -1,0 +1,125 @@
+package table
+
+import (
+	"bytes"
+	"fmt"
+	"math"
+	"strconv"
+	"time"
+)
+
+// BatchRows is the most rows in a batch: few enough to stay in a core's cache.
+const BatchRows = 2048
+
+// Kind is how a column holds its values.
+type Kind uint8
+
+// The kinds. Text files have only Text.
+const (
+	Text    Kind = iota // in Spans
+	Whole               // in Whole
+	Real                // in Real
+	Instant             // in Whole, as microseconds since 1970
+)
+
+// Span is a range of Batch.Data.
+type Span struct{ From, To uint32 }
+
+// Column is one value for each row of a batch, in the array that Kind names.
+type Column struct {
+	Kind  Kind
+	Spans [BatchRows]Span
+	Whole [BatchRows]int64
+	Real  [BatchRows]float64
+}
+
+// Batch is some consecutive rows. It is valid until the callback returns.
+type Batch struct {
+	Len     int
+	Columns []Column
+	Data    []byte
+	// Rejected marks the Rejects rows that are bad. Their values are meaningless.
+	Rejected [BatchRows]bool
+	Rejects  int
+	// First says that the batch begins the file. Unended says that its last row
+	// ends the file without a line end, so that it may have been cut off.
+	First, Unended bool
+
+	firstRejected int
+	cause         error
+	// base is the position of the start of Data, where the rows are lines that
+	// begin at starts. Otherwise it is that of the first row.
+	base    int
+	lines   bool
+	starts  [BatchRows]uint32
+	scratch []byte
+}
+
+// clear makes room for the next rows, and keeps Data.
+func (b *Batch) clear() {
+	if b.Rejects > 0 {
+		clear(b.Rejected[:])
+	}
+	b.Len, b.Rejects, b.First, b.Unended = 0, 0, false, false
+}
+
+// Reject marks a row as bad. Its first cause is the one that counts.
+func (b *Batch) Reject(row int, format string, args ...any) {
+	if b.Rejected[row] {
+		return
+	}
+	if b.Rejects == 0 || row < b.firstRejected {
+		b.firstRejected, b.cause = row, fmt.Errorf(format, args...)
+	}
+	b.Rejected[row] = true
+	b.Rejects++
+}
+
+// Position returns a row's line in a text file, or else its number. Both count from 1.
+func (b *Batch) Position(row int) int {
+	if b.lines {
+		return b.base + bytes.Count(b.Data[:b.starts[row]], newline)
+	}
+	return b.base + row
+}
+
+// Text returns a value of any kind as a CSV file would have it. The result is
+// valid until the next call.
+func (b *Batch) Text(column, row int) []byte {
+	c := &b.Columns[column]
+	if c.Kind != Text {
+		return b.spell(c, row)
+	}
+	return b.Data[c.Spans[row].From:c.Spans[row].To]
+}
+
+func (b *Batch) spell(c *Column, row int) []byte {
+	switch c.Kind {
+	case Whole:
+		b.scratch = strconv.AppendInt(b.scratch[:0], c.Whole[row], 10)
+	case Real:
+		format := byte('f')
+		if math.Abs(c.Real[row]) >= 1<<53 { // where digits are lost
+			format = 'E'
+		}
+		b.scratch = strconv.AppendFloat(b.scratch[:0], c.Real[row], format, -1, 64)
+	default:
+		b.scratch = time.UnixMicro(c.Whole[row]).UTC().AppendFormat(b.scratch[:0], time.RFC3339Nano)
+	}
+	return b.scratch
+}
+
+// keep adds text to Data.
+func (b *Batch) keep(text []byte) Span {
+	from := len(b.Data)
+	b.Data = append(b.Data, text...)
+	return Span{uint32(from), uint32(len(b.Data))}
+}
+
+// rejectLine adds a bad row of empty fields.
+func (b *Batch) rejectLine(format string, args ...any) {
+	for i := range b.Columns {
+		b.Columns[i].Spans[b.Len] = Span{}
+	}
+	b.Reject(b.Len, format, args...)
+}

@@ -1,0 +1,87 @@
+package table
+
+import (
+	"errors"
+	"fmt"
+	"math/big"
+	"time"
+
+	"github.com/meander/meander/internal/fault"
+)
+
+const (
+	dayMicros = 24 * 60 * 60 * 1_000_000
+	// maxValue keeps a batch's text within the reach of a Span.
+	maxValue = 1 << 16
+)
+
+// foreign runs a library on a file's bytes. Such libraries panic on damaged files.
+func (t *Table) foreign(call func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("%v", cause)
+		}
+		if err != nil && !errors.Is(err, fault.ErrInput) {
+			err = fault.Inputf("%s cannot be read as %s (%s); if it is damaged or cut short, write or copy it again", t.Path, t.Format, err.Error())
+		}
+	}()
+	return call()
+}
+
+func (t *Table) notScalar(column int) error {
+	return fault.Inputf("%s: column %s does not hold one text, number or time a row; name another under columns", t.Path, Quote(t.Names[column]))
+}
+
+// emitRows passes on a stored group of rows, the first of which is at a given
+// position. fill puts b.Len values of a column into b, from an offset in the group.
+func (t *Table) emitRows(b *Batch, emit func() error, position, rows int, fill func(column, offset int) error) error {
+	for offset := 0; offset < rows; offset += BatchRows {
+		b.clear()
+		b.Len, b.base, b.First, b.Data = min(BatchRows, rows-offset), position+offset, position+offset == 1, b.Data[:0]
+		for column := range b.Columns {
+			if err := t.foreign(func() error { return fill(column, offset) }); err != nil {
+				return err
+			}
+		}
+		if err := emit(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// rejectNull rejects a row for a missing value. Missing text is empty, as in a text file.
+func (b *Batch) rejectNull(c *Column, row int, name string) {
+	if c.Spans[row] = (Span{}); c.Kind != Text {
+		b.Reject(row, "%s is missing", Quote(name))
+	}
+}
+
+func (b *Batch) putText(c *Column, row int, text []byte) {
+	if len(text) > maxValue {
+		b.Reject(row, "%s is longer than the limit of %d bytes", Quote(text), maxValue)
+		text = nil
+	}
+	c.Spans[row] = b.keep(text)
+}
+
+func micros(count int64, unit time.Duration) int64 {
+	if unit < time.Microsecond {
+		return count / int64(time.Microsecond/unit)
+	}
+	return count * int64(unit/time.Microsecond)
+}
+
+// decimal spells unscaled / 10^scale.
+func decimal(unscaled *big.Int, scale int32) []byte {
+	if scale == 0 {
+		return unscaled.Append(nil, 10)
+	}
+	const maxScale = 76 // that of the widest decimal type
+	digits := int64(max(0, min(scale, maxScale)))
+	return []byte(new(big.Rat).SetFrac(unscaled, new(big.Int).Exp(big.NewInt(10), big.NewInt(digits), nil)).FloatString(int(digits)))
+}
+
+func uuid(id []byte) []byte {
+	return fmt.Appendf(nil, "%x-%x-%x-%x-%x", id[:4], id[4:6], id[6:8], id[8:10], id[10:])
+}

@@ -1,0 +1,237 @@
+package table
+
+import (
+	"bytes"
+	"encoding/binary"
+	"math/bits"
+)
+
+// MaxFields is the most fields that a row of text may have.
+const MaxFields = 1 << 16
+
+// delimited is CSV and its kin. Blanks round a field are not part of it, and a
+// delimiter that is a space stands for a run of them.
+//
+// Quotes are those of RFC 4180 where they enclose a whole field. Anywhere else
+// they are characters like any other, as in 12" or "Weird Al" Yankovic.
+type delimited struct {
+	delimiter string
+	// A row has at least least fields, and nothing in any after the first most.
+	least, most int
+	greedy      bool // the last field takes the rest of the line
+	// sections is the Netflix Prize layout: a line such as "17:" gives the first
+	// field of the rows below it.
+	sections bool
+}
+
+// field is where a value is written, without its quotes.
+type field struct {
+	Span
+	spelling uint8
+}
+
+// How a field is spelled.
+const (
+	verbatim  = iota
+	escaped   // with escapes to undo
+	unclosed  // after a quote that its line does not close
+	undecided // unclosed, but more text may yet close it
+	nested    // as a JSON array or object
+)
+
+func (d *delimited) isBlank(c byte) bool {
+	return (c == ' ' || c == '\r' || c == '\t') && (c != d.delimiter[0] || d.delimiter == " ")
+}
+
+// row appends the fields of the row at lines[at:], and returns where the next row
+// begins. lines ends in a line feed, and has capacity for padding.
+func (d *delimited) row(fields []field, lines []byte, at int) ([]field, int) {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	padded, first, width := lines[:len(lines)+padding], uint64(d.delimiter[0])*ones, len(d.delimiter)
+	for {
+		f, end := field{}, -1
+		if lines[at] <= '"' {
+			for d.isBlank(lines[at]) {
+				at++
+			}
+			if lines[at] == '"' {
+				f, end = d.quoted(lines, at)
+			}
+		}
+		if end < 0 {
+			// Look for the delimiter or a line feed, eight bytes at a time.
+			for end = at; ; {
+				word := binary.LittleEndian.Uint64(padded[end:])
+				x, y := word^first, word^'\n'*ones
+				found := ((x-ones)&^x | (y-ones)&^y) & highs
+				if found == 0 {
+					end += 8
+				} else if end += bits.TrailingZeros64(found) / 8; width == 1 || d.ends(lines, end) {
+					break
+				} else {
+					end++
+				}
+			}
+			to := end
+			for to > at && lines[to-1] <= ' ' && d.isBlank(lines[to-1]) {
+				to--
+			}
+			f.Span = Span{uint32(at), uint32(to)}
+		}
+		if len(fields) <= MaxFields {
+			fields = append(fields, f)
+		}
+		if lines[end] == '\n' {
+			return fields, end + 1
+		}
+		at = end + width
+	}
+}
+
+// ends reports whether a field ends at lines[at].
+func (d *delimited) ends(lines []byte, at int) bool {
+	for i := range len(d.delimiter) {
+		if lines[at+i] != d.delimiter[i] {
+			return lines[at] == '\n'
+		}
+	}
+	return true
+}
+
+// quoted reads a field that begins with the quote at lines[open], and returns
+// where it ends. If the quote encloses no field, that is -1.
+func (d *delimited) quoted(lines []byte, open int) (f field, end int) {
+	closing := open + 1
+	for {
+		next := bytes.IndexByte(lines[closing:], '"')
+		if next < 0 {
+			return field{spelling: undecided}, -1
+		}
+		if closing += next; lines[closing+1] != '"' {
+			break
+		}
+		closing, f.spelling = closing+2, escaped
+	}
+	for end = closing + 1; !d.ends(lines, end) && d.isBlank(lines[end]); {
+		end++
+	}
+	inside := lines[open+1 : closing]
+	// Much tab-separated text is written without quoting. Two stray quotes there
+	// must not swallow the rows between them.
+	swallows := d.delimiter == "\t" && bytes.Contains(inside, newline) && bytes.Count(inside, []byte("\t")) >= max(1, d.least-1)
+	if d.ends(lines, end) && !swallows {
+		f.Span = Span{uint32(open + 1), uint32(closing)}
+		return f, end
+	}
+	if bytes.Contains(inside, newline) {
+		return field{spelling: unclosed}, -1
+	}
+	return field{}, -1
+}
+
+func (d *delimited) whole(lines []byte, final bool) int {
+	if final || bytes.IndexByte(lines, '"') < 0 {
+		return len(lines)
+	}
+	var fields []field
+	for at, next := 0, 0; at < len(lines); at = next {
+		if fields, next = d.row(fields[:0], lines, at); isUndecided(fields) {
+			return at
+		}
+	}
+	return len(lines)
+}
+
+func isUndecided(fields []field) bool {
+	for _, f := range fields {
+		if f.spelling == undecided {
+			return true
+		}
+	}
+	return false
+}
+
+func allEmpty(fields []field) bool {
+	for _, f := range fields {
+		if f.From < f.To {
+			return false
+		}
+	}
+	return true
+}
+
+func (d *delimited) newSplitter(columns []int) splitter {
+	fields := make([]field, 1, 16) // the first is the section
+	first := 1
+	if d.sections {
+		first = 0
+	}
+	return func(b *Batch, at, end int) int {
+		for lines := b.Data[:end]; at < end && b.Len < BatchRows; {
+			b.starts[b.Len] = uint32(at)
+			fields, at = d.row(fields[:1], lines, at)
+			if allEmpty(fields[1:]) {
+				continue
+			}
+			if d.sections && len(fields) == 2 && lines[fields[1].To-1] == ':' {
+				fields[0].Span = Span{fields[1].From, fields[1].To - 1}
+				continue
+			}
+			if row := fields[first:]; len(row) == d.least || d.fit(b, row) {
+				for i, column := range columns {
+					f := row[column]
+					if f.spelling != verbatim {
+						f.Span = unquote(b, f)
+					}
+					b.Columns[i].Spans[b.Len] = f.Span
+				}
+			}
+			b.Len++
+		}
+		return at
+	}
+}
+
+// fit makes do with a row of another width, or rejects it.
+func (d *delimited) fit(b *Batch, row []field) bool {
+	switch {
+	case len(row) < d.least:
+		b.rejectLine("the row has %d fields, not %d: it is cut off, or lacks a value", len(row), d.least)
+		return false
+	case d.greedy:
+		row[d.least-1].To = row[len(row)-1].To
+	case len(row) > d.most && !allEmpty(row[d.most:]):
+		b.rejectLine("the row has %d fields, not %d: a value that holds %q needs quotes", len(row), d.most, d.delimiter)
+		return false
+	}
+	return true
+}
+
+func unquote(b *Batch, f field) Span {
+	text := b.Data[f.From:f.To]
+	if f.spelling != escaped {
+		b.Reject(b.Len, "the quote in %s is never closed", Quote(text))
+		return f.Span
+	}
+	return b.keep(bytes.ReplaceAll(text, []byte(`""`), []byte(`"`)))
+}
+
+// lastSection returns a function that gives the last section line of all the
+// chunks that it has seen.
+func lastSection() func(chunk []byte) []byte {
+	var last []byte
+	return func(chunk []byte) []byte {
+		for {
+			colon := bytes.IndexByte(chunk, ':')
+			if colon < 0 {
+				return last
+			}
+			end := colon + bytes.IndexByte(chunk[colon:], '\n') + 1
+			line := chunk[bytes.LastIndexByte(chunk[:colon], '\n')+1 : end]
+			if bytes.HasSuffix(bytes.TrimSpace(line), []byte(":")) && bytes.IndexByte(line, ',') < 0 {
+				last = append(last[:0], line...)
+			}
+			chunk = chunk[end:]
+		}
+	}
+}
