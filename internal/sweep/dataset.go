@@ -44,6 +44,9 @@ func (d *decoder) dataset(f map[string]*value) Dataset {
 	if least := filter["min_rating"]; least.given {
 		set.Filter.MinRating = new(least.float())
 	}
+	if name, err := set.Check(); err != nil {
+		d.fail(f[name].node, "%s: %w", name, err)
+	}
 	return set
 }
 

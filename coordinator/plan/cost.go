@@ -1,0 +1,152 @@
+package plan
+
+import (
+	"cmp"
+	"math"
+	"reflect"
+	"sort"
+
+	"github.com/meander/meander/internal/array"
+	"github.com/meander/meander/internal/diversify"
+)
+
+// Estimate is a rough idea of what a run takes.
+type Estimate struct {
+	// CoreSeconds is the time of one core for all that is not reused.
+	CoreSeconds float64 `json:"core_seconds"`
+	// CoordinatorBytes and WorkerBytes are peaks of memory, mapped files included.
+	CoordinatorBytes int64 `json:"coordinator_memory_bytes"`
+	WorkerBytes      int64 `json:"worker_memory_bytes"`
+	OutputBytes      int64 `json:"output_bytes"`
+}
+
+// Costs are in nanoseconds of one core. They only size shards and estimates.
+const (
+	// shardCost is long enough for a shard's commit not to matter, and short
+	// enough to spread well and to lose little.
+	shardCost = 2e9
+	// mostShards is where shards grow longer instead of more numerous.
+	mostShards = 10_000
+
+	itemCost     = 0.5 // ranking one scored item
+	typicalReach = 20_000
+	rowCost      = 400 // measuring and writing one list
+	listingCost  = 40  // and each of its items
+
+	baseBytes    = 64 << 20
+	bytesPerRow  = 40 // of the log, while it is read and grouped
+	rowBytes     = 16 // in a shard
+	listingBytes = 6
+)
+
+// work is the estimated cost of a pass.
+type work struct {
+	// upTo has the cost of the users before each of some evenly spaced positions,
+	// from the first to past the last.
+	upTo   []float64
+	users  int
+	origin int // the pass of Options.Reuse that has its rows, or computed
+}
+
+func (w work) total() float64 { return w.upTo[len(w.upTo)-1] }
+
+// position returns where stretch n starts.
+func (w work) position(n int) int { return n * w.users / (len(w.upTo) - 1) }
+
+// measure estimates a pass from a sample of its users, and adds its output to the estimate.
+func (p *Plan) measure(s *staged, cells []modelled) work {
+	const stretches, samples = 256, 16
+	sw := &p.Manifest.Sweep
+	fixed, bytes := 0.0, 0
+	for _, cell := range cells {
+		fixed += itemCost * float64(min(s.Items, typicalReach))
+		for _, k := range sw.Evaluate.K {
+			listed := min(k, s.Items)
+			fixed, bytes = fixed+rowCost+listingCost*float64(listed), bytes+rowBytes
+			if sw.Output.Lists {
+				bytes += listingBytes * listed
+			}
+			if sw.Evaluate.Distance != "" {
+				fixed += diversify.Cost(p.Manifest.Cells[cell.index].Diversify, listed)
+			}
+		}
+	}
+	p.Estimate.OutputBytes += int64(bytes) * int64(s.Evaluated)
+
+	users, cost := s.holdout.Users, cells[0].UserCost(s.graph)
+	w := work{upTo: make([]float64, min(stretches, len(users))+1), users: len(users)}
+	for n := range len(w.upTo) - 1 {
+		from, to := w.position(n), w.position(n+1)
+		taken, sum := min(samples, to-from), 0.0
+		for sample := range taken {
+			sum += cost(users[from+sample*(to-from)/taken])
+		}
+		w.upTo[n+1] = w.upTo[n] + (fixed+sum/float64(taken))*float64(to-from)
+	}
+	return w
+}
+
+// cuts divides the users into shards of about equal cost, none of them empty.
+func (w work) cuts(shards int) []int {
+	shards = max(1, min(shards, w.users))
+	cuts := make([]int, shards+1)
+	for n := 1; n < shards; n++ {
+		share := w.total() * float64(n) / float64(shards)
+		at := sort.SearchFloat64s(w.upTo, share) - 1
+		within := (share - w.upTo[at]) / (w.upTo[at+1] - w.upTo[at])
+		cut := w.position(at) + int(within*float64(w.position(at+1)-w.position(at)))
+		cuts[n] = min(max(cut, cuts[n-1]+1), w.users-(shards-n))
+	}
+	cuts[shards] = w.users
+	return cuts
+}
+
+// schedule cuts the passes that must be computed into shards, and checks their fits.
+func (p *Plan) schedule() error {
+	m := p.Manifest
+	total, needed := 0.0, make([]bool, len(m.Fits))
+	for n, pass := range m.Passes {
+		if pass.Reused == "" {
+			total += p.works[n].total()
+			for _, fit := range pass.Fits {
+				needed[fit] = true
+			}
+		}
+	}
+	target := max(shardCost, total/mostShards)
+	for n, w := range p.works {
+		if pass := &m.Passes[n]; pass.Reused == "" {
+			pass.Cuts = w.cuts(cmp.Or(p.options.Shards, int(math.Round(w.total()/target))))
+		}
+	}
+	for n, fit := range m.Fits {
+		if !needed[n] {
+			continue
+		}
+		if err := p.checkMemory(fit); err != nil {
+			return err
+		}
+		total += p.fitCosts[n]
+	}
+	p.Estimate.CoreSeconds = total / 1e9
+	return nil
+}
+
+// Shards returns how many shards the plan has.
+func (p *Plan) Shards() (shards int) {
+	for _, pass := range p.Manifest.Passes {
+		shards += len(pass.Cuts) - 1
+	}
+	return shards
+}
+
+// size returns the bytes in some sets of arrays.
+func size(sets ...array.Set) (bytes int64) {
+	for _, set := range sets {
+		for _, slice := range set {
+			v := reflect.ValueOf(slice)
+			bytes += int64(v.Len()) * int64(v.Type().Elem().Size())
+		}
+	}
+	return bytes
+}

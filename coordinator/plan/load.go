@@ -1,0 +1,199 @@
+package plan
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/meander/meander/formats/dataset"
+	"github.com/meander/meander/internal/catalog"
+	"github.com/meander/meander/internal/distance"
+	"github.com/meander/meander/internal/fault"
+	"github.com/meander/meander/internal/interaction"
+	"github.com/meander/meander/internal/model/registry"
+	"github.com/meander/meander/internal/split"
+	"github.com/meander/meander/internal/store"
+	"github.com/meander/meander/internal/sweep"
+	"github.com/meander/meander/shard"
+)
+
+// source is a data set, read and filtered.
+type source struct {
+	*sweep.Dataset
+	index   int // in Manifest.Datasets
+	data    *split.Data
+	catalog *catalog.Catalog
+	// tag is in the keys of its snapshots, and differs wherever their bytes can.
+	tag string
+}
+
+// load reads and filters one of the sweep's data sets, and settles how it is split.
+func (p *Plan) load(ctx context.Context, index int) (*source, error) {
+	m := p.Manifest
+	src := &source{Dataset: &m.Sweep.Datasets[index], index: index}
+	m.Datasets, p.files = append(m.Datasets, shard.Dataset{Name: src.Name}), append(p.files, nil)
+
+	main, err := p.read(ctx, index, dataset.Source{Path: src.Path, Genome: src.Genome, Series: src.Series, Dialect: src.Dialect})
+	if err != nil {
+		return nil, err
+	}
+	logs := map[split.Part]*interaction.Log{split.Train: main.Log}
+	given := src.Split.Files()
+	for _, part := range slices.Sorted(maps.Keys(given)) {
+		held, err := p.read(ctx, index, dataset.Source{Path: given[part], Dialect: src.Dialect})
+		if err != nil {
+			return nil, err
+		}
+		logs[part] = held.Log
+	}
+	if err := p.checkNeeds(main); err != nil {
+		return nil, err
+	}
+	rows := main.Log.Rows()
+	split.Release(rows)
+	read := split.Source{Logs: logs, Catalog: main.Catalog, Ratings: distanceNeeds(&m.Sweep).Ratings}
+	if src.data, err = split.Prepare(ctx, read, src.Protocol, p.options.Threads); err != nil {
+		return nil, err
+	}
+	src.Split = src.Split.Resolve(main.Log.Timed)
+	src.catalog = main.Catalog.Align(src.data.History.ItemIDs)
+	planned := &m.Datasets[index]
+	planned.Steps, planned.Source = src.data.Steps, planned.Digest
+	p.Estimate.CoordinatorBytes = max(p.Estimate.CoordinatorBytes, baseBytes+bytesPerRow*int64(rows))
+	return src, nil
+}
+
+func (p *Plan) read(ctx context.Context, index int, from dataset.Source) (data *dataset.Data, err error) {
+	err = p.withFiles(ctx, index, []*string{&from.Path, &from.Genome, &from.Series}, func() ([]dataset.File, error) {
+		if data, err = dataset.Read(ctx, from, p.options.Threads); err != nil {
+			return nil, err
+		}
+		return data.Files, nil
+	})
+	return data, err
+}
+
+// withFiles turns the sweep's paths into local ones, fetching those that are URLs
+// for as long as read runs. It records what was read among a data set's inputs.
+func (p *Plan) withFiles(ctx context.Context, index int, paths []*string, read func() ([]dataset.File, error)) error {
+	var urls []string // pairs of a local copy and its URL
+	for _, path := range paths {
+		if *path = p.Manifest.Sweep.Locate(*path); !sweep.IsURL(*path) {
+			continue
+		}
+		folder, err := os.MkdirTemp("", "meander-input-")
+		if err != nil {
+			return err
+		}
+		defer os.RemoveAll(folder)
+		url := *path
+		if *path, err = store.Fetch(ctx, url, folder); errors.Is(err, fs.ErrNotExist) {
+			return fault.Inputf("%w; check the path in the sweep", err)
+		} else if err != nil {
+			return err
+		}
+		urls = append(urls, *path, strings.TrimSuffix(url, "/"))
+	}
+	shown := strings.NewReplacer(urls...)
+	files, err := read()
+	if err != nil {
+		return reworded{shown.Replace(err.Error()), err}
+	}
+	for n := range files {
+		file := &files[n]
+		file.Path = shown.Replace(file.Path)
+		for n, text := range file.Notices {
+			file.Notices[n] = shown.Replace(text)
+		}
+	}
+	p.noteFiles(files)
+	p.addInputs(index, files)
+	return nil
+}
+
+// noteFiles passes on the files' notices. A folder can have thousands of parts.
+func (p *Plan) noteFiles(files []dataset.File) {
+	const mostFiles = 5
+	noted := 0
+	for _, file := range files {
+		if noted += min(1, len(file.Notices)); noted <= mostFiles {
+			for _, text := range file.Notices {
+				p.notice("%s: %s", file.Path, text)
+			}
+		}
+	}
+	if noted > mostFiles {
+		p.notice("%d more files have notices, which plan --json lists", noted-mostFiles)
+	}
+}
+
+// addInputs records files that were read together, unless they have been before.
+func (p *Plan) addInputs(index int, files []dataset.File) {
+	planned := &p.Manifest.Datasets[index]
+	planned.Digest = sweep.Digest([]string{planned.Digest, contentDigest(files)})
+	if slices.ContainsFunc(p.files[index], func(f dataset.File) bool { return f.Path == files[0].Path }) {
+		return
+	}
+	for _, file := range files {
+		planned.Inputs = append(planned.Inputs, shard.Input{Path: file.Path, Size: file.Size, SHA256: file.SHA256})
+	}
+	p.files[index] = append(p.files[index], files...)
+}
+
+func contentDigest(files []dataset.File) string {
+	var parts []string
+	for _, file := range files {
+		parts = append(parts, file.Role, file.SHA256)
+	}
+	return sweep.Digest(parts)[:12]
+}
+
+// reworded is an error of the same kind in other words.
+type reworded struct {
+	text string
+	err  error
+}
+
+func (r reworded) Error() string { return r.text }
+func (r reworded) Unwrap() error { return r.err }
+
+func distanceNeeds(sw *sweep.Sweep) distance.Needs {
+	if def := distance.Lookup(sw.Evaluate.Distance); def != nil {
+		return def.Needs
+	}
+	return distance.Needs{}
+}
+
+// needingTimes returns the name of a model that needs timestamps, or "".
+func needingTimes(sw *sweep.Sweep) string {
+	for _, setting := range sw.Models {
+		if spec, err := registry.Resolve(setting, true); err == nil && spec.AllNeeds().Times {
+			return setting.Name
+		}
+	}
+	return ""
+}
+
+// checkNeeds refuses a data set that lacks what the models or the distance need.
+func (p *Plan) checkNeeds(data *dataset.Data) error {
+	sw := &p.Manifest.Sweep
+	if name := needingTimes(sw); name != "" && !data.Log.Timed {
+		return fault.Inputf("%s with recency needs timestamps; name their column under columns.time, or drop recency", name)
+	}
+	var lacks string
+	switch needs := distanceNeeds(sw); {
+	case needs.Ratings && !data.Log.Rated:
+		lacks = "ratings; name their column under columns.rating"
+	case needs.Genres && !data.Catalog.Genres.Present():
+		lacks = "genres or categories; point path at the folder that also holds the movies or business file"
+	case needs.Genome && !data.Catalog.Genome.Present():
+		lacks = "a tag genome; name one under genome"
+	default:
+		return nil
+	}
+	return fault.Inputf("evaluate.distance: %s needs %s, or take %s", sw.Evaluate.Distance, lacks, distance.Default)
+}

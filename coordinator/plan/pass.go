@@ -1,0 +1,128 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/KimMachineGun/automemlimit/memlimit"
+	"github.com/dustin/go-humanize"
+
+	"github.com/meander/meander/internal/fault"
+	"github.com/meander/meander/internal/model"
+	"github.com/meander/meander/internal/model/registry"
+	"github.com/meander/meander/shard"
+)
+
+// maxPassCells bounds what a worker holds for one user, and what one failure costs.
+const maxPassCells = 256
+
+// modelled is a cell with its model.
+type modelled struct {
+	index int // in Manifest.Cells
+	model.Spec
+}
+
+// A supplier fills in the file of a fit that is not computed.
+type supplier func(fit model.Fit, planned *shard.Fit) error
+
+// addStage adds a stage of that many bytes, with its fits and passes.
+func (p *Plan) addStage(s *staged, bytes int64, supply supplier) error {
+	m := p.Manifest
+	m.Stages = append(m.Stages, s.Stage)
+	p.Estimate.WorkerBytes = max(p.Estimate.WorkerBytes, baseBytes+bytes)
+	cells := make([]modelled, len(s.cells))
+	for n, index := range s.cells {
+		spec, err := registry.Resolve(m.Cells[index].Model, m.Cells[index].Segmentation != "")
+		if err != nil {
+			return err
+		}
+		cells[n] = modelled{index, spec}
+	}
+	fits := map[string]int{} // the stage's, by key
+	for _, cell := range cells {
+		for _, fit := range cell.AllFits() {
+			if _, known := fits[fit.Key]; known {
+				continue
+			}
+			fits[fit.Key] = len(m.Fits)
+			if err := p.addFit(s, cell, fit, bytes, supply); err != nil {
+				return err
+			}
+		}
+	}
+	for _, sharing := range groupBy(cells, modelled.PassKey) {
+		for _, part := range groupBy(sharing, func(cell modelled) int { return p.origin(cell, fits) }) {
+			// Parts of even size, so that 257 cells are not 256 and a lone one.
+			passes := (len(part) + maxPassCells - 1) / maxPassCells
+			for cells := range slices.Chunk(part, (len(part)+passes-1)/passes) {
+				p.addPass(s, cells, fits)
+			}
+		}
+	}
+	return nil
+}
+
+func (p *Plan) addPass(s *staged, cells []modelled, fits map[string]int) {
+	pass := shard.Pass{Stage: len(p.Manifest.Stages) - 1}
+	for _, cell := range cells {
+		pass.Cells = append(pass.Cells, cell.index)
+		for _, fit := range cell.AllFits() {
+			pass.Fits = append(pass.Fits, fits[fit.Key])
+		}
+	}
+	slices.Sort(pass.Fits)
+	pass.Fits = slices.Compact(pass.Fits)
+	w := p.measure(s, cells)
+	if w.origin = p.origin(cells[0], fits); w.origin != computed {
+		// Without lists, a shard's item counts cannot be cut between users.
+		pass.Reused, pass.Cuts = p.options.Reuse.Name, p.options.Reuse.Passes[w.origin].Cuts
+	}
+	p.Manifest.Passes, p.works = append(p.Manifest.Passes, pass), append(p.works, w)
+}
+
+func (p *Plan) addFit(s *staged, cell modelled, fit model.Fit, stageBytes int64, supply supplier) error {
+	m := p.Manifest
+	planned := shard.Fit{
+		ID: fmt.Sprintf("f%03d-%s", len(m.Fits), cell.Name), Stage: len(m.Stages) - 1, Cell: cell.index, Key: fit.Key,
+	}
+	var cost float64
+	var err error
+	if fit.Run == nil {
+		err = supply(fit, &planned)
+	} else {
+		planned.Memory, cost = fit.Estimate(s.graph)
+		p.Estimate.WorkerBytes = max(p.Estimate.WorkerBytes, baseBytes+stageBytes+planned.Memory)
+	}
+	m.Fits, p.fitCosts = append(m.Fits, planned), append(p.fitCosts, cost)
+	return err
+}
+
+// checkMemory refuses a fit that must be computed and is too large for this
+// machine, unless others will compute it.
+func (p *Plan) checkMemory(fit shard.Fit) error {
+	const surelyFits = 64 << 20
+	if fit.Memory <= surelyFits {
+		return nil
+	}
+	if p.options.Memory == 0 {
+		// Where the system does not say, nothing is refused.
+		limit, _ := memlimit.FromSystem()
+		if container, err := memlimit.FromCgroup(); err == nil && container > 0 {
+			limit = min(limit, container)
+		}
+		p.options.Memory = int64(limit)
+	}
+	if p.options.Memory == 0 || fit.Memory <= p.options.Memory {
+		return nil
+	}
+	m := p.Manifest
+	stage := m.Stages[fit.Stage]
+	need := fmt.Sprintf("%s on the %d users and %d items of %s needs %s of memory, and this machine has %s",
+		m.Cells[fit.Cell].Model.Name, stage.Users, stage.Items, m.Datasets[stage.Dataset].Name,
+		humanize.IBytes(uint64(fit.Memory)), humanize.IBytes(uint64(p.options.Memory)))
+	if p.options.Cluster {
+		p.notice("%s; some worker must have that much", need)
+		return nil
+	}
+	return fault.Inputf("%s; keep fewer items with filter.min_item, or compute on larger workers with --nats", need)
+}
