@@ -2,11 +2,10 @@ package sweep
 
 import (
 	"cmp"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/meander/meander/internal/interaction"
+	"github.com/meander/meander/internal/spelling"
 	"github.com/meander/meander/internal/split"
 )
 
@@ -38,7 +37,7 @@ func (d *decoder) dataset(f map[string]*value) Dataset {
 		Protocol: split.Protocol{
 			Filter: split.Filter{Category: filter["category"].text, MinUser: filter["min_user"].int(), MinItem: filter["min_item"].int()},
 			Window: split.Window{Skip: window["skip"].int(), Take: window["take"].int()},
-			Split:  d.rule(f["split"].fields),
+			Split:  d.rule(f["split"].fields, f["time_format"].text),
 		},
 	}
 	if least := filter["min_rating"]; least.given {
@@ -51,7 +50,7 @@ func (d *decoder) dataset(f map[string]*value) Dataset {
 }
 
 // rule reads a data set's split.
-func (d *decoder) rule(f map[string]*value) split.Rule {
+func (d *decoder) rule(f map[string]*value, timeFormat string) split.Rule {
 	r := split.Rule{By: f["by"].text}
 	if repeats := f["repeats"].int(); repeats > 1 {
 		r.Repeats = repeats
@@ -70,7 +69,7 @@ func (d *decoder) rule(f map[string]*value) split.Rule {
 	switch r.By {
 	case split.ByNone:
 	case split.ByDate:
-		r.At, r.Validation = d.dates(at, validation)
+		r.At, r.Validation = d.dates(at, validation, timeFormat)
 	case split.ByGiven:
 		if r.Test, r.Validation = test.text, validation.text; !test.given || split.IsNumber(test.text) {
 			d.fail(test.node, "by: given needs test, the file of held-out interactions")
@@ -96,38 +95,32 @@ func (d *decoder) size(name string, v *value) string {
 	return size.String()
 }
 
-// dates reads the moments of a split by date. A validation that is too small to
-// be a moment is a size.
-func (d *decoder) dates(at, validation *value) (test, earlier string) {
+// dates reads the moments of a split by date. A validation below 1 is a share.
+func (d *decoder) dates(at, validation *value, timeFormat string) (test, earlier string) {
 	if !at.given {
 		d.fail(at.node, "by: date needs at, the first moment that is held out")
 	}
-	last := d.moment("at", at)
-	if !validation.given || split.IsNumber(validation.text) && validation.float() < earliestSeconds {
+	last := d.moment("at", at, timeFormat)
+	if !validation.given || split.IsNumber(validation.text) && validation.float() < 1 {
 		return last.Format(time.RFC3339Nano), d.size("validation", validation)
 	}
-	first := d.moment("validation", validation)
+	first := d.moment("validation", validation, timeFormat)
 	if !first.Before(last) {
 		d.fail(validation.node, "split.validation must be earlier than split.at")
 	}
 	return last.Format(time.RFC3339Nano), first.Format(time.RFC3339Nano)
 }
 
-// Unix seconds are taken from 1973 to 5138. Below that a number may be a year or
-// a date without dashes, and above it milliseconds.
-const earliestSeconds, latestSeconds = 1e8, 1e11
-
-// moment reads an ISO 8601 date or time, in UTC unless it has a zone, or Unix seconds.
-func (d *decoder) moment(name string, v *value) time.Time {
-	if seconds, err := strconv.ParseInt(v.text, 10, 64); err == nil && seconds >= earliestSeconds && seconds < latestSeconds {
-		return time.Unix(seconds, 0).UTC()
-	}
-	text := strings.Replace(v.text, " ", "T", 1)
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04Z07:00", "2006-01-02T15:04", time.DateOnly} {
-		if t, err := time.Parse(layout, text); err == nil && t.Year() > 0 && t.Year() < 9999 {
-			return t.UTC()
+// moment reads a time as those of the data set are read, or else by its spelling.
+func (d *decoder) moment(name string, v *value, timeFormat string) time.Time {
+	stated, _ := spelling.NewTimeFormat(timeFormat) // Dialect.Check refuses a wrong one
+	for _, format := range []spelling.TimeFormat{stated, {}} {
+		micros, form, err := format.Text([]byte(v.text), false)
+		t := time.UnixMicro(micros).UTC()
+		if err == nil && form != spelling.EitherOrder && form != spelling.CompactDate && t.Year() > 0 && t.Year() <= 9999 {
+			return t
 		}
 	}
-	d.fail(v.node, "split.%s is %q, but must be written as 2024-01-31, 2024-01-31T18:00:00Z or Unix seconds", name, v.text)
+	d.fail(v.node, "split.%s is %s; write it as 2024-01-31, 2024-01-31T18:00:00Z or Unix seconds", name, describe(v.node))
 	return time.Time{}
 }

@@ -92,6 +92,11 @@ func (d *decoder) decodeFields(v *value, k key) {
 		names[n] = field.Name
 	}
 	pairs := d.mapping(v.node, k.Name, k.short, 0)
+	for _, p := range pairs {
+		if home := k.homeOf(p.key.Value); home != "" && !slices.Contains(names, p.key.Value) {
+			d.fail(p.key, "unknown key %q in %s; it belongs under %s", p.key.Value, k.Name, home)
+		}
+	}
 	d.refuseUnknown(pairs, k.Name, names)
 	v.fields = map[string]*value{}
 	for _, field := range k.keys {

@@ -103,10 +103,14 @@ func (d *decoder) values(entry, node *yaml.Node, m member, spec param.Spec) []st
 		return []string{spec.Default}
 	case spec.Kind == param.Seed:
 		return []string{d.seed}
-	case !spec.Optional:
+	case isRequired(spec):
 		d.fail(entry, "%s needs %q, which is %s", m.Name, spec.Name, kindName(spec))
 	}
 	return nil
+}
+
+func isRequired(spec param.Spec) bool {
+	return spec.Default == "" && spec.Kind != param.Seed && !spec.Optional
 }
 
 // multiply replaces each setting to which an axis applies with one for each of

@@ -1,6 +1,8 @@
 package sweep
 
 import (
+	"slices"
+
 	"github.com/meander/meander/internal/distance"
 	"github.com/meander/meander/internal/metric"
 	"github.com/meander/meander/internal/param"
@@ -40,6 +42,19 @@ func choice(name, fallback, doc string, choices ...string) key {
 func (k key) or(fallback string) key {
 	k.Default = fallback
 	return k
+}
+
+// homeOf returns the mapping below k that has a key of that name, or "".
+func (k key) homeOf(name string) string {
+	for _, field := range k.keys {
+		if slices.ContainsFunc(field.keys, func(inner key) bool { return inner.Name == name }) {
+			return field.Name
+		}
+		if home := field.homeOf(name); home != "" {
+			return field.Name + "." + home
+		}
+	}
+	return ""
 }
 
 func fileKeys() key {

@@ -138,6 +138,10 @@ func parseYAML(path string, text []byte) (*yaml.Node, error) {
 func syntaxError(path string, err error) error {
 	parts := regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)$`).FindStringSubmatch(err.Error())
 	line, _ := strconv.Atoi(parts[1])
+	// The library counts the lines of these errors from 0, and of all others from 1.
+	if regexp.MustCompile(`^did not find expected (',' or|'-' indicator|key|node content|<document)`).MatchString(parts[2]) {
+		line++
+	}
 	return fault.At(path, max(1, line), "this is not valid YAML: %s; look for a missing bracket or quote, or a tab", parts[2])
 }
 

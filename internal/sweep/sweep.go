@@ -93,3 +93,13 @@ func (s *Sweep) Locate(path string) string {
 
 // IsURL reports whether a path is not a local one.
 func IsURL(path string) bool { return strings.Contains(path, "://") }
+
+// Dataset returns the data set of that name, or the zero value.
+func (s *Sweep) Dataset(name string) Dataset {
+	for _, set := range s.Datasets {
+		if set.Name == name {
+			return set
+		}
+	}
+	return Dataset{}
+}
