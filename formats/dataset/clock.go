@@ -87,17 +87,26 @@ func (e *examples) settle() (string, error) {
 			"set time_format to day-first or month-first", either.text)
 	case either != nil && month != nil:
 		return "month-first", nil
-	case e[spelling.CompactDate] != nil && e[spelling.Counter] == nil:
+	case e.only(spelling.CompactDate):
 		return "%Y%m%d", nil
+	case e.only(spelling.SerialDay):
+		return "excel", nil
 	}
 	return "", nil
 }
 
-// notice tells of times that are too small to be dates.
+// only reports whether every time has one form.
+func (e *examples) only(form spelling.Form) bool {
+	var alone examples
+	alone[form] = e[form]
+	return e[form] != nil && *e == alone
+}
+
+// notice tells of times that are all too small to be dates.
 func (e *examples) notice() []string {
 	if e[spelling.Counter] == nil || e[spelling.Certain] != nil {
 		return nil
 	}
-	return []string{fmt.Sprintf("times such as %s were read as seconds since 1970, which keeps their order; "+
-		"if they are a spreadsheet's days, set time_format: excel", e[spelling.Counter].text)}
+	return []string{fmt.Sprintf("times such as %s are too small for dates; they were read as seconds since 1970, which keeps their order",
+		e[spelling.Counter].text)}
 }

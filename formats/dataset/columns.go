@@ -72,6 +72,9 @@ func (s *schema) recognize(row []string, overrides map[string]string) (all, some
 // choose finds each part's column: by the sweep, else by the header, else by position.
 func (s *schema) choose(t *table.Table, overrides map[string]string) (*columns, error) {
 	c := &columns{schema: s, names: t.Names, at: slices.Repeat([]int{undecided}, len(s.parts))}
+	if t.Doubt != "" {
+		c.notices = append(c.notices, t.Doubt)
+	}
 	err := c.override(overrides, t.Width)
 	switch {
 	case err != nil:

@@ -1,17 +1,14 @@
 package dataset
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"sync/atomic"
 
 	"github.com/meander/meander/formats/bundle"
 	"github.com/meander/meander/formats/table"
-	"github.com/meander/meander/internal/array"
 	"github.com/meander/meander/internal/fault"
 	"github.com/meander/meander/internal/interaction"
 	"github.com/meander/meander/internal/parallel"
@@ -52,7 +49,11 @@ func readLog(ctx context.Context, parts []bundle.File, s *schema, dialect intera
 	}
 	if format != "" {
 		dialect.TimeFormat = format
-		return readLog(ctx, parts, s, dialect, threads)
+		log, files, err := readLog(ctx, parts, s, dialect, threads)
+		if err == nil {
+			files[0].Notices = append(files[0].Notices, fmt.Sprintf("the times were read as with time_format: %q, which all of them fit", format))
+		}
+		return log, files, err
 	}
 	log, err := r.log(ctx)
 	return log, r.files, err
@@ -138,28 +139,4 @@ func (r *logReader) log(ctx context.Context) (*interaction.Log, error) {
 		items.renumber(log.Blocks[at].Item)
 		return nil
 	})
-}
-
-// tidyIDs undoes what pandas does to a column of whole numbers that once had a
-// gap: if every id ends in .0, that goes. It returns notices of that, and of ids
-// that look like missing values.
-func tidyIDs(ids *array.Strings, name string) (notices []string) {
-	var whole array.Strings
-	for i := range uint32(ids.Len()) {
-		id := ids.At(i)
-		if len(id) <= len("null") && slices.Contains([]string{"null", "none", "nan", "n/a", "#n/a", "na", `\n`}, strings.ToLower(string(id))) {
-			notices = append(notices, fmt.Sprintf("%s was taken as one %s's id; if it marks a missing value, remove those rows", table.Quote(id), name))
-		}
-		if digits, found := bytes.CutSuffix(id, []byte(".0")); found && whole.Len() == int(i) {
-			if _, ok := spelling.Digits(digits); ok {
-				whole.Append(digits)
-			}
-		}
-	}
-	slices.Sort(notices)
-	if whole.Len() == ids.Len() {
-		*ids = whole
-		return []string{fmt.Sprintf(`every %s is a whole number that ends in ".0", which was dropped`, name)}
-	}
-	return notices
 }

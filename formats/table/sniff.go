@@ -80,11 +80,15 @@ func (t *Table) adopt(r *reading, head []byte) (start int) {
 	if r.header != nil {
 		t.Names = r.header.fields[:t.Width]
 		t.Format += fmt.Sprintf(", header on line %d", 1+bytes.Count(head[:r.header.start], newline))
+		if !r.named {
+			t.Doubt = Quote(bytes.TrimSpace(head[r.header.start:r.header.end])) + " was taken as the header"
+		}
 		return r.header.end
 	}
 	t.Format += ", no header"
-	if start = r.rows[0].start; start > 0 {
-		t.Format += fmt.Sprintf(", rows from line %d", 1+bytes.Count(head[:start], newline))
+	start = r.rows[0].start
+	if title := bytes.TrimSpace(head[:start]); len(title) > 0 {
+		t.Doubt = Quote(title) + " was taken as a title above the rows"
 	}
 	return start
 }
@@ -113,6 +117,12 @@ func (t *Table) read(head []byte, delimiter string) *reading {
 		// Split at spaces, a title can have the names too.
 		return all && (delimiter != " " || len(row.fields) == commonWidth(r.rows))
 	})
+	// Nothing that looks like data is passed over to get to a header.
+	if header > 0 && slices.ContainsFunc(r.rows[:header], func(row record) bool {
+		return len(row.fields) == len(r.rows[header].fields) && hasDigit(row.fields[0]) && hasDigit(row.fields[len(row.fields)-1])
+	}) {
+		header = -1
+	}
 	if r.named = header >= 0; !r.named {
 		for width := commonWidth(r.rows); len(r.rows) > 1 && isTitle(r.rows[0].fields, width); {
 			r.rows = r.rows[1:]

@@ -47,6 +47,8 @@ type Table struct {
 	Width  int      // the number of columns
 	// Sample is the first well-formed rows of a text file, each of Width fields.
 	Sample [][]string
+	// Doubt, if set, tells of first lines that were not taken as rows, though they might be.
+	Doubt string
 	// DecimalComma says that the delimiter is the one that goes with decimal commas.
 	DecimalComma bool
 	// Declared is the number of rows, where the file states it.

@@ -18,6 +18,7 @@ const (
 	Certain     Form = iota // a date or Unix time with one reading
 	Counter                 // a number too small for a Unix time after 1973, read as seconds
 	CompactDate             // a Counter that could also be YYYYMMDD
+	SerialDay               // a Counter that could also be a spreadsheet's day, from 1970 to 2099
 	EitherOrder             // a date such as 01/02/2024, read with the day first
 	DayFirst                // a date such as 13/02/2024
 	MonthFirst              // a date such as 02/13/2024
@@ -39,6 +40,8 @@ const (
 	// A Unix time is taken in the unit that puts it between these, 1973 and 2200.
 	// They are less than a thousandfold apart, so at most one unit does.
 	earliest, latest = 100_000_000, 7_258_118_400
+	// Spreadsheets number the first days of those years so.
+	serial1970, serial2100 = 25_569, 73_051
 )
 
 var (
@@ -61,7 +64,7 @@ func NewTimeFormat(format string) (TimeFormat, error) {
 	case "nanoseconds":
 		return TimeFormat{unit: 0.001}, nil
 	case "excel":
-		return TimeFormat{unit: day, epoch: -25569 * day}, nil
+		return TimeFormat{unit: day, epoch: -serial1970 * day}, nil
 	case "day-first":
 		return TimeFormat{order: DayFirst}, nil
 	case "month-first":
@@ -127,6 +130,9 @@ func (f *TimeFormat) Whole(n int64) (int64, Form, error) {
 	case 0 <= size && size < earliest:
 		if _, ok := compactDate(n * 1e6); ok {
 			return n * second, CompactDate, nil
+		}
+		if serial1970 <= n && n < serial2100 {
+			return n * second, SerialDay, nil
 		}
 		return n * second, Counter, nil
 	case earliest*1e3 <= size && size < latest*1e3:

@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/meander/meander/internal/fault"
+	"github.com/meander/meander/internal/testenv"
 )
 
 func newWorld(t rapid.TB, shape Shape) *World {
@@ -24,7 +25,7 @@ func newWorld(t rapid.TB, shape Shape) *World {
 }
 
 func TestEveryShapeIsMetExactly(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		shape := Shape{Users: rapid.IntRange(1, 40).Draw(t, "users"), Items: rapid.IntRange(2, 500).Draw(t, "items")}
 		shape.Interactions = rapid.IntRange(shape.Users, shape.Users*(shape.Items/2)).Draw(t, "interactions")
 		rows := newWorld(t, shape).Rows()

@@ -1,0 +1,98 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/schollz/progressbar/v3"
+	"github.com/urfave/cli/v2"
+	"golang.org/x/term"
+
+	"github.com/meander/meander/formats/grouplens"
+	"github.com/meander/meander/internal/fault"
+)
+
+const movieLensTerms = `MovieLens belongs to GroupLens Research, University of Minnesota. It is for research:
+cite Harper and Konstan (2015), claim no endorsement, and ask GroupLens before any
+commercial use. Most releases may not be passed on. The README among the files has the terms.`
+
+func init() {
+	register(&cli.Command{
+		Name:      "fetch",
+		Usage:     "Download and check a MovieLens release",
+		ArgsUsage: "NAME",
+		Description: `NAME is one of ` + releaseNames() + `.
+The release is unpacked as data/NAME. If that folder holds anything, it is left as it is.
+
+Example:
+   meander fetch ml-1m`,
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "out", Value: "data", Usage: "put the release's folder into `FOLDER`"},
+			&cli.StringFlag{Name: "mirror", EnvVars: []string{"MEANDER_MIRROR"}, DefaultText: grouplens.Site, Usage: "download NAME.zip from below `URL`"},
+			&cli.StringFlag{Name: "checksum", Usage: "expect this SHA-256 or MD5 `SUM`, in place of the known one"},
+		},
+		Action: fetchRelease,
+	})
+}
+
+func releaseNames() string {
+	var names []string
+	for _, release := range grouplens.Releases {
+		names = append(names, release.Name)
+	}
+	return strings.Join(names, ", ")
+}
+
+func fetchRelease(c *cli.Context) error {
+	at := slices.IndexFunc(grouplens.Releases, func(r grouplens.Release) bool { return strings.EqualFold(r.Name, c.Args().First()) })
+	if at < 0 {
+		return fault.Inputf("there is no release %q; there are %s", c.Args().First(), releaseNames())
+	}
+	release := grouplens.Releases[at]
+	release.Checksum = cmp.Or(c.String("checksum"), release.Checksum)
+	dir := filepath.Join(c.String("out"), release.Name)
+	outcome := "is there already, and was left as it is; delete it to download it again"
+	if entries, _ := os.ReadDir(dir); len(entries) == 0 {
+		err := release.Fetch(c.Context, dir, grouplens.Options{
+			Site: cmp.Or(c.String("mirror"), grouplens.Site), Patience: time.Minute,
+			Progress: func(size int64) io.Writer { return downloadProgress(c, release.Name, size) },
+		})
+		if err != nil {
+			return err
+		}
+		outcome = "was downloaded, and has the right checksum"
+	}
+	fmt.Fprintf(c.App.Writer, "%s %s.\n\n%s\n\nNext: meander run %[1]s\n", printable(dir), outcome, movieLensTerms)
+	return nil
+}
+
+// downloadProgress draws a bar on a terminal. Elsewhere it writes a line every few seconds.
+func downloadProgress(c *cli.Context, name string, size int64) io.Writer {
+	if file, ok := c.App.ErrWriter.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+		return progressbar.DefaultBytes(size, name)
+	}
+	return &downloadLines{c: c, name: name, size: size}
+}
+
+type downloadLines struct {
+	c          *cli.Context
+	name       string
+	size, done int64
+	last       time.Time
+}
+
+func (d *downloadLines) Write(p []byte) (int, error) {
+	d.done += int64(len(p))
+	if d.done == d.size || time.Since(d.last) > 5*time.Second {
+		d.last = time.Now()
+		notice(d.c, "downloading %s: %s of %s", d.name, humanize.IBytes(uint64(d.done)), humanize.IBytes(uint64(max(d.size, d.done))))
+	}
+	return len(p), nil
+}
