@@ -2,6 +2,7 @@ package shard
 
 import (
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -61,6 +62,13 @@ func (r *Run) ManifestKey() string { return r.Key(manifestFile) }
 // already, it stays, and the error matches fs.ErrExist.
 func (r *Run) Create(ctx context.Context) error {
 	return r.Store.Create(ctx, r.ManifestKey(), asJSON(r.Manifest))
+}
+
+// Upgrade moves the run to this program's results version, under a new id, so
+// that no shard or fit of the old one counts, even one that arrives late.
+func (r *Run) Upgrade(ctx context.Context) error {
+	r.Results, r.ID = ResultsVersion, rand.Text()
+	return r.Store.Put(ctx, r.ManifestKey(), asJSON(r.Manifest))
 }
 
 func asJSON(value any) func(io.Writer) error {

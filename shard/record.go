@@ -3,6 +3,8 @@ package shard
 import (
 	"context"
 	"encoding/json"
+	"errors"
+	"io/fs"
 
 	"github.com/meander/meander/internal/fault"
 )
@@ -22,6 +24,16 @@ func (r *Run) put(ctx context.Context, file string, value versioned) error {
 	return r.Store.Put(ctx, r.Key(file), asJSON(value))
 }
 
+// jot stores a record whose loss in a crash of the machine does little harm.
+func (r *Run) jot(ctx context.Context, file string, value versioned) error {
+	*value.format() = FormatVersion
+	data, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	return r.Store.Jot(ctx, r.Key(file), data)
+}
+
 // get reads a record. One that does not parse is a fault.ErrDamaged.
 func (r *Run) get(ctx context.Context, file string, value versioned) error {
 	key := r.Key(file)
@@ -36,4 +48,19 @@ func (r *Run) get(ctx context.Context, file string, value versioned) error {
 		return fault.Damagedf("%s has format %d, and this meander reads %d", r.Store.Where(key), format, FormatVersion)
 	}
 	return nil
+}
+
+// unreadable reports whether err is get's for a record that is missing or damaged,
+// as opposed to a store that does not answer.
+func unreadable(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, fault.ErrDamaged)
+}
+
+// Has reports whether a key is in the store.
+func (r *Run) Has(ctx context.Context, key string) (bool, error) {
+	_, err := r.Store.Stat(ctx, key)
+	if errors.Is(err, fs.ErrNotExist) {
+		return false, nil
+	}
+	return err == nil, err
 }

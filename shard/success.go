@@ -2,7 +2,6 @@ package shard
 
 import (
 	"context"
-	"errors"
 	"io/fs"
 	"slices"
 	"strings"
@@ -29,6 +28,8 @@ type Success struct {
 	Data     string    `json:"data"` // see Manifest.Data
 	Created  time.Time `json:"created"`
 	Finished time.Time `json:"finished"`
+	// Pruned says that only the manifest and the report are left.
+	Pruned bool `json:"pruned,omitempty"`
 }
 
 // Data returns a text that is equal for two runs just if they read the same data.
@@ -51,6 +52,18 @@ func (r *Run) MarkIncomplete(ctx context.Context) error {
 	return r.Store.Delete(ctx, r.Key(successFile))
 }
 
+// CheckKept refuses a run of which prune has left only the report.
+func (r *Run) CheckKept(ctx context.Context) error {
+	var success Success
+	if err := r.get(ctx, successFile, &success); err != nil && !unreadable(err) {
+		return err
+	}
+	if success.Pruned {
+		return fault.Inputf("%s was pruned, and only its report is left; meander run can make it again from its data", r.Name)
+	}
+	return nil
+}
+
 // Completed returns a store's complete runs, the newest first. A run's age is
 // counted from its planning, so mending an old one does not make it the latest.
 func Completed(ctx context.Context, runs store.Store) ([]Success, error) {
@@ -64,7 +77,7 @@ func Completed(ctx context.Context, runs store.Store) ([]Success, error) {
 		err := folder.get(ctx, successFile, &all[i])
 		if err == nil {
 			all[i].Run = names[i]
-		} else if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fault.ErrDamaged) {
+		} else if !unreadable(err) {
 			return err
 		}
 		return nil

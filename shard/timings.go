@@ -1,6 +1,9 @@
 package shard
 
-import "context"
+import (
+	"context"
+	"time"
+)
 
 const timingsFile = "timings.json"
 
@@ -19,4 +22,12 @@ func (r *Run) Timings(ctx context.Context) Timings {
 		return Timings{}
 	}
 	return timings
+}
+
+// AddTimings adds to the run's timings.
+func (r *Run) AddTimings(ctx context.Context, prepare, score time.Duration) error {
+	timings := r.Timings(ctx)
+	timings.Prepare += prepare.Seconds()
+	timings.Score += score.Seconds()
+	return r.jot(ctx, timingsFile, &timings)
 }

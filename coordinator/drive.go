@@ -1,0 +1,199 @@
+// Package coordinator turns a sweep into a run, and sees the run to its end.
+//
+// It holds no state that the store does not. Whatever is lost, the coordinator
+// itself included, the next one lists what is missing and queues that.
+package coordinator
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"slices"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"github.com/meander/meander/shard"
+	"github.com/meander/meander/shard/queue"
+)
+
+// lastWrite bounds the heartbeat that says why a coordinator stopped.
+const lastWrite = 3 * time.Second
+
+// ErrIncomplete says that every task had its tries, and some shards are still not there.
+var ErrIncomplete = errors.New("the run is incomplete")
+
+// Report is what is made of a run's shards.
+type Report interface {
+	// Write reads every shard. If some are missing or damaged, it writes nothing
+	// and returns their ids. It is the only check that the shards get.
+	Write(ctx context.Context) (invalid []string, err error)
+	// Discard deletes what Write wrote.
+	Discard(ctx context.Context) error
+}
+
+// Options are a coordinator's settings.
+type Options struct {
+	Report      Report
+	MaxAttempts int
+	// Only, unless empty, names the tasks to redo, whatever their state. The others are left as they are.
+	Only []string
+	// Prepared is how long it took to prepare the run.
+	Prepared time.Duration
+	// Patience is how long nothing may advance before the coordinator says so.
+	Patience time.Duration
+	Log      *slog.Logger
+	// Progress is called at every change, and at least every second, while there are tasks.
+	Progress func(Progress)
+}
+
+type drive struct {
+	Options
+	run   *shard.Run
+	queue *queue.Queue
+	tasks []shard.Task
+}
+
+// Drive gives a run's unfinished tasks fresh tries, writes its report, and marks
+// it complete. However it ends, the run can be driven again, and several
+// coordinators may drive one run at once.
+//
+// If ctx ends, the run is left as cancelled, or as stalled if its deadline passed.
+func Drive(ctx context.Context, run *shard.Run, q *queue.Queue, options Options) error {
+	d := &drive{Options: options, run: run, queue: q, tasks: run.Tasks()}
+	if err := d.checkOnly(); err != nil {
+		return err
+	}
+	if err := run.Uncancel(ctx); err != nil {
+		return err
+	}
+	if err := run.Pulse(ctx, shard.Running, ""); err != nil {
+		return err
+	}
+	storeTrouble := rate.Sometimes{Interval: repeatAfter}
+	watched, stop := run.Watch(ctx, func(ctx context.Context, err error) {
+		if err == nil {
+			err = run.Pulse(ctx, shard.Running, "")
+		}
+		if err != nil && ctx.Err() == nil {
+			storeTrouble.Do(func() { d.Log.Warn("cannot leave a heartbeat in the store", "error", err) })
+		}
+	})
+	err := d.complete(watched)
+	if err != nil && watched.Err() != nil {
+		err = context.Cause(watched)
+	}
+	stop()
+	if err != nil {
+		d.signOff(ctx, err)
+		return err
+	}
+	return d.tidy(ctx)
+}
+
+// complete computes what is missing, and then what the report finds damaged.
+func (d *drive) complete(ctx context.Context) error {
+	invalid, err := d.unusable(ctx)
+	for round := 0; err == nil; round++ {
+		if err := d.discard(ctx, invalid); err != nil {
+			return err
+		}
+		if round > d.MaxAttempts || round > 0 && len(d.Only) > 0 {
+			return fmt.Errorf("%w: %d of its shards were damaged or missing", ErrIncomplete, len(invalid))
+		}
+		if err := d.score(ctx); err != nil {
+			return err
+		}
+		if invalid, err = d.Report.Write(ctx); err == nil && len(invalid) == 0 {
+			return d.run.MarkComplete(ctx)
+		} else if err == nil {
+			d.Log.Warn("shards are damaged or missing", "count", len(invalid), "first", invalid[0])
+		}
+	}
+	return err
+}
+
+// score sees every wanted task through the queue.
+func (d *drive) score(ctx context.Context) error {
+	started := time.Now()
+	listing, err := d.run.List(ctx)
+	if err != nil {
+		return err
+	}
+	if todo := d.todo(listing); len(todo) > 0 {
+		if err := d.reopen(ctx); err != nil {
+			return err
+		}
+		if err := d.run.Store.Delete(ctx, d.tryKeys(listing, todo)...); err != nil {
+			return err
+		}
+		if err := d.dispatch(ctx, todo); err != nil {
+			return err
+		}
+		if err := d.run.AddTimings(ctx, d.Prepared, time.Since(started)); err != nil {
+			return err
+		}
+		d.Prepared = 0
+		if listing, err = d.run.ListOutcomes(ctx); err != nil {
+			return err
+		}
+	}
+	// A shard that is only missing is left for the report to name, and gets another round.
+	if shards, _ := listing.Count(); shards.Failed > 0 {
+		return fmt.Errorf("%w: %d of its %d shards failed", ErrIncomplete, shards.Failed, shards.Total)
+	}
+	return nil
+}
+
+// todo returns the wanted tasks that have no file. Unless it is asked for by name,
+// a fit is wanted only for the sake of a shard.
+func (d *drive) todo(listing shard.Listing) []shard.Task {
+	var todo []shard.Task
+	needed := map[string]bool{}
+	for _, task := range slices.Backward(d.tasks) {
+		wanted := len(d.Only) == 0 && !task.IsFit() || needed[task.ID] || slices.Contains(d.Only, task.ID)
+		if wanted && !listing.Done(task) {
+			todo = append(todo, task)
+			for _, id := range task.Needs {
+				needed[id] = true
+			}
+		}
+	}
+	slices.Reverse(todo)
+	return todo
+}
+
+// tryKeys returns the tries and failures that these tasks have on record.
+func (d *drive) tryKeys(listing shard.Listing, tasks []shard.Task) []string {
+	var keys []string
+	for _, task := range tasks {
+		keys = append(keys, d.run.TryKeys(task.ID)...)
+	}
+	return slices.DeleteFunc(keys, func(key string) bool { return !listing.Has(key) })
+}
+
+// tidy leaves nothing in a complete run that only an unfinished one needs.
+func (d *drive) tidy(ctx context.Context) error {
+	listing, err := d.run.List(ctx)
+	if err != nil {
+		return err
+	}
+	return d.run.Store.Delete(ctx, append(d.tryKeys(listing, d.tasks), d.run.HeartbeatKey())...)
+}
+
+// signOff leaves the cause of an early end for status to show.
+func (d *drive) signOff(ctx context.Context, cause error) {
+	state := shard.Failed
+	switch {
+	case errors.Is(ctx.Err(), context.DeadlineExceeded):
+		state = shard.Stalled
+	case errors.Is(cause, context.Canceled), errors.Is(cause, shard.ErrCancelled):
+		state = shard.Cancelled
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), lastWrite)
+	defer cancel()
+	if !errors.Is(d.run.Wanted(ctx), shard.ErrDeleted) {
+		_ = d.run.Pulse(ctx, state, cause.Error()) // without it, the run soon shows as stalled
+	}
+}
