@@ -82,7 +82,7 @@ func TestTenNights(t *testing.T) {
 	}
 
 	plain := c.wantPlainMetrics(t, s3, "night-10", history.until(10))
-	meander(t, nil, "export", "plain", "--store", plain, "--cell", "best", "--out", filepath.Join(plain, "want.parquet"))
+	meander(t, "export", "plain", "--store", plain, "--cell", "best", "--out", filepath.Join(plain, "want.parquet"))
 	testenv.WriteFile(t, filepath.Join(plain, "got.parquet"), exported)
 	rows := func(file string) string {
 		return testenv.Run(t, plain, nil, duckdb, "-csv", "-c", "FROM '"+file+"' ORDER BY ALL")
@@ -99,7 +99,7 @@ func (c *cluster) wantPlainMetrics(t *testing.T, s3 *testenv.S3, job, ratings st
 	testenv.WriteFile(t, filepath.Join(dir, "data", "ratings", "ratings.csv"), ratings)
 	sweep := strings.Replace(testenv.ReadFile(t, c.dir, sweepFile), s3.URL, dir, 1)
 	store := filepath.Join(dir, "runs")
-	meander(t, nil, "run", testenv.WriteFile(t, filepath.Join(dir, "sweep.yaml"), sweep), "--store", store, "--run", "plain")
+	meander(t, "run", testenv.WriteFile(t, filepath.Join(dir, "sweep.yaml"), sweep), "--store", store, "--run", "plain")
 	if download(t, s3, "runs/"+job+"/report/metrics.csv") != testenv.ReadFile(t, store, "plain", "report", "metrics.csv") {
 		t.Errorf("the metrics of %s are not those of the data that it began with", job)
 	}
@@ -113,7 +113,7 @@ func usersBy(night int) int { return 900 + 10*night }
 
 func newHistory(t *testing.T) history {
 	dir := t.TempDir()
-	meander(t, nil, "generate", "--out", dir, "--users", fmt.Sprint(usersBy(10)), "--items", "400")
+	meander(t, "generate", "--out", dir, "--users", fmt.Sprint(usersBy(10)), "--items", "400")
 	return slices.Collect(strings.Lines(testenv.ReadFile(t, dir, "ratings.csv")))
 }
 

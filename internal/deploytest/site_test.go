@@ -111,12 +111,12 @@ func (s *site) wantClosed(t *testing.T) {
 
 func newToken() string { return "t" + rand.Text() }
 
-func meander(t *testing.T, env []string, args ...string) string {
+func meander(t *testing.T, args ...string) string {
 	t.Helper()
-	return testenv.Run(t, "", env, testenv.Binary(t), args...)
+	return testenv.Run(t, "", nil, testenv.Binary(t), args...)
 }
 
 func generate(t *testing.T, dir string) {
 	t.Helper()
-	meander(t, nil, "generate", "--out", dir, "--users", "300", "--items", "200")
+	meander(t, "generate", "--out", dir, "--users", "300", "--items", "200")
 }

@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"maps"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -15,6 +16,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/minio/minio-go/v7"
 	"golang.org/x/sync/errgroup"
@@ -187,6 +189,16 @@ func testWrongSettings(t *testing.T, server *testenv.S3) {
 			}
 		})
 	}
+}
+
+func TestASilentConnectionFails(t *testing.T) {
+	near, far := net.Pipe()
+	defer far.Close()
+	conn := watchedConn{near, time.Millisecond}
+	_, err := conn.Write([]byte("anyone?"))
+	wantError(t, err, os.ErrDeadlineExceeded)
+	_, err = conn.Read(make([]byte, 1))
+	wantError(t, err, os.ErrDeadlineExceeded)
 }
 
 // withoutKeys hides all credentials, and returns the path of an absent credentials file.

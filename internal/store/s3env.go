@@ -40,7 +40,7 @@ func clientFromEnv(ctx context.Context) (*minio.Client, error) {
 		if err != nil {
 			return nil, err
 		}
-		return watchedConn{conn}, nil
+		return watchedConn{conn, silence}, nil
 	}
 	client, err := minio.New(endpoint.Host, &minio.Options{
 		Creds:      credentials.New(provider),
@@ -88,16 +88,19 @@ func credentialsFromEnv(ctx context.Context) (credentials.Provider, error) {
 		"or AWS_EC2_METADATA_DISABLED=false for an EC2 instance's role", ErrSetup)
 }
 
-// watchedConn fails once nothing has moved either way for [silence], so that a
+// watchedConn fails once nothing has moved either way for limit, so that a
 // server that freezes in mid-body cannot hold a worker for ever.
-type watchedConn struct{ net.Conn }
+type watchedConn struct {
+	net.Conn
+	limit time.Duration
+}
 
 func (c watchedConn) Read(p []byte) (int, error) {
-	_ = c.SetDeadline(time.Now().Add(silence)) // if it fails, so does the read
+	_ = c.SetDeadline(time.Now().Add(c.limit)) // if it fails, so does the read
 	return c.Conn.Read(p)
 }
 
 func (c watchedConn) Write(p []byte) (int, error) {
-	_ = c.SetDeadline(time.Now().Add(silence)) // if it fails, so does the write
+	_ = c.SetDeadline(time.Now().Add(c.limit)) // if it fails, so does the write
 	return c.Conn.Write(p)
 }
