@@ -61,7 +61,7 @@ func (s *schema) recognize(row []string, overrides map[string]string) (all, some
 	all = true
 	for _, p := range s.parts {
 		found := len(p.find(normalized)) > 0
-		if _, err := strconv.Atoi(overrides[p.name]); err != nil && overrides[p.name] != interaction.NoColumn {
+		if _, err := strconv.Atoi(overrides[p.name]); err != nil && overrides[p.name] != "" && overrides[p.name] != interaction.NoColumn {
 			found = found || len(named(row, overrides[p.name])) > 0
 		}
 		all, some = all && (found || !p.required), some || found

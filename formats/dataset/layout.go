@@ -3,8 +3,10 @@ package dataset
 import (
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/meander/meander/formats/bundle"
 	"github.com/meander/meander/internal/fault"
@@ -93,20 +95,16 @@ func findParts(root string, files *bundle.Bundle) ([]bundle.File, error) {
 }
 
 // stem returns what the parts of one table have in common: the name without its
-// numbers, which may be hexadecimal. It keeps train.csv and test.csv apart.
+// numbers and UUIDs. It keeps train.csv and test.csv apart.
 func stem(file bundle.File) string {
 	name := file.Name()
 	if strings.HasPrefix(name, "part-") || strings.HasPrefix(name, "part.") {
 		return "part" + strings.Trim(path.Ext(name), ".0123456789")
 	}
-	var words []string
-	for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return strings.ContainsRune("-_. ", r) }) {
-		if word = strings.Trim(word, "0123456789"); strings.Trim(word, "0123456789abcdef") != "" {
-			words = append(words, word)
-		}
-	}
-	return strings.Join(words, " ")
+	return serial().ReplaceAllString(name, "")
 }
+
+var serial = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[0-9a-f-]{16,}|[0-9]+`) })
 
 func several(root string, files []bundle.File) error {
 	var names []string

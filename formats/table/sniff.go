@@ -124,7 +124,7 @@ func (t *Table) read(head []byte, delimiter string) *reading {
 		header = -1
 	}
 	if r.named = header >= 0; !r.named {
-		for width := commonWidth(r.rows); len(r.rows) > 1 && isTitle(r.rows[0].fields, width); {
+		for width := commonWidth(r.rows); len(r.rows) > 1 && (isTitle(r.rows[0].fields, width) || isNumbering(r.rows)); {
 			r.rows = r.rows[1:]
 		}
 		if len(r.rows) > 0 && t.isHeader(r.rows[0].fields, r.rows[1:]) {
@@ -207,12 +207,14 @@ func isTitle(fields []string, width int) bool {
 	return len(fields) != width && !slices.ContainsFunc(fields, isValue)
 }
 
+// isNumbering reports whether the first row is the numbers that pandas gives to
+// columns without names. It could be data, but not above times that are dates.
+func isNumbering(rows []record) bool {
+	return slices.Equal(rows[0].fields, []string{"0", "1", "2", "3"}) && len(rows[1].fields) == 4 && len(rows[1].fields[3]) > 8
+}
+
 // isHeader reports whether the first row holds names, though not the needed ones.
 func (t *Table) isHeader(first []string, below []record) bool {
-	// pandas numbers the columns that have no names. No time is as small as 3.
-	if slices.Equal(first, []string{"0", "1", "2", "3"}) && len(below) > 0 && len(below[0].fields) == 4 && len(below[0].fields[3]) > 8 {
-		return true
-	}
 	if slices.ContainsFunc(first, isValue) {
 		return false
 	}

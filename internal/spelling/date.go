@@ -160,7 +160,7 @@ var (
 		"Jan 2, 2006", "January 2, 2006", "Jan 2 2006", "January 2 2006",
 		"Mon, 2 Jan 2006", "Mon Jan 2 2006", "Monday, January 2, 2006", "Monday, 2 January 2006",
 	}
-	wordyTimes = []string{time.ANSIC, time.UnixDate, time.RubyDate, "20060102T150405Z0700", "20060102T150405"}
+	wordyTimes = []string{time.ANSIC, time.RubyDate, time.UnixDate, "20060102T150405Z0700", "20060102T150405"}
 )
 
 func wordyDate(text string) (int64, error) {

@@ -35,6 +35,8 @@ type TimeFormat struct {
 }
 
 const (
+	longestTime = 100 // bytes
+
 	second = 1_000_000
 	day    = 24 * 60 * 60 * second
 	// A Unix time is taken in the unit that puts it between these, 1973 and 2200.
@@ -92,6 +94,9 @@ func strftime(pattern string) string {
 
 // Text reads a time from text. decimalComma is as for [Number].
 func (f *TimeFormat) Text(text []byte, decimalComma bool) (int64, Form, error) {
+	if len(text) > longestTime {
+		return 0, Certain, errTime
+	}
 	if f.layout != "" {
 		micros, err := parseLayout(f.layout, string(bytes.TrimSpace(text)))
 		return micros, Certain, err

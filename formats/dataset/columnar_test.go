@@ -1,0 +1,129 @@
+package dataset
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/apache/arrow/go/v17/arrow"
+	"github.com/apache/arrow/go/v17/arrow/array"
+	"github.com/apache/arrow/go/v17/arrow/ipc"
+	"github.com/apache/arrow/go/v17/arrow/memory"
+	"github.com/parquet-go/parquet-go"
+
+	"github.com/meander/meander/internal/testenv"
+)
+
+func parquetOf[Row any](rows ...Row) string {
+	var out bytes.Buffer
+	must(0, parquet.Write(&out, rows, parquet.MaxRowsPerRowGroup(100_000)))
+	return out.String()
+}
+
+// arrowOf writes records in the file format and as a stream.
+func arrowOf(t testing.TB, records ...arrow.Record) (asFile, asStream string) {
+	var stream bytes.Buffer
+	out := must(os.Create(filepath.Join(t.TempDir(), "data")))
+	defer out.Close()
+	schema := ipc.WithSchema(records[0].Schema())
+	files, streams := must(ipc.NewFileWriter(out, schema, ipc.WithLZ4())), ipc.NewWriter(&stream, schema)
+	for _, record := range records {
+		must(0, errors.Join(files.Write(record), streams.Write(record)))
+	}
+	must(0, errors.Join(files.Close(), streams.Close()))
+	return string(must(os.ReadFile(out.Name()))), stream.String()
+}
+
+func cleanArrow(t testing.TB, user, time arrow.DataType, rows string) (asFile, asStream string) {
+	schema := arrow.NewSchema([]arrow.Field{
+		{Name: "tags", Type: arrow.ListOf(arrow.BinaryTypes.String), Nullable: true},
+		{Name: "user", Type: user}, {Name: "item", Type: arrow.PrimitiveTypes.Uint16, Nullable: true},
+		{Name: "rating", Type: arrow.PrimitiveTypes.Float32}, {Name: "timestamp", Type: time},
+	}, nil)
+	record, _, err := array.RecordFromJSON(memory.DefaultAllocator, schema, strings.NewReader(rows))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return arrowOf(t, record.NewSlice(0, 1), record.NewSlice(1, record.NumRows()))
+}
+
+const cleanArray = `[{"user":"1","item":10,"rating":4.5,"timestamp":1700000000},
+	{"user":"2","item":20,"rating":3,"timestamp":1700086400},{"user":"2","item":10,"rating":1,"timestamp":1700172800}]`
+
+func TestArrow(t *testing.T) {
+	for _, types := range [][2]arrow.DataType{
+		{arrow.PrimitiveTypes.Int64, arrow.PrimitiveTypes.Int32},
+		{arrow.BinaryTypes.LargeString, arrow.FixedWidthTypes.Timestamp_s},
+		{&arrow.DictionaryType{IndexType: arrow.PrimitiveTypes.Int8, ValueType: arrow.BinaryTypes.String}, arrow.PrimitiveTypes.Float64},
+		{&arrow.Decimal128Type{Precision: 20}, arrow.PrimitiveTypes.Uint64},
+	} {
+		asFile, asStream := cleanArrow(t, types[0], types[1], cleanArray)
+		for _, text := range []string{asFile, asStream, gzipped(asFile)} {
+			same(t, rows(read(t, Source{Path: file(t, text)}).Log), cleanRows)
+		}
+	}
+	asFile, asStream := cleanArrow(t, arrow.BinaryTypes.String, arrow.PrimitiveTypes.Int64, strings.Replace(cleanArray, "20,", "null,", 1))
+	_, err := Read(t.Context(), Source{Path: file(t, asFile)}, 2)
+	refused(t, err, `data: row 2: "item" is missing`)
+	for _, cut := range []string{asFile[:len(asFile)-20], asStream[:len(asStream)-20]} {
+		_, err = Read(t.Context(), Source{Path: file(t, cut)}, 2)
+		refused(t, err, "cannot be read as Arrow")
+	}
+}
+
+type parquetRow struct {
+	Tags      []string `parquet:"tags,list"`
+	User      int64    `parquet:"user_id"`
+	Item      string   `parquet:"item_id,dict"`
+	Rating    float64  `parquet:"rating"`
+	Timestamp int64    `parquet:"timestamp,timestamp(millisecond)"`
+}
+
+var cleanParquet = []parquetRow{{[]string{"a", "b"}, 1, "10", 4.5, 1700000000000}, {nil, 2, "20", 3, 1700086400000}, {nil, 2, "10", 1, 1700172800000}}
+
+func TestParquetAsFileAndParts(t *testing.T) {
+	whole := parquetOf(cleanParquet...)
+	parts := folder{"_SUCCESS": "", "data_0.parquet": parquetOf(cleanParquet[:1]...), "data_1.parquet": parquetOf(cleanParquet[1:]...)}
+	for _, path := range []string{file(t, whole), file(t, zstandard(whole)), parts.write(t), file(t, parts.zip())} {
+		same(t, rows(read(t, Source{Path: path}).Log), cleanRows)
+	}
+	_, err := Read(t.Context(), Source{Path: file(t, whole[:len(whole)-9])}, 1)
+	refused(t, err, "cannot be read as Parquet")
+	_, err = Read(t.Context(), Source{Path: file(t, whole), Dialect: dialect{Columns: naming{"item": "tags"}}}, 1)
+	refused(t, err, `column "tags" does not hold one`)
+}
+
+// Each type that another program writes to Parquet gives what it writes to CSV.
+func TestParquetFromDuckDB(t *testing.T) {
+	duckdb, dir := testenv.Tool(t, "duckdb"), t.TempDir()
+	const at = "timestamp '2020-01-01' + to_milliseconds(i * 7654321)"
+	var script strings.Builder
+	selects := []string{
+		"(i % 100)::tinyint user, 9223372036854775807 - i item, (i % 10 / 2)::float rating, " + at + " ts",
+		"(-i)::int user, (18446744073709551615 - i)::ubigint item, (i % 10 / 2)::decimal(3,1) rating, (" + at + ")::date ts",
+		"md5(i::text)::uuid user, (1e19::decimal(38,0) + i) item, (-i / 4)::decimal(30,2) rating, (" + at + ")::timestamp_ns ts",
+		"'00' || i user, (4294967295 - i)::uinteger item, i % 5 rating, 1600000000000 + i ts",
+		"i::double user, (i % 7)::text item, i / 8 rating, strftime(" + at + ", '%d/%m/%Y') ts",
+	}
+	for i, columns := range selects {
+		columns = strings.NewReplacer(" user,", ` as "user",`, " item,", " as item,", " rating,", " as rating,", " ts", " as ts").Replace(columns)
+		fmt.Fprintf(&script, "create table t%d as select %s from range(9000) r(i);\n", i, columns)
+		fmt.Fprintf(&script, "copy t%d to '%[1]d.csv'; copy t%[1]d to '%[1]d.parquet' (row_group_size 4096);\n", i)
+	}
+	command := exec.CommandContext(t.Context(), duckdb, "-c", script.String())
+	command.Dir = dir
+	if out, err := command.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
+	for i := range selects {
+		path := filepath.Join(dir, fmt.Sprint(i))
+		fromCSV := read(t, Source{Path: path + ".csv"}).Log
+		same(t, []any{fromCSV.Rows(), fromCSV.Rated, fromCSV.Timed}, []any{9000, true, true})
+		same(t, rows(read(t, Source{Path: path + ".parquet"}).Log), rows(fromCSV))
+	}
+}
