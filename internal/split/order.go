@@ -50,9 +50,10 @@ func (s *sorter) sort(start, end uint32) uint32 {
 	for n, item := range s.items {
 		s.keys[n] = s.keys[n]<<s.itemBits | uint64(item)
 	}
-	slices.Sort(s.keys)
+	s.scratch = append(s.scratch[:0], s.keys...)
+	mergeSort(s.scratch, s.keys)
 	row := s.t.Edge[start:][:len(s.keys)]
-	for n, key := range s.keys {
+	for n, key := range s.scratch {
 		row[n] = uint32(key & (1<<s.itemBits - 1))
 	}
 	s.ratings = follow(s.t.rating, start, row, s.best, s.ratings)
