@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"maps"
 	"slices"
 
 	"github.com/meander/meander/formats/result"
@@ -54,7 +53,8 @@ func invalidTasks(ctx context.Context, tasks []shard.Task, check func(shard.Task
 
 // checkSnapshots gives a fault.ErrDamaged unless all of a run's snapshots are whole.
 func checkSnapshots(ctx context.Context, run *shard.Run) error {
-	files := snapshots(run.Manifest)
+	var files []shard.File
+	run.EachFile(func(file *shard.File) { files = append(files, *file) })
 	return parallel.Ranges(ctx, verifiers, len(files), 1, func(_, i, _ int) error {
 		_, release, err := stage.OpenFile(ctx, run, files[i])
 		if err == nil {
@@ -62,25 +62,6 @@ func checkSnapshots(ctx context.Context, run *shard.Run) error {
 		}
 		return err
 	})
-}
-
-func snapshots(m *shard.Manifest) []shard.File {
-	var files []shard.File
-	for _, dataset := range m.Datasets {
-		files = append(files, dataset.History, dataset.Catalog)
-	}
-	for _, s := range m.Stages {
-		files = append(files, s.Graph, s.Holdout)
-		for _, name := range slices.Sorted(maps.Keys(s.Segmentations)) {
-			files = append(files, s.Segmentations[name].File)
-		}
-	}
-	for _, fit := range m.Fits {
-		if fit.File != nil {
-			files = append(files, *fit.File)
-		}
-	}
-	return slices.DeleteFunc(files, func(file shard.File) bool { return file.Key == "" })
 }
 
 func (d *drive) checkOnly() error {

@@ -30,3 +30,6 @@ func (r *Run) FitKey(id string) string { return r.Key(modelsFolder, id+".arrow")
 
 // Label returns the mark that ties a shard's or fit's file to its place in this run.
 func (r *Run) Label(id string) string { return r.ID + "/" + id }
+
+// Nested reports whether the run lies in another's folder, as an export's does. It then has no report.
+func (r *Run) Nested() bool { return path.Dir(r.Name) != "." }

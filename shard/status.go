@@ -2,13 +2,17 @@ package shard
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/meander/meander/internal/fault"
 	"github.com/meander/meander/internal/parallel"
+	"github.com/meander/meander/internal/store"
 )
 
 // Status is a run as a listing of its folder shows it. No shard is read for it.
@@ -143,4 +147,34 @@ func (s *Status) describe(task Task, tasks []Task) FailedTask {
 		}
 	}
 	return failure
+}
+
+// Survey returns the status of each run whose sweep's name is wanted, the newest
+// first. A run whose manifest cannot be understood goes to skipped instead.
+func Survey(ctx context.Context, runs store.Store, wanted func(sweep string) bool, skipped func(error)) ([]*Status, error) {
+	names, err := runs.Folders(ctx, "")
+	if err != nil {
+		return nil, err
+	}
+	all, refusals := make([]*Status, len(names)), make([]error, len(names))
+	err = parallel.Ranges(ctx, readers, len(names), 1, func(_, i, _ int) error {
+		if CheckName(names[i]) != nil {
+			return nil
+		}
+		run, err := Open(ctx, runs, names[i])
+		if errors.Is(err, fault.ErrInput) || errors.Is(err, fs.ErrPermission) { // as for lost+found
+			refusals[i], err = err, nil
+		} else if err == nil && wanted(run.Sweep.Name) {
+			all[i], err = run.Status(ctx)
+		}
+		return err
+	})
+	for _, refusal := range refusals {
+		if refusal != nil && !errors.Is(refusal, ErrNoRun) {
+			skipped(refusal)
+		}
+	}
+	all = slices.DeleteFunc(all, func(s *Status) bool { return s == nil })
+	slices.SortStableFunc(all, func(a, b *Status) int { return b.Created.Compare(a.Created) })
+	return all, err
 }

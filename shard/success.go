@@ -2,6 +2,7 @@ package shard
 
 import (
 	"context"
+	"errors"
 	"io/fs"
 	"slices"
 	"strings"
@@ -77,7 +78,7 @@ func Completed(ctx context.Context, runs store.Store) ([]Success, error) {
 		err := folder.get(ctx, successFile, &all[i])
 		if err == nil {
 			all[i].Run = names[i]
-		} else if !unreadable(err) {
+		} else if !unreadable(err) && !errors.Is(err, fs.ErrPermission) { // as for lost+found
 			return err
 		}
 		return nil

@@ -8,6 +8,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/meander/meander/internal/fault"
 	"github.com/meander/meander/internal/parallel"
 	"github.com/meander/meander/shard"
 	"github.com/meander/meander/shard/queue"
@@ -122,7 +123,9 @@ func (w *worker) attempt(ctx context.Context, message queue.Task) (outcome, erro
 	}
 	if len(tries) < message.MaxAttempts {
 		tries = append(tries, shard.Try{Worker: w.Name, Started: time.Now().UTC()})
-		if result, err := w.try(ctx, run, task, tries); result != retried || len(tries) < message.MaxAttempts {
+		result, err := w.try(ctx, run, task, tries)
+		last := len(tries) == message.MaxAttempts || errors.Is(err, fault.ErrInput) // such as a fit that diverges
+		if result != retried || !last {
 			return result, err
 		}
 	}

@@ -7,13 +7,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log"
 	"os"
 	"os/signal"
 	"slices"
 	"strings"
 	"syscall"
 
+	"github.com/KimMachineGun/automemlimit/memlimit"
 	"github.com/urfave/cli/v2"
 
 	"github.com/meander/meander/internal/fault"
@@ -40,7 +40,7 @@ var commands []*cli.Command
 // "[RUN]", decides how many arguments it takes. Its Description ends with an
 // "Example:" line and indented commands.
 func register(command *cli.Command) {
-	command.Before = checkArguments
+	command.Before = func(c *cli.Context) error { return errors.Join(checkArguments(c), setUpLog(c)) }
 	command.OnUsageError = usageError
 	command.HideHelpCommand = true
 	commands = append(commands, command)
@@ -49,7 +49,8 @@ func register(command *cli.Command) {
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
-	log.SetFlags(log.Ltime)
+	// Make the collector work harder, rather than be killed, near a container's limit.
+	_, _ = memlimit.Set(memlimit.WithProvider(memlimit.FromCgroup)) // there may be no limit
 	if err := newApp().RunContext(ctx, flagsFirst(os.Args)); err != nil {
 		fmt.Fprintln(os.Stderr, "meander:", printable(err.Error()))
 		os.Exit(exitStatus(err))

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"log/slog"
 	"strings"
 	"text/tabwriter"
 	"unicode"
@@ -12,16 +13,34 @@ import (
 )
 
 // printJSON writes a command's result for machines.
-func printJSON(c *cli.Context, result any) error {
-	encoder := json.NewEncoder(c.App.Writer)
-	encoder.SetIndent("", "  ")
+func printJSON(c *cli.Context, result any) error { return writeJSON(c.App.Writer, c, result) }
+
+// writeJSON indents a result, unless it is one of a series, which gets a line each.
+func writeJSON(w io.Writer, c *cli.Context, result any) error {
+	encoder := json.NewEncoder(w)
+	if !c.Bool("watch") {
+		encoder.SetIndent("", "  ")
+	}
 	encoder.SetEscapeHTML(false)
 	return encoder.Encode(result)
 }
 
+// jsonText is printJSON into a string, for a result that holds no floats.
+func jsonText(c *cli.Context, result any) string {
+	var text strings.Builder
+	_ = writeJSON(&text, c, result) // only NaN could fail
+	return text.String()
+}
+
 // printTable writes rows in aligned columns.
 func printTable(w io.Writer, rows [][]string) error {
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	_, err := io.WriteString(w, tableText(rows))
+	return err
+}
+
+func tableText(rows [][]string) string {
+	var text strings.Builder
+	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	oneCell := strings.NewReplacer("\t", " ", "\n", " ")
 	for _, row := range rows {
 		cells := make([]string, len(row))
@@ -30,12 +49,17 @@ func printTable(w io.Writer, rows [][]string) error {
 		}
 		fmt.Fprintln(table, strings.Join(cells, "\t"))
 	}
-	return table.Flush()
+	_ = table.Flush() // a Builder cannot fail
+	return text.String()
 }
 
 // notice tells people something on standard error, beside a command's result.
 func notice(c *cli.Context, format string, args ...any) {
-	fmt.Fprintln(c.App.ErrWriter, printable(fmt.Sprintf(format, args...)))
+	if text := fmt.Sprintf(format, args...); logsJSON(c) {
+		slog.Info(text)
+	} else {
+		fmt.Fprintln(c.App.ErrWriter, printable(text))
+	}
 }
 
 // printable replaces the characters by which text could steer a terminal. It

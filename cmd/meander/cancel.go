@@ -1,0 +1,61 @@
+package main
+
+import (
+	"fmt"
+	"log/slog"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/meander/meander/shard"
+	"github.com/meander/meander/shard/queue"
+)
+
+func init() {
+	register(&cli.Command{
+		Name: "cancel", Usage: "stop a run, and take its waiting shards off the queue", ArgsUsage: "RUN",
+		Description: `Leaves a mark in the store, which the run's coordinator and workers obey within
+seconds. Finished shards are kept, and run or rerun resumes. --nats also clears the
+queue of a run whose coordinator is gone; without it, workers drop those shards.
+
+Example:
+   meander cancel nightly-3f9a2c1b`,
+		Flags:  append([]cli.Flag{storeFlag}, natsFlags...),
+		Action: cancelRun,
+	})
+}
+
+func cancelRun(c *cli.Context) error {
+	run, err := openRun(c, c.Args().First())
+	if err != nil {
+		return err
+	}
+	status, err := run.Status(c.Context)
+	if err != nil {
+		return err
+	}
+	if status.State == shard.Complete {
+		notice(c, "%s is complete, so there is nothing to cancel.", run.Name)
+		return nil
+	}
+	if err := run.Cancel(c.Context); err != nil {
+		return err
+	}
+	if onCluster(c) {
+		if err := withdraw(c, run); err != nil {
+			notice(c, "The queue was not cleared, so workers will drop the run's shards as they meet them: %v", err)
+		}
+	}
+	_, err = fmt.Fprintln(c.App.Writer, printable(fmt.Sprintf("Cancelled %s with %d of %d shards done. To go on: %s",
+		run.Name, status.Shards.Done, status.Shards.Total, mendCommand(c, run))))
+	return err
+}
+
+func withdraw(c *cli.Context, run *shard.Run) error {
+	q, err := queue.Connect(c.Context, natsConfig(c, time.Second), slog.Default())
+	if err != nil {
+		return err
+	}
+	defer q.Close()
+	return q.Withdraw(c.Context, run)
+}

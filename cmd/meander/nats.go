@@ -1,0 +1,65 @@
+package main
+
+import (
+	"log"
+	"log/slog"
+	"os"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/meander/meander/internal/fault"
+	"github.com/meander/meander/shard/queue"
+)
+
+const clusterCategory = "On a cluster:"
+
+var (
+	natsFlag = &cli.StringFlag{
+		Name: "nats", EnvVars: []string{"MEANDER_NATS"}, Category: clusterCategory,
+		Usage: "the `URL` of the NATS server that the workers use, or several with commas",
+	}
+	// natsFlags reach a server. Tokens and passwords have no flag, since anyone
+	// on a machine can read a command line.
+	natsFlags = []cli.Flag{
+		natsFlag,
+		natsFile("nats-creds", "MEANDER_NATS_CREDS", "log in with this credentials `FILE`"),
+		natsFile("nats-ca", "MEANDER_NATS_CA", "trust the server by the authority in this PEM `FILE`"),
+		natsFile("nats-cert", "MEANDER_NATS_CERT", "show the client certificate in this PEM `FILE`"),
+		natsFile("nats-key", "MEANDER_NATS_KEY", "the PEM `FILE` with that certificate's key"),
+	}
+	logFlag = &cli.StringFlag{
+		Name: "log-format", EnvVars: []string{"MEANDER_LOG_FORMAT"}, DefaultText: "text, or json with --json",
+		Usage: "log to standard error in this `FORMAT`: text or json",
+	}
+)
+
+func natsFile(name, variable, usage string) cli.Flag {
+	return &cli.StringFlag{Name: name, EnvVars: []string{variable}, Usage: usage, TakesFile: true, Category: clusterCategory}
+}
+
+// natsConfig returns how to reach --nats, trying for as long as patience; zero is for ever.
+func natsConfig(c *cli.Context, patience time.Duration) queue.Config {
+	return queue.Config{
+		URL:   c.String("nats"),
+		Token: os.Getenv("MEANDER_NATS_TOKEN"), User: os.Getenv("MEANDER_NATS_USER"), Password: os.Getenv("MEANDER_NATS_PASSWORD"),
+		Credentials: c.String("nats-creds"), CA: c.String("nats-ca"), Certificate: c.String("nats-cert"), Key: c.String("nats-key"),
+		Patience: patience,
+	}
+}
+
+func logsJSON(c *cli.Context) bool {
+	return c.String("log-format") == "json" || c.String("log-format") == "" && c.Bool("json")
+}
+
+// setUpLog makes slog's default logger the one that the flags ask for.
+func setUpLog(c *cli.Context) error {
+	if format := c.String("log-format"); format != "" && format != "text" && format != "json" {
+		return fault.Inputf("--log-format is %q, but must be text or json", format)
+	}
+	log.SetFlags(log.Ltime)
+	if logsJSON(c) {
+		slog.SetDefault(slog.New(slog.NewJSONHandler(c.App.ErrWriter, nil)))
+	}
+	return nil
+}

@@ -1,0 +1,99 @@
+package main
+
+import (
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/meander/meander/coordinator"
+	"github.com/meander/meander/coordinator/plan"
+	"github.com/meander/meander/internal/fault"
+	"github.com/meander/meander/internal/sweep"
+	"github.com/meander/meander/shard"
+)
+
+func init() {
+	register(&cli.Command{
+		Name: "run", Usage: "run a sweep, from its data to its report", ArgsUsage: "SWEEP",
+		Description: `Prepares the data, sends the shards through the queue, and writes the report.
+Running it again resumes: finished shards are kept, failed ones get fresh tries,
+and damaged files are made again. SWEEP is a YAML file, or a data file or folder,
+which gets the four thesis walks, p3 and popular with default settings.
+
+Example:
+   meander run data/ml-1m
+   meander run nightly.yaml --store s3://lab/runs --nats nats://queue:4222 --timeout 6h`,
+		Flags: append([]cli.Flag{
+			storeFlag,
+			&cli.StringFlag{
+				Name: "run", EnvVars: []string{"MEANDER_RUN"}, Usage: "the run's `NAME`",
+				DefaultText: "the sweep's name and a digest of its settings and data",
+			},
+			&cli.BoolFlag{
+				Name: "frozen", DisableDefaultText: true,
+				Usage: "if --run is there already, go on with its snapshots though the data has changed",
+			},
+			reuseFlag, threadsFlag, shardsFlag, jsonFlag,
+		}, queueFlags...),
+		Action: runSweep,
+	})
+}
+
+func runSweep(c *cli.Context) error {
+	started := time.Now()
+	request, err := runRequest(c)
+	if err != nil {
+		return err
+	}
+	d, err := newDriver(c)
+	if err != nil {
+		return err
+	}
+	defer d.close()
+	run, err := coordinator.Prepare(d.ctx, request)
+	if err != nil {
+		return d.explain(err)
+	}
+	return d.conclude(run, coordinator.Options{Prepared: time.Since(started)})
+}
+
+func runRequest(c *cli.Context) (request coordinator.Request, err error) {
+	request = coordinator.Request{
+		Name: c.String("run"), Frozen: c.Bool("frozen"),
+		Notice: func(text string) { notice(c, "%s", text) },
+	}
+	if request.Frozen && request.Name == "" {
+		return request, fault.Inputf("--frozen needs --run, since a run's default name changes with its data")
+	}
+	if request.Sweep, err = sweep.Load(c.Args().First()); err != nil {
+		return request, err
+	}
+	if request.Store, err = openStore(c); err != nil {
+		return request, err
+	}
+	if strings.Contains(request.Name, "@") {
+		if request.Name, err = shard.Resolve(c.Context, request.Store, request.Name); err != nil {
+			return request, err
+		}
+	}
+	request.Plan = plan.Options{Threads: threads(c), Shards: c.Int("shards"), Program: version, Cluster: onCluster(c)}
+	request.Plan.Reuse, err = runToReuse(c)
+	return request, err
+}
+
+// runToReuse opens what --reuse names, if anything. A sweep's first night has no
+// latest run, and that is no error.
+func runToReuse(c *cli.Context) (*shard.Run, error) {
+	ref := c.String("reuse")
+	if ref == "" {
+		return nil, nil
+	}
+	run, err := openRun(c, ref)
+	if errors.Is(err, shard.ErrNoRun) && strings.Contains(ref, "@") {
+		notice(c, "Nothing is reused, since there is no %s yet.", ref)
+		return nil, nil
+	}
+	return run, err
+}

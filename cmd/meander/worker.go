@@ -1,0 +1,90 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"time"
+
+	"github.com/KimMachineGun/automemlimit/memlimit"
+	"github.com/urfave/cli/v2"
+
+	"github.com/meander/meander/internal/fault"
+	"github.com/meander/meander/internal/store"
+	"github.com/meander/meander/shard"
+	"github.com/meander/meander/shard/queue"
+	"github.com/meander/meander/worker"
+	"github.com/meander/meander/worker/compute"
+)
+
+func init() {
+	register(&cli.Command{
+		Name: "worker", Usage: "take shards from the queue until stopped",
+		Description: `Serves every run in its store, one shard at a time on all its threads. It waits
+out any outage of NATS or the store. On SIGTERM it finishes its shard or hands it
+back, which costs the shard no try.
+
+Example:
+   meander worker --nats nats://queue:4222 --store s3://lab/runs --listen :9090`,
+		Flags: append([]cli.Flag{
+			storeFlag, threadsFlag,
+			&cli.StringFlag{
+				Name: "listen", EnvVars: []string{"MEANDER_LISTEN"},
+				Usage: "serve /healthz, /readyz and /metrics at this `ADDRESS`, such as :9090",
+			},
+			&cli.DurationFlag{
+				Name: "idle-exit", DefaultText: "never", Action: within("idle-exit", 0, 365*24*time.Hour),
+				Usage: "end with exit status 0 after this `TIME` without work",
+			},
+			&cli.DurationFlag{
+				Name: "grace", Value: 20 * time.Second, Action: within("grace", 0, 24*time.Hour),
+				Usage: "on SIGTERM, hand the shard back if it is not done within this `TIME`",
+			},
+			logFlag,
+		}, natsFlags...),
+		Action: work,
+	})
+}
+
+func work(c *cli.Context) error {
+	if !onCluster(c) {
+		return fault.Inputf("worker needs --nats or MEANDER_NATS; without a cluster, meander run does the work itself")
+	}
+	runs, err := openStore(c)
+	if err != nil {
+		return err
+	}
+	options := workerOptions(c, runs)
+	options.Grace, options.IdleExit = c.Duration("grace"), c.Duration("idle-exit")
+	options.Log = slog.With("worker", options.Name)
+	if address := c.String("listen"); address != "" {
+		listener, err := net.Listen("tcp", address)
+		if err != nil {
+			return fmt.Errorf("--listen: %w", err)
+		}
+		options.Monitor = worker.NewMonitor()
+		server := &http.Server{Handler: options.Monitor, ReadHeaderTimeout: 10 * time.Second}
+		defer server.Close()
+		go server.Serve(listener) //nolint:errcheck // it ends only when closed
+		options.Log.Info("serving health and metrics", "address", listener.Addr().String())
+	}
+	q, err := queue.Connect(c.Context, natsConfig(c, options.IdleExit), options.Log)
+	if c.Context.Err() != nil {
+		return nil // stopped, as asked
+	} else if err != nil {
+		return err
+	}
+	defer q.Close()
+	options.Log.Info("waiting for tasks", "store", cmp.Or(c.String("store"), defaultStore), "threads", threads(c), "version", c.App.Version)
+	return worker.Run(c.Context, q, options)
+}
+
+// workerOptions returns what an embedded worker and a separate one have in common.
+func workerOptions(c *cli.Context, runs store.Store) worker.Options {
+	memory, _ := memlimit.FromCgroup() // zero where there is no limit
+	return worker.Options{
+		Name: shard.Process(), Store: runs, Engine: compute.New(threads(c)), Results: shard.ResultsVersion, Memory: int64(memory),
+	}
+}
