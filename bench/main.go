@@ -1,0 +1,107 @@
+// Command bench measures meander beside its yardsticks, and prints each ratio
+// with its target. It exits with 1 if a target is missed.
+//
+//	go run ./bench [-rounds N] [SECTION ...]
+//
+// MEANDER_SHARED [../shared] names the folder with MovieLens 1M and the
+// yardsticks, and MEANDER_PYTHON [python3] the Python that has the peers. A row
+// whose yardstick or data is missing says so.
+package main
+
+import (
+	"cmp"
+	"context"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"slices"
+)
+
+// threads is what the targets for whole jobs are set for.
+const threads = 2
+
+type section struct {
+	name string
+	run  func(*bench)
+}
+
+var sections = []section{
+	{"kernel", (*bench).kernel},
+	{"jobs", (*bench).jobs},
+	{"features", (*bench).features},
+	{"reading", (*bench).reading},
+	{"cluster", (*bench).cluster},
+	{"growth", (*bench).growth},
+}
+
+// bench is one invocation. Its methods panic with a [failure] where they cannot go on.
+type bench struct {
+	ctx             context.Context
+	rounds          int
+	shared, scratch string
+	binary          string
+	missed          int
+}
+
+type failure struct{ error }
+
+func check(err error) {
+	if err != nil {
+		panic(failure{err})
+	}
+}
+
+func must[T any](value T, err error) T {
+	check(err)
+	return value
+}
+
+func main() {
+	log.SetFlags(0)
+	rounds := flag.Int("rounds", 3, "how many measurements each median is of")
+	flag.Parse()
+	for _, name := range flag.Args() {
+		if !slices.ContainsFunc(sections, func(s section) bool { return s.name == name }) {
+			log.Fatalf("there is no section %q", name)
+		}
+	}
+	if err := run(max(1, *rounds), flag.Args()); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func run(rounds int, only []string) (err error) {
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case failure:
+			err = cause
+		default:
+			panic(cause)
+		}
+	}()
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+	b := &bench{
+		ctx: ctx, rounds: rounds,
+		shared:  must(filepath.Abs(cmp.Or(os.Getenv("MEANDER_SHARED"), "../shared"))),
+		scratch: must(os.MkdirTemp("", "meander-bench")),
+	}
+	defer os.RemoveAll(b.scratch)
+	b.binary = b.path("meander")
+	b.exec("go", "build", "-o", b.binary, "./cmd/meander")
+
+	for _, s := range sections {
+		if len(only) == 0 || slices.Contains(only, s.name) {
+			b.heading(s.name)
+			s.run(b)
+		}
+	}
+	if b.missed > 0 {
+		return fmt.Errorf("%d targets missed", b.missed)
+	}
+	return nil
+}
