@@ -68,7 +68,7 @@ func (f *fold) buildSplit(ctx context.Context, parts *split.Fold, request split.
 	if all.Evaluated == 0 {
 		return nothingToEvaluate(all)
 	}
-	input := segment.Input{
+	input := &segment.Input{
 		Graph: all.graph, ItemRef: all.holdout.ItemRef, Catalog: f.catalog, Items: f.data.History.ItemIDs.Len(),
 		Known: func(items []uint32, user uint32) []uint32 {
 			return parts.Known(items, all.holdout.UserRef[user], request.Held)

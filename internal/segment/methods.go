@@ -21,10 +21,14 @@ func (s scale) bucket(d float64) int {
 
 // bucketed judges by a pool and its scale. Where all distances are equal, nobody seeks.
 func (e *evidence) bucketed(ctx context.Context, tendency func(*pool, scale) func(user uint32) float64) ([]float64, error) {
-	p, err := e.pool(ctx)
-	if err != nil {
-		return nil, err
+	if e.pooled == nil {
+		p, err := e.pool(ctx)
+		if err != nil {
+			return nil, err
+		}
+		e.pooled = p
 	}
+	p := e.pooled
 	least := slices.Min(p.distances)
 	s := scale{least, slices.Max(p.distances) - least, e.values.Int(buckets.Name)}
 	if s.width == 0 {

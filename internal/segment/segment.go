@@ -22,6 +22,10 @@ type Input struct {
 	// Known appends, in time order, the items that one of the graph's users had
 	// chosen by their last training item and that are not held out.
 	Known func(items []uint32, user uint32) []uint32
+
+	// last is kept for the next setting, which in a grid mostly differs only in
+	// how it judges.
+	last *evidence
 }
 
 // Result is an assignment, with what it rests on.
@@ -36,24 +40,39 @@ type evidence struct {
 	values  param.Values
 	items   *vectors
 	picks   graph.CSR // none for a user with fewer than two
+	counts  []uint16  // of each user's picks
+	pooled  *pool     // made on first use
 	threads int
+}
+
+// evidence returns what a setting judges by.
+func (in *Input) evidence(v param.Values, threads int) (*evidence, error) {
+	differs := func(p param.Spec) bool { return v[p.Name] != in.last.values[p.Name] }
+	if in.last == nil || slices.ContainsFunc([]param.Spec{features, distance, threshold, tfidf, first}, differs) {
+		items, err := newVectors(v, in)
+		if err != nil {
+			return nil, err
+		}
+		in.last = &evidence{items: items}
+		in.last.picks, in.last.counts = choosePicks(in, items.tags, v.Int(first.Name))
+	}
+	in.last.values, in.last.threads = v, threads
+	return in.last, nil
 }
 
 // A judge gives NaN as the tendency of a user without picks.
 type judge func(ctx context.Context, e *evidence) (tendency []float64, bar float64, err error)
 
 // Assign segments a graph's users under a setting that [Resolve] returned.
-func Assign(ctx context.Context, setting param.Setting, in Input, threads int) (*Result, error) {
-	items, err := newVectors(setting.Values, in)
+func Assign(ctx context.Context, setting param.Setting, in *Input, threads int) (*Result, error) {
+	e, err := in.evidence(setting.Values, threads)
 	if err != nil {
 		return nil, err
 	}
-	r := &Result{}
+	r := &Result{Picks: e.counts}
 	for item := range uint32(in.Items) {
-		r.Featured += min(1, items.tags.Degree(item))
+		r.Featured += min(1, e.items.tags.Degree(item))
 	}
-	e := &evidence{values: setting.Values, items: items, threads: threads}
-	e.picks, r.Picks = choosePicks(in, items.tags, setting.Values.Int(first.Name))
 	if users, lost := len(r.Picks), countBelow(r.Picks, 2); 2*lost > users {
 		return nil, fault.Inputf("%d of %d users have fewer than two items with %s, and %d of %d items have any; "+
 			"check that the features use the data set's item ids, or say features: ratings",
@@ -74,7 +93,7 @@ func Assign(ctx context.Context, setting param.Setting, in Input, threads int) (
 }
 
 // choosePicks returns each user's first featured items, and how many they are.
-func choosePicks(in Input, tags graph.CSR, most int) (picks graph.CSR, counts []uint16) {
+func choosePicks(in *Input, tags graph.CSR, most int) (picks graph.CSR, counts []uint16) {
 	counts = make([]uint16, in.Graph.Users.Len())
 	picks.Start = make([]uint32, 1, len(counts)+1)
 	var known []uint32

@@ -21,7 +21,7 @@ import (
 )
 
 // inputOf makes users with these histories, over items with these dense genomes.
-func inputOf(histories [][]uint32, genome [][]float64) Input {
+func inputOf(histories [][]uint32, genome [][]float64) *Input {
 	f := catalog.Features{Tags: array.NewStrings(make([]string, len(genome[0]))), Rows: graph.CSR{Start: []uint32{0}}}
 	var refs []uint32
 	for item, vector := range genome {
@@ -32,7 +32,7 @@ func inputOf(histories [][]uint32, genome [][]float64) Input {
 		}
 		f.Rows.Start, refs = append(f.Rows.Start, uint32(len(f.Value))), append(refs, uint32(item))
 	}
-	return Input{
+	return &Input{
 		Graph: graph.New(graph.NewCSR(histories), len(genome), nil), ItemRef: refs, Items: len(genome),
 		Catalog: &catalog.Catalog{Genome: f},
 		Known:   func(items []uint32, user uint32) []uint32 { return append(items, histories[user]...) },
@@ -145,29 +145,32 @@ func TestTendenciesMatchAPlainReading(t *testing.T) {
 		genome[0][0] = 1
 		histories := rapid.SliceOfN(rapid.SliceOfNDistinct(rapid.Uint32Range(0, items-1), 1, 8, rapid.ID), 3, 20).Draw(t, "histories")
 		one := func(name string, choices ...string) string { return rapid.SampledFrom(choices).Draw(t, name) }
-		setting := settingOf(one("method", "buckets", "iwbuckets", "shannon"), param.Values{
-			"features": one("features", Genome, Ratings), "distance": one("distance", euclidean, jaccard, cosine),
-			"tfidf": one("tfidf", "true", "false"), "threshold": one("threshold", "0", "0.25"), "first": one("first", "2", "5"),
-			"buckets": one("buckets", "4", "20"), "ends": one("ends", "1", "3"),
-		})
-		vectors := genome
-		if setting.Values["features"] == Ratings {
-			vectors = make([][]float64, items)
-			for item := range uint32(items) {
-				for _, history := range histories {
-					vectors[item] = append(vectors[item], float64(min(1, 1+slices.Index(history, item))))
+		in := inputOf(histories, genome)
+		for range 4 { // each may use what the last one left
+			setting := settingOf(one("method", "buckets", "iwbuckets", "shannon"), param.Values{
+				"features": one("features", Genome, Ratings), "distance": one("distance", euclidean, jaccard, cosine),
+				"tfidf": one("tfidf", "true", "false"), "threshold": one("threshold", "0", "0.25"), "first": one("first", "2", "5"),
+				"buckets": one("buckets", "4", "20"), "ends": one("ends", "1", "3"),
+			})
+			vectors := genome
+			if setting.Values["features"] == Ratings {
+				vectors = make([][]float64, items)
+				for item := range uint32(items) {
+					for _, history := range histories {
+						vectors[item] = append(vectors[item], float64(min(1, 1+slices.Index(history, item))))
+					}
 				}
 			}
-		}
-		want := plainTendencies(setting, histories, vectors)
-		got, err := Assign(ctx, setting, inputOf(histories, genome), rapid.IntRange(1, 3).Draw(t, "threads"))
-		if want == nil && errors.Is(err, fault.ErrInput) {
-			return
-		} else if err != nil {
-			t.Fatal(err)
-		}
-		if diff := cmp.Diff(want, got.Tendency, cmpopts.EquateNaNs(), cmpopts.EquateApprox(1e-9, 1e-12)); diff != "" {
-			t.Fatal(diff)
+			want := plainTendencies(setting, histories, vectors)
+			got, err := Assign(ctx, setting, in, rapid.IntRange(1, 3).Draw(t, "threads"))
+			if want == nil && errors.Is(err, fault.ErrInput) {
+				continue
+			} else if err != nil {
+				t.Fatal(err)
+			}
+			if diff := cmp.Diff(want, got.Tendency, cmpopts.EquateNaNs(), cmpopts.EquateApprox(1e-9, 1e-12)); diff != "" {
+				t.Fatal(diff)
+			}
 		}
 	})
 }

@@ -17,7 +17,7 @@ type vectors struct {
 	tags graph.CSR
 }
 
-func newVectors(v param.Values, in Input) (*vectors, error) {
+func newVectors(v param.Values, in *Input) (*vectors, error) {
 	var items *vectors
 	switch v[features.Name] {
 	case Ratings:
@@ -51,7 +51,7 @@ func featureVectors(f catalog.Features) *vectors {
 }
 
 // ratingVectors describes an item by who has it in training.
-func ratingVectors(in Input) *vectors {
+func ratingVectors(in *Input) *vectors {
 	items := in.Graph.Items
 	start := make([]uint32, in.Items+1)
 	for item := range uint32(items.Len()) {
