@@ -22,18 +22,24 @@ type examples [spelling.Forms]*example
 // readTimes reads a column of times, and notes their forms in seen.
 func readTimes(t *table.Table, b *table.Batch, column int, format *spelling.TimeFormat, seen *examples, times []int64) {
 	c := &b.Columns[column]
-	for row := range times {
+	if c.Kind == table.Instant {
+		copy(times, c.Whole[:])
+		return
+	}
+	for row, whole := range b.Wholes(column) {
+		if format.IsUnix(whole) && seen[spelling.Certain] != nil {
+			times[row] = whole * 1e6
+			continue
+		}
 		var form spelling.Form
 		var err error
-		switch c.Kind {
-		case table.Text:
-			times[row], form, err = format.Text(b.Text(column, row), t.DecimalComma)
-		case table.Whole:
-			times[row], form, err = format.Whole(c.Whole[row])
-		case table.Real:
+		switch {
+		case whole >= 0 || c.Kind == table.Whole:
+			times[row], form, err = format.Whole(whole)
+		case c.Kind == table.Real:
 			times[row], form, err = format.Real(c.Real[row])
-		case table.Instant:
-			times[row] = c.Whole[row]
+		default:
+			times[row], form, err = format.Text(b.Text(column, row), t.DecimalComma)
 		}
 		if err != nil {
 			rejectValue(b, column, row, "time", err.Error()+" (time_format says how times are written)")

@@ -15,21 +15,9 @@ const MaxID = 4096
 // readCodes gives each id of a column its code if it is a small number, and
 // otherwise checks it and marks it as hashed.
 func readCodes(b *table.Batch, column int, name string, codes []uint32) {
-	c := &b.Columns[column]
-	for row := range codes {
-		var n uint64
-		var ok bool
-		if c.Kind == table.Whole {
-			n, ok = uint64(c.Whole[row]), true
-		} else {
-			id := b.Text(column, row)
-			n, ok = spelling.Digits(id)
-			if ok = ok && (id[0] != '0' || len(id) == 1); !ok {
-				checkID(b, row, name, id)
-			}
-		}
-		if codes[row] = hashed; ok && n < smallIDs {
-			codes[row] = uint32(n)
+	for row, n := range b.Wholes(column) {
+		if codes[row] = uint32(min(uint64(n), hashed)); n < 0 {
+			checkID(b, row, name, b.Text(column, row))
 		}
 	}
 }
@@ -62,6 +50,9 @@ func isRounded(id []byte) bool {
 func readRatings(b *table.Batch, column int, name string, decimalComma bool, ratings []float32) {
 	c := &b.Columns[column]
 	for row := range ratings {
+		if c.Kind == table.Text && readStars(b.Data[c.Spans[row].From:c.Spans[row].To], &ratings[row]) {
+			continue
+		}
 		var value float64
 		var err error
 		switch c.Kind {
@@ -78,6 +69,19 @@ func readRatings(b *table.Batch, column int, name string, decimalComma bool, rat
 			rejectValue(b, column, row, name, "is not a finite number below 1e38")
 		}
 	}
+}
+
+// readStars reads the spellings that nearly all ratings have: 4, 4.0 and 4.5.
+func readStars(text []byte, rating *float32) bool {
+	if len(text) != 1 && (len(text) != 3 || text[1] != '.' || text[2]-'0' > 9) || text[0]-'0' > 9 {
+		return false
+	}
+	tenths := int32(text[0]-'0') * 10
+	if len(text) == 3 {
+		tenths += int32(text[2] - '0')
+	}
+	*rating = float32(tenths) / 10
+	return true
 }
 
 func rejectValue(b *table.Batch, column, row int, name, complaint string) {

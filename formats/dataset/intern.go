@@ -56,14 +56,15 @@ type lookup struct{ row, hash uint32 }
 
 // intern notes the ids of a batch's column, and fills in the codes that are hashed.
 func (in *interner) intern(b *table.Batch, column int, codes []uint32, q *queue) {
+	small := in.small
 	for row, code := range codes {
 		switch {
 		case b.Rejected[row]:
 		case code == hashed:
 			hash := maphash.Bytes(in.seed, b.Text(column, row))
 			q[hash%shards] = append(q[hash%shards], lookup{uint32(row), uint32(hash >> 32)})
-		case in.small[code/64].Load()>>(code%64)&1 == 0:
-			in.small[code/64].Or(1 << (code % 64))
+		case small[code/64].Load()>>(code%64)&1 == 0:
+			small[code/64].Or(1 << (code % 64))
 		}
 	}
 	for n, lookups := range q {

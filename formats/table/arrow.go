@@ -59,16 +59,13 @@ func (t *Table) openArrow(open func(ipc.Option) (arrowRecords, error)) error {
 			t.Names = append(t.Names, field.Name)
 		}
 		t.Width = len(t.Names)
-		t.begin = func(columns []int) (func() source, error) {
-			next := t.arrowSource(records, columns)
-			return func() source { return next }, nil
-		}
+		t.begin = func(columns []int) (func(*Batch) source, error) { return t.beginArrow(records, columns), nil }
 		return nil
 	})
 }
 
-// arrowSource hands out record batches. All threads share it.
-func (t *Table) arrowSource(records arrowRecords, columns []int) source {
+// beginArrow hands out record batches.
+func (t *Table) beginArrow(records arrowRecords, columns []int) func(*Batch) source {
 	var turn sync.Mutex
 	rows, ended := 0, false
 	take := func() (record arrow.Record, position int, err error) {
@@ -90,14 +87,16 @@ func (t *Table) arrowSource(records arrowRecords, columns []int) source {
 		})
 		return record, position, err
 	}
-	return func(b *Batch, emit func() error) (bool, error) {
-		record, position, err := take()
-		if record == nil || err != nil {
-			return false, err
+	return func(b *Batch) source {
+		return func(emit func() error) (bool, error) {
+			record, position, err := take()
+			if record == nil || err != nil {
+				return false, err
+			}
+			return true, t.emitRows(b, emit, position, int(record.NumRows()), func(i, offset int) error {
+				return t.fillArrow(b, &b.Columns[i], columns[i], record.Column(columns[i]), offset)
+			})
 		}
-		return true, t.emitRows(b, emit, position, int(record.NumRows()), func(i, offset int) error {
-			return t.fillArrow(b, &b.Columns[i], columns[i], record.Column(columns[i]), offset)
-		})
 	}
 }
 

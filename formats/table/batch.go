@@ -2,10 +2,14 @@ package table
 
 import (
 	"bytes"
+	"encoding/binary"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"time"
+
+	"github.com/meander/meander/internal/spelling"
 )
 
 // BatchRows is the most rows in a batch: few enough to stay in a core's cache.
@@ -90,7 +94,43 @@ func (b *Batch) Text(column, row int) []byte {
 	if c.Kind != Text {
 		return b.spell(c, row)
 	}
-	return b.Data[c.Spans[row].From:c.Spans[row].To]
+	span := c.Spans[row]
+	return b.Data[span.From:span.To]
+}
+
+// Wholes returns a column's values where they are whole numbers in their usual
+// spelling: up to 16 digits, without a leading zero. Any other value comes as a
+// negative number, and is left to [Batch.Text].
+func (b *Batch) Wholes(column int) []int64 {
+	c := &b.Columns[column]
+	switch c.Kind {
+	case Text:
+		readWholes(b.Data, c.Spans[:b.Len], c.Whole[:b.Len])
+	case Real, Instant:
+		return slices.Repeat([]int64{-1}, b.Len)
+	}
+	return c.Whole[:b.Len]
+}
+
+func readWholes(data []byte, spans []Span, wholes []int64) {
+	wholes, data = wholes[:len(spans)], data[:cap(data)]
+	for row, span := range spans {
+		from, size := int(span.From), int(span.To-span.From)
+		wholes[row] = -1
+		if size == 0 || size > 1 && data[from] == '0' {
+			continue
+		}
+		var n uint64
+		var ok bool
+		if size <= 8 && from+8 <= len(data) {
+			n, ok = spelling.EightDigits(binary.LittleEndian.Uint64(data[from:from+8:from+8]), size)
+		} else {
+			n, ok = spelling.Digits(data[from:span.To])
+		}
+		if ok {
+			wholes[row] = int64(n)
+		}
+	}
 }
 
 func (b *Batch) spell(c *Column, row int) []byte {

@@ -46,7 +46,6 @@ func (d *delimited) isBlank(c byte) bool {
 // row appends the fields of the row at lines[at:], and returns where the next row
 // begins. lines ends in a line feed, and has capacity for padding.
 func (d *delimited) row(fields []field, lines []byte, at int) ([]field, int) {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
 	padded, first, width := lines[:len(lines)+padding], uint64(d.delimiter[0])*ones, len(d.delimiter)
 	for {
 		f, end := field{}, -1
@@ -158,80 +157,4 @@ func allEmpty(fields []field) bool {
 		}
 	}
 	return true
-}
-
-func (d *delimited) newSplitter(columns []int) splitter {
-	fields := make([]field, 1, 16) // the first is the section
-	first := 1
-	if d.sections {
-		first = 0
-	}
-	return func(b *Batch, at, end int) int {
-		for lines := b.Data[:end]; at < end && b.Len < BatchRows; {
-			b.starts[b.Len] = uint32(at)
-			fields, at = d.row(fields[:1], lines, at)
-			if allEmpty(fields[1:]) {
-				continue
-			}
-			if d.sections && len(fields) == 2 && lines[fields[1].To-1] == ':' {
-				fields[0].Span = Span{fields[1].From, fields[1].To - 1}
-				continue
-			}
-			if row := fields[first:]; len(row) == d.least || d.fit(b, row) {
-				for i, column := range columns {
-					f := row[column]
-					if f.spelling != verbatim {
-						f.Span = unquote(b, f)
-					}
-					b.Columns[i].Spans[b.Len] = f.Span
-				}
-			}
-			b.Len++
-		}
-		return at
-	}
-}
-
-// fit makes do with a row of another width, or rejects it.
-func (d *delimited) fit(b *Batch, row []field) bool {
-	switch {
-	case len(row) < d.least:
-		b.rejectLine("the row has %d fields, not %d: it is cut off, or lacks a value", len(row), d.least)
-		return false
-	case d.greedy:
-		row[d.least-1].To = row[len(row)-1].To
-	case len(row) > d.most && !allEmpty(row[d.most:]):
-		b.rejectLine("the row has %d fields, not %d: a value that holds %q needs quotes", len(row), d.most, d.delimiter)
-		return false
-	}
-	return true
-}
-
-func unquote(b *Batch, f field) Span {
-	text := b.Data[f.From:f.To]
-	if f.spelling != escaped {
-		b.Reject(b.Len, "the quote in %s is never closed", Quote(text))
-		return f.Span
-	}
-	return b.keep(bytes.ReplaceAll(text, []byte(`""`), []byte(`"`)))
-}
-
-// lastSection returns a function that gives the last section line of all the
-// chunks that it has seen.
-func lastSection() func(chunk []byte) []byte {
-	var last []byte
-	return func(chunk []byte) []byte {
-		for {
-			colon := bytes.IndexByte(chunk, ':')
-			if colon < 0 {
-				return last
-			}
-			end := colon + bytes.IndexByte(chunk[colon:], '\n') + 1
-			line := chunk[bytes.LastIndexByte(chunk[:colon], '\n')+1 : end]
-			if bytes.HasSuffix(bytes.TrimSpace(line), []byte(":")) && bytes.IndexByte(line, ',') < 0 {
-				last = append(last[:0], line...)
-			}
-			chunk = chunk[end:]
-		}
-	}
 }

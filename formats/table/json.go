@@ -66,9 +66,9 @@ func decodeJSON(key string) string {
 
 func (j *jsonLines) whole(lines []byte, _ bool) int { return len(lines) }
 
-func (j *jsonLines) newSplitter(columns []int) splitter {
+func (j *jsonLines) newSplitter(b *Batch, columns []int) splitter {
 	var members []member
-	return func(b *Batch, at, end int) int {
+	return func(at, end int) int {
 		for lines := b.Data[:end]; at < end && b.Len < BatchRows; {
 			start := at
 			at += bytes.IndexByte(lines[at:], '\n') + 1

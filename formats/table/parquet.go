@@ -45,12 +45,12 @@ func (t *Table) openParquet(stream *bundle.Stream) error {
 		t.Names = append(t.Names, column.Name())
 	}
 	t.Width, t.Declared = len(t.Names), file.NumRows()
-	t.begin = func(columns []int) (func() source, error) { return t.beginParquet(file, columns) }
+	t.begin = func(columns []int) (func(*Batch) source, error) { return t.beginParquet(file, columns) }
 	return nil
 }
 
 // beginParquet hands out row groups.
-func (t *Table) beginParquet(file *parquet.File, wanted []int) (func() source, error) {
+func (t *Table) beginParquet(file *parquet.File, wanted []int) (func(*Batch) source, error) {
 	columns := make([]parquetColumn, len(wanted))
 	for i, at := range wanted {
 		column := file.Root().Columns()[at]
@@ -65,9 +65,9 @@ func (t *Table) beginParquet(file *parquet.File, wanted []int) (func() source, e
 		firstRows = append(firstRows, firstRows[i]+int(group.NumRows()))
 	}
 	var taken atomic.Int64
-	return func() source {
+	return func(b *Batch) source {
 		values := make([]parquet.Value, BatchRows)
-		return func(b *Batch, emit func() error) (bool, error) {
+		return func(emit func() error) (bool, error) {
 			at := int(taken.Add(1)) - 1
 			if at >= len(groups) {
 				return false, nil

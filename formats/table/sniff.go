@@ -46,6 +46,9 @@ func (t *Table) sniffDelimited(c *chunker, head []byte) (int, error) {
 	}
 	var best *reading
 	for _, delimiter := range tried {
+		if !bytes.Contains(head, []byte(delimiter)) {
+			continue
+		}
 		if r := t.read(head, delimiter); r.least > 1 && (best == nil || r.beats(best)) {
 			best = r
 		}

@@ -56,13 +56,13 @@ type Table struct {
 
 	options Options
 	unit    string // what Batch.Position counts: lines if empty
-	// begin starts a scan of some columns. Each thread gets a source from it.
-	begin func(columns []int) (newSource func() source, err error)
+	// begin starts a scan of some columns. Each thread gets a source for its batch from it.
+	begin func(columns []int) (newSource func(*Batch) source, err error)
 }
 
 // A source takes the next piece of a file that no thread has yet, and passes
-// its rows to emit, in b. It reports whether it got a piece.
-type source func(b *Batch, emit func() error) (bool, error)
+// its rows to emit, in its batch. It reports whether it got a piece.
+type source func(emit func() error) (bool, error)
 
 // Open reads the start of a stream to learn its format and columns.
 func Open(stream *bundle.Stream, options Options) (*Table, error) {
@@ -104,7 +104,8 @@ func (t *Table) Scan(ctx context.Context, threads int, columns []int, do func(th
 	}
 	s := &scan{skip: t.options.SkipBadRows}
 	err = parallel.Ranges(ctx, threads, threads, 1, func(thread, _, _ int) (err error) {
-		next, b := newSource(), &Batch{Columns: make([]Column, len(columns))}
+		b := &Batch{Columns: make([]Column, len(columns))}
+		next := newSource(b)
 		emit := func() error {
 			if err := do(thread, b); err != nil {
 				return err
@@ -113,7 +114,7 @@ func (t *Table) Scan(ctx context.Context, threads int, columns []int, do func(th
 		}
 		// Pieces are handed out in order, so every row before a bad one is read.
 		for more := true; more && err == nil && !s.stopped.Load(); {
-			more, err = next(b, emit)
+			more, err = next(emit)
 		}
 		if err != nil {
 			s.stopped.Store(true)

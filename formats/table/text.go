@@ -23,8 +23,8 @@ const (
 	chunkBytes = 256 << 10
 	// A file's layout is worked out from at least this much of its start.
 	headBytes, headLines = 32 << 10, 20
-	// padding follows a chunk, so that its last bytes can be loaded as a word.
-	padding = 8
+	// padding follows a chunk, so that its last bytes can be loaded as a block.
+	padding = 64
 )
 
 var newline = []byte{'\n'}
@@ -35,12 +35,12 @@ type grammar interface {
 	// If final, there is no more text, and every row counts as complete.
 	whole(lines []byte, final bool) int
 	// newSplitter returns a splitter for one thread.
-	newSplitter(columns []int) splitter
+	newSplitter(b *Batch, columns []int) splitter
 }
 
-// A splitter adds the rows of b.Data[at:end] to b until it is full, and returns
-// where it stopped.
-type splitter func(b *Batch, at, end int) int
+// A splitter adds the rows of Data[at:end] to its batch until that is full, and
+// returns where it stopped.
+type splitter func(at, end int) int
 
 // chunker cuts a text into chunks of whole rows. Threads take turns at it, and
 // split their chunks while another reads.
@@ -80,8 +80,8 @@ func (t *Table) openText(stream *bundle.Stream) error {
 	}
 	c.line += bytes.Count(head[:start], newline)
 	c.rest = c.rest[start:]
-	t.begin = func(columns []int) (func() source, error) {
-		return func() source { return c.source(c.grammar.newSplitter(columns)) }, nil
+	t.begin = func(columns []int) (func(*Batch) source, error) {
+		return func(b *Batch) source { return c.source(b, c.grammar.newSplitter(b, columns)) }, nil
 	}
 	return nil
 }
@@ -207,12 +207,12 @@ func (c *chunker) next(b *Batch) (end int, unended bool, err error) {
 	return end, c.ended && c.unended, nil
 }
 
-func (c *chunker) source(split splitter) source {
-	return func(b *Batch, emit func() error) (bool, error) {
+func (c *chunker) source(b *Batch, split splitter) source {
+	return func(emit func() error) (bool, error) {
 		b.clear()
 		end, unended, err := c.next(b)
 		for at := 0; at < end && err == nil; b.clear() {
-			at = split(b, at, end)
+			at = split(at, end)
 			b.Unended = unended && at == end
 			err = emit()
 		}

@@ -120,6 +120,12 @@ func (f *TimeFormat) Text(text []byte, decimalComma bool) (int64, Form, error) {
 	return micros, Certain, err
 }
 
+// IsUnix is a quick test for the commonest case, in which [TimeFormat.Whole]
+// takes n for seconds and is certain of it.
+func (f *TimeFormat) IsUnix(n int64) bool {
+	return earliest <= n && n < latest && f.unit == 0 && f.layout == ""
+}
+
 // Whole reads a time from a whole number.
 func (f *TimeFormat) Whole(n int64) (int64, Form, error) {
 	size := max(n, -n)

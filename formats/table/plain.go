@@ -1,0 +1,145 @@
+package table
+
+import (
+	"bytes"
+	"encoding/binary"
+	"math/bits"
+)
+
+// Most rows are plain: of the right width, with no quote, and with no blanks
+// round a value. This file splits a window of such rows in a few tight loops.
+// It is the fast twin of [delimited.row], to which it leaves any other window.
+
+// windowBytes is the longest window. It has too few lines to overfill a batch.
+const windowBytes = BatchRows
+
+// Words of eight equal bytes.
+const (
+	ones  = 0x0101010101010101
+	lows  = 0x7f * ones
+	highs = 0x80 * ones
+)
+
+// marks is where a window has a line feed or a delimiter's byte.
+type marks [2 * windowBytes]uint16
+
+// plain adds the rows of Data[at:end], if they are all plain. The batch has room for them.
+func (s *rowSplitter) plain(at, end, rows int) bool {
+	b, window := s.b, s.b.Data[at:end]
+	width, fields := len(s.delimiter), s.most-s.written
+	if width > 2 || s.delimiter[0] != s.delimiter[width-1] || bytes.IndexByte(window, '"') >= 0 {
+		return false
+	}
+	stride := (fields-1)*width + 1
+	found := s.marks[:s.marks.find(window, s.delimiter[0])]
+	if len(found) != rows*stride || width == 2 && !paired(found, stride) || s.delimiter == " " && hasRun(window) {
+		return false
+	}
+	starts := b.starts[b.Len:][:rows]
+	if !endRows(window, found, stride, uint32(at), starts) {
+		return false
+	}
+	for i, column := range s.columns {
+		spans, field := b.Columns[i].Spans[b.Len:][:rows], column-s.written
+		switch {
+		case field < 0:
+			for row := range spans {
+				spans[row] = s.fields[0].Span
+			}
+			continue
+		case field == 0:
+			for row, start := range starts {
+				spans[row] = Span{start, uint32(at) + uint32(found[row*stride])}
+			}
+		default:
+			between(found[field*width-1:], stride, uint32(at), spans)
+		}
+		if !bare(b.Data, spans) {
+			return false
+		}
+	}
+	b.Len += rows
+	return true
+}
+
+// find fills m, and returns the number of marks. The window has capacity for padding.
+func (m *marks) find(window []byte, delimiter byte) int {
+	n := uint(0)
+	for at := 0; at < len(window); at += 64 {
+		mask := markBlock((*[64]byte)(window[at:at+64]), uint64(delimiter)*ones)
+		if left := len(window) - at; left < 64 {
+			mask &= 1<<left - 1
+		}
+		for ; mask != 0; mask &= mask - 1 {
+			m[n%uint(len(m))] = uint16(at + bits.TrailingZeros64(mask))
+			n++
+		}
+	}
+	return int(n)
+}
+
+// markBlock returns a bit for each byte, set for a line feed and for the byte that fills delimiter.
+//
+//go:noinline
+func markBlock(block *[64]byte, delimiter uint64) (mask uint64) {
+	for i := 0; i <= 56; i += 8 {
+		word := binary.LittleEndian.Uint64(block[i : i+8])
+		x, y := word^delimiter, word^'\n'*ones
+		zeros := ^((x&lows + lows | x) & (y&lows + lows | y)) & highs
+		mask = mask>>8 | zeros*0x0002040810204081&(0xff<<56) // the product gathers the high bits
+	}
+	return mask
+}
+
+// hasRun reports whether a window may have several blanks in a row.
+func hasRun(window []byte) bool {
+	return bytes.Contains(window, []byte("  ")) || bytes.IndexByte(window, '\t') >= 0
+}
+
+// paired reports whether each row's marks, but for the last, come in adjacent pairs.
+func paired(found []uint16, stride int) bool {
+	for ; len(found) > 0; found = found[stride:] {
+		for pair := found[:stride]; len(pair) > 2; pair = pair[2:] {
+			if pair[0]+1 != pair[1] {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// endRows checks that each row's last mark is its line feed, and that its first
+// is not its start. It notes where the rows start, and moves the last marks
+// before any carriage return.
+func endRows(window []byte, found []uint16, stride int, base uint32, starts []uint32) bool {
+	start := uint16(0)
+	for row := range starts {
+		last := &found[row*stride+stride-1]
+		if window[*last] != '\n' || found[row*stride] == start {
+			return false
+		}
+		starts[row], start = base+uint32(start), *last+1
+		if window[*last-1] == '\r' {
+			*last--
+		}
+	}
+	return true
+}
+
+// between sets each span to what lies between a mark and the next.
+func between(found []uint16, stride int, base uint32, spans []Span) {
+	for row := range spans {
+		pair := found[row*stride:][:2]
+		spans[row] = Span{base + uint32(pair[0]) + 1, base + uint32(pair[1])}
+	}
+}
+
+// bare reports whether every span has something, and no blank at either end.
+func bare(data []byte, spans []Span) bool {
+	for _, span := range spans {
+		if span.From == span.To || data[span.From] <= ' ' || data[span.To-1] <= ' ' {
+			return false
+		}
+	}
+	return true
+}
