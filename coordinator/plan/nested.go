@@ -144,6 +144,7 @@ func (n *nested) create(ctx context.Context, name string) (*shard.Run, error) {
 	if err := n.schedule(); err != nil {
 		return nil, err
 	}
+	name = fmt.Sprintf("%s-v%d", name, shard.ResultsVersion)
 	run := &shard.Run{Store: n.parent.Store, Name: n.parent.Key("exports", name), Manifest: n.Manifest}
 	if err := n.Store(ctx, run); err != nil {
 		return nil, err
