@@ -1,10 +1,8 @@
 package diversify
 
 import (
-	"flag"
 	"fmt"
 	"math"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,16 +13,8 @@ import (
 	"github.com/meander/meander/internal/distance"
 	"github.com/meander/meander/internal/param"
 	"github.com/meander/meander/internal/rng"
+	"github.com/meander/meander/internal/testenv"
 )
-
-func TestMain(m *testing.M) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "1000", "rapid.nofailfile": "true"} {
-		if err := flag.Set(name, value); err != nil {
-			panic(err)
-		}
-	}
-	os.Exit(m.Run())
-}
 
 const userKey = 77
 
@@ -78,8 +68,15 @@ func newSample(n, kind, seed int) *sample {
 	return s
 }
 
-func drawSample(t *rapid.T, most int) *sample {
-	return newSample(rapid.IntRange(1, most).Draw(t, "n"), rapid.IntRange(0, 5).Draw(t, "kind"), rapid.IntRange(0, 1e6).Draw(t, "seed"))
+// forSamples checks a property on samples of every kind, of up to most candidates.
+func forSamples(t *testing.T, most int, property func(*rapid.T, *sample)) {
+	for kind, name := range []string{"twins", "no triangles", "ties", "every level", "sparse", "dense"} {
+		t.Run(name, func(t *testing.T) {
+			testenv.Property(t, func(t *rapid.T) {
+				property(t, newSample(most-rapid.IntRange(0, most-1).Draw(t, "fewer"), kind, rapid.IntRange(0, 1e6).Draw(t, "seed")))
+			})
+		})
+	}
 }
 
 func (s *sample) pool() *Pool {
@@ -118,7 +115,7 @@ func diversifier(method *Method, n int, share string) *Diversifier {
 }
 
 func drawDiversifier(t *rapid.T) *Diversifier {
-	method, most := Methods[rapid.IntRange(0, len(Methods)-1).Draw(t, "method")], 45
+	method, most := Methods[(1+rapid.IntRange(0, 999).Draw(t, "method"))%len(Methods)], 45
 	if method == optd {
 		most = 11
 	}
@@ -128,8 +125,7 @@ func drawDiversifier(t *rapid.T) *Diversifier {
 
 func TestListsFollowTheirDefinitionsWhateverThePoolHasServed(t *testing.T) {
 	pool := NewPool(nil)
-	rapid.Check(t, func(t *rapid.T) {
-		s := drawSample(t, 40)
+	forSamples(t, 40, func(t *rapid.T, s *sample) {
 		pool.measurer = &s.table
 		pool.Reset(userKey, s.items, s.scores)
 		for range 4 {
@@ -164,8 +160,8 @@ func (s *sample) checkMeasuredOnce(t *rapid.T) {
 }
 
 func TestOptdEqualsBruteForce(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		s, k := drawSample(t, 15), rapid.IntRange(1, 14).Draw(t, "k")
+	forSamples(t, 15, func(t *rapid.T, s *sample) {
+		k := rapid.IntRange(1, 14).Draw(t, "k")
 		d := diversifier(optd, 100, "")
 		if got, want := s.pool().Choose(d, k).Ranks, s.plain(s.items).choose(d, userKey, k); !slices.Equal(got, want) {
 			t.Fatalf("chose %v, want %v", got, want)
@@ -174,8 +170,7 @@ func TestOptdEqualsBruteForce(t *testing.T) {
 }
 
 func TestPriorityTreeInvariants(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		s := drawSample(t, 60)
+	forSamples(t, 60, func(t *rapid.T, s *sample) {
 		pool, n, dist := s.pool(), len(s.items), s.plain(s.items).dist
 		tree := pool.priorityTree(n)
 		tree.adopt(pool, n)
@@ -209,8 +204,7 @@ func TestPriorityTreeInvariants(t *testing.T) {
 }
 
 func TestClustersPartitionTheCandidates(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		s := drawSample(t, 40)
+	forSamples(t, 40, func(t *rapid.T, s *sample) {
 		c := s.pool().Choose(drawDiversifier(t), rapid.IntRange(1, 8).Draw(t, "k"))
 		p, clusters := s.plain(s.items[:c.Candidates()]), c.Clusters()
 		if all := slices.Sorted(slices.Values(slices.Concat(clusters...))); !slices.Equal(all, p.all()) {
@@ -227,8 +221,8 @@ func TestClustersPartitionTheCandidates(t *testing.T) {
 }
 
 func TestZoomEqualsARebuild(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		s, d, k := drawSample(t, 45), drawDiversifier(t), rapid.IntRange(1, 4).Draw(t, "k")
+	forSamples(t, 45, func(t *rapid.T, s *sample) {
+		d, k := drawDiversifier(t), rapid.IntRange(1, 4).Draw(t, "k")
 		c := s.pool().Choose(d, k)
 		for range 4 {
 			at := rapid.IntRange(0, len(c.Ranks)-1).Draw(t, "at")
