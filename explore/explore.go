@@ -44,7 +44,10 @@ type openStage struct {
 }
 
 // New returns an Explorer of a run, which need not be complete.
-func New(run *shard.Run) (*Explorer, error) {
+func New(ctx context.Context, run *shard.Run) (*Explorer, error) {
+	if err := run.CheckKept(ctx); err != nil {
+		return nil, err
+	}
 	if run.Results != shard.ResultsVersion {
 		return nil, fault.Inputf("run %s has results version %d, and this meander has %d, so its lists would not be the run's; "+
 			"meander rerun brings the run up to date", run.Name, run.Results, shard.ResultsVersion)

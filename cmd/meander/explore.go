@@ -40,7 +40,7 @@ func serveExplorer(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	explorer, err := explore.New(run)
+	explorer, err := explore.New(c.Context, run)
 	if err != nil {
 		return err
 	}

@@ -59,7 +59,7 @@ func recommend(c *cli.Context) error {
 	if c.IsSet("k") {
 		query.K = c.Int("k")
 	}
-	explorer, err := explore.New(run)
+	explorer, err := explore.New(c.Context, run)
 	if err != nil {
 		return err
 	}
