@@ -127,3 +127,23 @@ func TestParquetFromDuckDB(t *testing.T) {
 		same(t, rows(read(t, Source{Path: path + ".parquet"}).Log), rows(fromCSV))
 	}
 }
+
+func TestDamagedColumnarFilesAreBlamedOnTheInput(t *testing.T) {
+	path, whole := file(t, ""), parquetOf(cleanParquet...)
+	readAs := func(text string) error {
+		must(0, os.WriteFile(path, []byte(text), 0o600))
+		_, err := Read(t.Context(), Source{Path: path}, 1)
+		return err
+	}
+	for at := 0; at < len(whole); at += 7 {
+		if err := readAs(whole[:at] + string([]byte{whole[at] ^ 1}) + whole[at+1:]); err != nil {
+			refused(t, err, "")
+		}
+	}
+	asFile, _ := cleanArrow(t, arrow.BinaryTypes.String, arrow.PrimitiveTypes.Int64, cleanArray)
+	for _, text := range []string{whole, asFile} {
+		for end := 0; end < len(text); end += 37 {
+			refused(t, readAs(text[:end]), "")
+		}
+	}
+}

@@ -1,0 +1,48 @@
+package table
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// splitAll spells the rows that a splitter makes of a text's first and third fields.
+func splitAll(d *delimited, text string, fast bool) (rows []string) {
+	b := &Batch{Columns: make([]Column, 2), Data: []byte(text + strings.Repeat(d.delimiter, padding)), lines: true}
+	s := &rowSplitter{delimited: d, b: b, columns: []int{2, 0}}
+	split := s.anyRow
+	if fast {
+		split = s.split
+	}
+	for at := 0; at < len(text); b.clear() {
+		at = split(at, len(text))
+		for row := range b.Len {
+			rows = append(rows, fmt.Sprintf("line %d: %q %q %v", b.Position(row), b.Text(0, row), b.Text(1, row), b.Rejected[row]))
+		}
+	}
+	return rows
+}
+
+// FuzzPlain holds the fast splitter to its plain twin.
+func FuzzPlain(f *testing.F) {
+	for which, delimiter := range delimiters {
+		for _, text := range []string{
+			"1,2,3,4\n5,,7,\r\n", "1,2,3\n4,5,6,7,8\n", " 1,2,3 ,4\n", "1,2,3,4\n,,,\n", "1,\"2,\",4\n", "1:2,3,4:\n",
+			strings.Repeat("1,2,3,4\r\n", 3000), strings.Repeat("x", 3000) + ",2,3,4\n",
+		} {
+			f.Add(strings.ReplaceAll(text, ",", delimiter), uint8(which), true)
+			f.Add(strings.ReplaceAll(text, ",", delimiter), uint8(which), false)
+		}
+	}
+	f.Fuzz(func(t *testing.T, text string, which uint8, lastUsed bool) {
+		d := &delimited{delimiter: delimiters[int(which)%len(delimiters)], least: 4, most: 4}
+		if lastUsed {
+			d.least, d.most = 3, 3
+		}
+		text = strings.TrimSuffix(text, "\n") + "\n"
+		if fast, slow := splitAll(d, text, true), splitAll(d, text, false); !slices.Equal(fast, slow) {
+			t.Errorf("got %q, want %q", fast, slow)
+		}
+	})
+}
