@@ -35,9 +35,10 @@ type Pick struct {
 
 // choose holds every contest.
 func choose(rule sweep.Select, settings []Setting) (contests []Contest, err error) {
-	judge, err := newJudge(rule)
-	if err != nil {
-		return nil, err
+	for _, name := range slices.AppendSeq(slices.AppendSeq([]string{rule.Metric}, maps.Keys(rule.AtLeast)), maps.Keys(rule.AtMost)) {
+		if MetricIndex(name) < 0 {
+			return nil, fault.Inputf("the run selects on %q, which this meander does not know: use the version that planned it", name)
+		}
 	}
 	type population struct{ dataset, segmentation, group string }
 	places := map[population]int{}
@@ -57,7 +58,7 @@ func choose(rule sweep.Select, settings []Setting) (contests []Contest, err erro
 		}
 	}
 	for n := range contests {
-		judge.decide(&contests[n])
+		contests[n].decide(rule)
 	}
 	return contests, nil
 }
@@ -80,43 +81,18 @@ func newContest(first *Setting, shown Slice) Contest {
 	return contest
 }
 
-// judge applies evaluate.select. Metrics are places in [Metrics].
-type judge struct {
-	metric          int
-	sign            float64 // makes more better
-	atLeast, atMost map[int]float64
-}
-
-func newJudge(rule sweep.Select) (*judge, error) {
-	names := slices.AppendSeq(slices.AppendSeq([]string{rule.Metric}, maps.Keys(rule.AtLeast)), maps.Keys(rule.AtMost))
-	for _, name := range names {
-		if MetricIndex(name) < 0 {
-			return nil, fault.Inputf("the run selects on %q, which this meander does not know: use the version that planned it", name)
-		}
-	}
-	j := &judge{metric: MetricIndex(rule.Metric), sign: 1, atLeast: byIndex(rule.AtLeast), atMost: byIndex(rule.AtMost)}
-	if Metrics()[j.metric].LowerIsBetter {
-		j.sign = -1
-	}
-	return j, nil
-}
-
-func byIndex(bounds map[string]float64) map[int]float64 {
-	indexed := map[int]float64{}
-	for name, bound := range bounds {
-		indexed[MetricIndex(name)] = bound
-	}
-	return indexed
-}
-
 // decide fills in the picks. A tie goes to the earlier setting.
-func (j *judge) decide(c *Contest) {
+func (c *Contest) decide(rule sweep.Select) {
+	m, sign := MetricIndex(rule.Metric), 1.0
+	if Metrics()[m].LowerIsBetter {
+		sign = -1
+	}
 	ranked := slices.DeleteFunc(slices.Clone(c.Settings), func(s *Setting) bool {
 		figures, ok := s.Figures[c.PickedOn]
 		// A lone setting needs no figure to win, as where nothing is held out.
-		return !ok || !j.withinBounds(figures.Means) || len(c.Settings) > 1 && math.IsNaN(figures.Means[j.metric])
+		return !ok || Outside(rule, figures) != nil || len(c.Settings) > 1 && math.IsNaN(figures.Means[m])
 	})
-	merit := func(s *Setting) float64 { return j.sign * s.Figures[c.PickedOn].Means[j.metric] }
+	merit := func(s *Setting) float64 { return sign * s.Figures[c.PickedOn].Means[m] }
 	slices.SortStableFunc(ranked, func(a, b *Setting) int { return cmp.Compare(merit(b), merit(a)) })
 
 	seen := map[string]bool{}
@@ -132,14 +108,14 @@ func (j *judge) decide(c *Contest) {
 	}
 }
 
-// withinBounds is false where a bounded figure is null.
-func (j *judge) withinBounds(means []float64) bool {
-	within := true
-	for m, bound := range j.atLeast {
-		within = within && means[m] >= bound
+// Outside names the metrics on which figures miss a bound of rule, as a null does.
+func Outside(rule sweep.Select, figures Figures) (names []string) {
+	for m, def := range Metrics() {
+		least, hasLeast := rule.AtLeast[def.Name]
+		most, hasMost := rule.AtMost[def.Name]
+		if mean := figures.Means[m]; hasLeast && !(mean >= least) || hasMost && !(mean <= most) {
+			names = append(names, def.Name)
+		}
 	}
-	for m, bound := range j.atMost {
-		within = within && means[m] <= bound
-	}
-	return within
+	return names
 }

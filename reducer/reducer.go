@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/meander/meander/formats/result"
@@ -57,8 +58,10 @@ type Row struct {
 }
 
 // Metrics returns every metric in the order of the columns: those of
-// metric.PerUser, then those of metric.PerGroup.
-func Metrics() (all []metric.Metric) {
+// metric.PerUser, then those of metric.PerGroup. The list is shared.
+func Metrics() []metric.Metric { return allMetrics() }
+
+var allMetrics = sync.OnceValue(func() (all []metric.Metric) {
 	for _, m := range metric.PerUser {
 		all = append(all, m.Metric)
 	}
@@ -66,7 +69,7 @@ func Metrics() (all []metric.Metric) {
 		all = append(all, m.Metric)
 	}
 	return all
-}
+})
 
 // MetricIndex returns a metric's place in [Metrics], or -1.
 func MetricIndex(name string) int {

@@ -156,7 +156,10 @@ func (v *view) basis(contest reducer.Contest) string {
 
 // remarks says what else to know before shipping a contest's best.
 func (v *view) remarks(contest reducer.Contest) (sentences []string) {
-	var tied, ahead []string
+	var tied, ahead, outside []string
+	if len(contest.Picks) > 0 {
+		outside = reducer.Outside(v.run.Sweep.Evaluate.Select, contest.Picks[0].Figures[contest.Shown])
+	}
 	for _, pick := range contest.Picks {
 		switch {
 		case pick.Test == nil:
@@ -167,15 +170,16 @@ func (v *view) remarks(contest reducer.Contest) (sentences []string) {
 		}
 	}
 	for _, list := range []struct {
-		lead   string
-		models []string
+		lead  string
+		names []string
 	}{
+		{"On the test set, the best falls outside its bound on", outside},
 		{"Not significantly different from the best", tied},
-		{"Significantly better than the pick on the test set", ahead},
-		{"No setting qualifies", contest.Unpicked},
+		{"Significantly ahead of the best on the test set", ahead},
+		{"Models with no qualifying setting", contest.Unpicked},
 	} {
-		if len(list.models) > 0 {
-			sentences = append(sentences, list.lead+": "+strings.Join(list.models, ", ")+".")
+		if len(list.names) > 0 {
+			sentences = append(sentences, list.lead+": "+strings.Join(list.names, ", ")+".")
 		}
 	}
 	return sentences

@@ -29,7 +29,7 @@ class View {
 
   sign(metric) { return data.Metrics[metricPlaces.get(metric)]?.LowerIsBetter ? -1 : 1; }
   doc(metric) { return `${data.Metrics[metricPlaces.get(metric)].Doc} ${this.sign(metric) > 0 ? 'Higher' : 'Lower'} is better.`; }
-  axis(metric) { return `${metric} (${this.sign(metric) > 0 ? 'higher' : 'lower'} is better)`; }
+  axis(metric) { return `${this.split === 'validation' ? 'validation ' : ''}${metric} (${this.sign(metric) > 0 ? 'higher' : 'lower'} is better)`; }
   name(setting) { return `${setting.Model} ${setting.Label}`.trim(); }
   colour(model) { return palette[allModels.indexOf(model) % palette.length]; }
 
@@ -85,7 +85,8 @@ function draw() {
   const view = new View(state), contest = data.Contests[state.contest];
   const splits = [...new Set([contest.PickedOn.Split, contest.Shown.Split])];
   byId('pareto').replaceChildren(
-    make('div', {class: 'bar'}, make('h3', {}, 'Accuracy against diversity'), control('y', 'metric', view.metrics), control('x', 'across', view.metrics)),
+    make('div', {class: 'bar'}, make('h3', {}, 'Accuracy against diversity'),
+      control('y', 'metric', view.metrics), control('x', 'across', view.metrics), control('on', 'split', splits)),
     ...paretoPlot(view, widthOf(byId('pareto')), setting => table.find(setting)));
   byId('controls').replaceChildren(
     ...[control('Metric', 'metric', view.metrics), control('Split', 'split', splits), control('k', 'k', data.Cutoffs)].flat());

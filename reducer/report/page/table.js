@@ -1,6 +1,6 @@
 // The table of all settings. It sorts and filters every row, and draws a page of them.
 
-const pageRows = 25;
+const pageRows = 15;
 const comparisons = new Map([
   ['<', (a, b) => a < b], ['<=', (a, b) => a <= b], ['>', (a, b) => a > b], ['>=', (a, b) => a >= b], ['=', (a, b) => a === b],
 ]);
@@ -51,9 +51,9 @@ class SettingsTable {
     const spread = number('spread', s => view.spread(s, metric), s => decimals(view.spread(s, metric)),
       `The standard deviation of ${metric} between folds and seeds`, 1);
     return [
-      text('model', s => s.Model, s => [swatch(view.colour(s.Model)), s.Model]), text('setting', s => s.Label), ofMetric(metric), spread,
-      ...view.metrics.filter(name => name !== metric).map(ofMetric),
-      number('users', s => view.figures(s)?.Users, s => view.figures(s)?.Users.toLocaleString('en')), text('cell', s => s.Cells[0]),
+      text('model', s => s.Model, s => [swatch(view.colour(s.Model)), s.Model]), text('setting', s => s.Label),
+      text('cell', s => s.Cells[0]), ofMetric(metric), spread, ...view.metrics.filter(name => name !== metric).map(ofMetric),
+      number('users', s => view.figures(s)?.Users, s => view.figures(s)?.Users.toLocaleString('en')),
     ].filter(column => view.settings.some(setting => (column.key(setting) ?? '') !== ''));
   }
 

@@ -1,0 +1,28 @@
+package report
+
+import "testing"
+
+func TestTextStaysText(t *testing.T) {
+	for _, test := range []struct {
+		escape   func(string) string
+		in, want string
+	}{
+		{visible, "Amélie 東京", "Amélie 東京"},
+		{visible, "a\x1b[2J\nb\u202e", `"a\x1b[2J\nb\u202e"`},
+		{visible, "\x9b", `"\x9b"`},
+		{markdownText, "ml-1m hit_rate=0.5 (all)", "ml-1m hit_rate=0.5 (all)"},
+		{markdownText, "<b>|[a](b) *c* _d_ `e` &lt;", "\\<b\\>\\|\\[a\\](b) \\*c\\* \\_d\\_ \\`e\\` \\&lt;"},
+		{markdownText, "http://www.example.com\n# a", `"http\://www\.example.com\\n\# a"`},
+		{spreadsheetText, "ml-1m", "ml-1m"},
+		{spreadsheetText, "", ""},
+		{spreadsheetText, "=1+1", "'=1+1"},
+		{spreadsheetText, " @a", "' @a"},
+		{spreadsheetText, "\t-a", "'\t-a"},
+		{shellWord, "night-1.a", "night-1.a"},
+		{shellWord, "a $(b)'s", `'a $(b)'\''s'`},
+	} {
+		if got := test.escape(test.in); got != test.want {
+			t.Errorf("%q became %q, want %q", test.in, got, test.want)
+		}
+	}
+}
