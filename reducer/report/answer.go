@@ -120,7 +120,7 @@ func (v *view) name(setting *reducer.Setting) string {
 	return strings.TrimSpace(setting.Model.Name + " " + v.labels.setting(&setting.Cell))
 }
 
-// rule says what evaluate.select asks for, as in "the highest ndcg@20 with gini at least 0.3".
+// rule says what evaluate.select asks for, as in "the highest ndcg at k = 20 with gini at least 0.3".
 func (v *view) rule() string {
 	rule := v.run.Sweep.Evaluate.Select
 	var bounds []string
@@ -133,7 +133,7 @@ func (v *view) rule() string {
 	if reducer.Metrics()[reducer.MetricIndex(rule.Metric)].LowerIsBetter {
 		text = "the lowest "
 	}
-	text += rule.Metric + "@" + strconv.Itoa(rule.K)
+	text += rule.Metric + " at k = " + strconv.Itoa(rule.K)
 	if bounds != nil {
 		text += " with " + strings.Join(bounds, " and ")
 	}

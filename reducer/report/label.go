@@ -1,7 +1,6 @@
 package report
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -12,92 +11,108 @@ import (
 	"github.com/meander/meander/internal/sweep"
 )
 
-// value is one parameter of a cell, under the name of its column. A nested
-// model's are named like "seeking.beta".
+// axis is a parameter of one model or method.
+type axis struct {
+	owner string
+	// column is its name in the metrics table. A nested model's are named like "seeking.beta".
+	column string
+}
+
+// value is a cell's place on an axis.
 type value struct {
-	name, text string
-	isDefault  bool
-	isSeed     bool
+	axis
+	name, text string // as a label has them
+	// notable is set where a label has the value even if the whole grid shares it.
+	notable bool
+	isSeed  bool
 }
 
-// values lists all that defines a cell but its data, fold and model's name.
+// values lists all that defines a cell but its data, its fold and its model's name.
 func values(cell *sweep.Cell) []value {
-	all := appendModel(nil, "", cell.Model)
-	all = append(all, value{name: segmentPrefix + "method", text: cell.Segment.Name, isDefault: cell.Segment.Name == param.None})
-	all = appendValues(all, segmentPrefix, segment.Params, cell.Segment.Values)
-	all = append(all, value{name: diversifyPrefix + "method", text: cell.Diversify.Name, isDefault: cell.Diversify.Name == param.None})
-	return appendValues(all, diversifyPrefix, diversify.Params, cell.Diversify.Values)
+	all := appendModel(nil, cell.Model.Name, "", cell.Model)
+	all = appendMethod(all, segmentPrefix, cell.Segment, segment.Params)
+	return appendMethod(all, diversifyPrefix, cell.Diversify, diversify.Params)
 }
 
-func appendModel(all []value, prefix string, model param.Setting) []value {
-	if def := registry.Lookup(model.Name); def != nil {
-		all = appendValues(all, prefix, def.Params, model.Values)
+func appendModel(all []value, owner, prefix string, model param.Setting) []value {
+	def := registry.Lookup(model.Name)
+	if def == nil {
+		return all
 	}
-	for _, part := range slices.Sorted(maps.Keys(model.Parts)) {
-		all = append(all, value{name: prefix + part, text: model.Parts[part].Name})
-		all = appendModel(all, prefix+part+".", model.Parts[part])
+	for _, spec := range def.Params {
+		if text, ok := model.Values[spec.Name]; ok {
+			name, isSeed := prefix+spec.Name, spec.Kind == param.Seed
+			all = append(all, value{axis{owner, name}, name, text, !isSeed && text != spec.Default, isSeed})
+		}
+	}
+	for _, part := range def.Parts {
+		name, nested := prefix+part.Name, model.Parts[part.Name]
+		all = append(all, value{axis: axis{owner, name}, name: name, text: nested.Name, notable: true})
+		all = appendModel(all, owner+" "+nested.Name, name+".", nested)
 	}
 	return all
 }
 
-func appendValues(all []value, prefix string, specs []param.Spec, set param.Values) []value {
+func appendMethod(all []value, prefix string, method param.Setting, specs []param.Spec) []value {
+	all = append(all, value{
+		axis: axis{column: prefix + "method"}, name: strings.TrimSuffix(prefix, "_"), text: method.Name,
+		notable: prefix == diversifyPrefix, // unlike a segmentation, it changes the lists
+	})
 	for _, spec := range specs {
-		if text, ok := set[spec.Name]; ok {
-			isSeed := spec.Kind == param.Seed
-			all = append(all, value{prefix + spec.Name, text, isSeed || text == spec.Default, isSeed})
+		if text, ok := method.Values[spec.Name]; ok {
+			all = append(all, value{axis: axis{method.Name, prefix + spec.Name}, name: spec.Name, text: text, isSeed: spec.Kind == param.Seed})
 		}
 	}
 	return all
 }
 
-// Labels names cells briefly: by the parameters that are swept for their model,
-// or that are not at their defaults.
+// Labels names cells briefly: by the parameters that the grid sweeps, and those
+// of the model that are not at their defaults.
 type Labels struct {
-	swept map[modelParam]bool
+	swept map[axis]bool
 }
-
-type modelParam struct{ model, name string }
 
 // NewLabels returns labels that tell the cells of a grid apart.
 func NewLabels(cells []sweep.Cell) *Labels {
-	labels, first := &Labels{swept: map[modelParam]bool{}}, map[modelParam]string{}
+	labels, first := &Labels{swept: map[axis]bool{}}, map[axis]string{}
 	for n := range cells {
 		for _, v := range values(&cells[n]) {
-			key := modelParam{cells[n].Model.Name, v.name}
-			if text, seen := first[key]; !seen {
-				first[key] = v.text
+			if text, seen := first[v.axis]; !seen {
+				first[v.axis] = v.text
 			} else if text != v.text {
-				labels.swept[key] = true
+				labels.swept[v.axis] = true
+				if strings.HasPrefix(v.column, segmentPrefix) { // its parameters need the method before them
+					labels.swept[axis{column: segmentPrefix + "method"}] = true
+				}
 			}
 		}
 	}
 	return labels
 }
 
-// Cell returns a cell's label, as in "beta=0.4 seed=2", without its model's name.
-func (l *Labels) Cell(cell *sweep.Cell) string { return l.label(cell, true) }
+// Cell returns a cell's label without its model's name, as in "beta=0.4 seed=2 diversify=mmr lambda=0.7".
+func (l *Labels) Cell(cell *sweep.Cell) string { return strings.Join(l.words(values(cell)), " ") }
 
 // setting returns the label that a cell shares with its repeats.
-func (l *Labels) setting(cell *sweep.Cell) string { return l.label(cell, false) }
-
-func (l *Labels) label(cell *sweep.Cell, seeds bool) string {
-	var words []string
-	for _, v := range values(cell) {
-		isNone := v.isDefault && v.text == param.None
-		if !isNone && (seeds || !v.isSeed) && (!v.isDefault || l.swept[modelParam{cell.Model.Name, v.name}]) {
-			words = append(words, strings.TrimSuffix(v.name, "_method")+"="+v.text)
-		}
-	}
-	return strings.Join(words, " ")
+func (l *Labels) setting(cell *sweep.Cell) string {
+	return strings.Join(l.words(withoutSeeds(cell)), " ")
 }
 
-// segmentation returns the method of a cell's segmentation, and its label.
+// segmentation returns the label of a cell's segmentation, as in "buckets distance=cosine".
 func (l *Labels) segmentation(cell *sweep.Cell) string {
-	words := []string{cell.Segment.Name}
-	for _, v := range appendValues(nil, "", segment.Params, cell.Segment.Values) {
-		if !v.isDefault || l.swept[modelParam{cell.Model.Name, segmentPrefix + v.name}] {
+	params := appendMethod(nil, segmentPrefix, cell.Segment, segment.Params)[1:]
+	return strings.Join(append([]string{cell.Segment.Name}, l.words(params)...), " ")
+}
+
+func (l *Labels) words(all []value) (words []string) {
+	for _, v := range all {
+		if noMethod := v.owner == "" && v.text == param.None; !noMethod && (v.notable || l.swept[v.axis]) {
 			words = append(words, v.name+"="+v.text)
 		}
 	}
-	return strings.Join(words, " ")
+	return words
+}
+
+func withoutSeeds(cell *sweep.Cell) []value {
+	return slices.DeleteFunc(values(cell), func(v value) bool { return v.isSeed })
 }

@@ -109,6 +109,9 @@ func (v *view) pageAnswer(contest reducer.Contest) answer {
 		a.Name += " · " + contest.Shown.Group + " by " + v.labels.segmentation(&contest.Settings[0].Cell)
 	}
 	a.Lead = "Best of " + counted(len(contest.Settings), "setting") + " on " + a.Name
+	if len(contest.Settings) == 1 {
+		a.Lead = a.Name
+	}
 	if len(lines) == 0 {
 		return a
 	}

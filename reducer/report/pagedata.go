@@ -3,7 +3,6 @@ package report
 import (
 	"encoding/json"
 	"math"
-	"slices"
 	"strconv"
 
 	"github.com/meander/meander/internal/metric"
@@ -101,8 +100,8 @@ func (v *view) pageSetting(setting *reducer.Setting, measured []int) pageSetting
 	for _, cell := range setting.Cells {
 		s.Cells = append(s.Cells, v.run.Cells[cell].ID)
 	}
-	for _, own := range slices.DeleteFunc(values(&setting.Cell), func(v value) bool { return v.isSeed }) {
-		s.Params[own.name] = own.text
+	for _, own := range withoutSeeds(&setting.Cell) {
+		s.Params[own.column] = own.text
 	}
 	for slice, figures := range setting.Figures {
 		own := pageFigures{Users: figures.Users, Means: only(figures.Means), Margins: only(figures.Margins)}

@@ -4,6 +4,7 @@ import (
 	"io"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/meander/meander/internal/segment"
 	"github.com/meander/meander/reducer"
@@ -28,7 +29,7 @@ func Terminal(to io.Writer, run *shard.Run, tables *reducer.Tables) error {
 			out.paragraph(note)
 		}
 	}
-	_, err := io.WriteString(to, out.String())
+	_, err := io.WriteString(to, strings.TrimRight(out.String(), "\n")+"\n")
 	return err
 }
 

@@ -25,7 +25,8 @@ func markdownText(text string) string {
 		return at >= 0 && at < len(text) && text[at] < utf8.RuneSelf && unicode.In(rune(text[at]), unicode.Letter, unicode.Digit)
 	}
 	for at, r := range text {
-		if strings.ContainsRune("\\`*[]<>|&~#$@", r) || r == '_' && !(isWord(at-1) && isWord(at+1)) ||
+		if strings.ContainsRune("\\`*[]<>|&~#$@", r) && !strings.HasPrefix(text[at:], "<0") ||
+			r == '_' && !(isWord(at-1) && isWord(at+1)) ||
 			strings.HasPrefix(text[at:], "://") || r == '.' && strings.HasSuffix(text[:at], "www") {
 			out.WriteByte('\\')
 		}

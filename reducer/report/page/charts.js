@@ -161,19 +161,18 @@ function convergenceCards(view) {
 }
 
 const groupColours = new Map([['seeking', '#d9730d'], ['others', '#3b7bbf']]);
-const mostGroupRows = 16;
+const mostGroupRows = 40;
 
 function groupsPlot(view, width) {
   const groups = [...groupColours.keys()], {metric} = view;
   const divided = view.rank(view.ofDataset.filter(s => groups.some(group => view.mean(s, metric, group) != null)));
-  // Each model's best under each segmentation comes before any second best.
-  const firsts = [...groupBy(divided, s => JSON.stringify([s.Model, Object.entries(s.Params).filter(([name]) => name.startsWith('segment_'))])).values()];
-  const rows = [...new Set([...firsts.map(([best]) => best), ...divided])].slice(0, mostGroupRows);
+  const kind = s => JSON.stringify([s.Model, Object.entries(s.Params).filter(([name]) => name.startsWith('segment_'))]);
+  const rows = [...groupBy(divided, kind).values()].map(([best]) => best).slice(0, mostGroupRows);
   if (!rows.length) return [];
   const points = rows.flatMap((setting, y) => groups.map(group => ({
     setting, group, y, x: view.mean(setting, metric, group), margin: view.margin(setting, metric, group) ?? 0,
   }))).filter(point => point.x != null);
-  const left = Math.min(width * 0.5, 16 + 6.3 * Math.max(...rows.map(s => view.name(s).length))), letters = Math.floor((left - 10) / 6.2);
+  const left = Math.min(width * 0.5, 16 + 7 * Math.max(...rows.map(s => view.name(s).length))), letters = Math.floor((left - 10) / 7);
   const label = y => view.name(rows[y]).length > letters ? view.name(rows[y]).slice(0, letters - 1) + '…' : view.name(rows[y]);
   const plot = newPlot(view, [metric], {
     width, height: 50 + 26 * rows.length, left, xTitle: view.axis(metric), yTitle: '',

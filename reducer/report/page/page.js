@@ -108,7 +108,10 @@ function showContest(chosen) {
   if (state.metric) draw();
 }
 
-byId('contests').hidden = data.Contests.length < 2;
-byId('contests').append(...[...document.querySelectorAll('.verdict')].map((card, n) =>
-  make('button', {click: () => showContest(n)}, card.dataset.name)));
+const mostButtons = 5;
+const contestNames = [...document.querySelectorAll('.verdict')].map(card => card.dataset.name);
+byId('contests').hidden = contestNames.length < 2;
+byId('contests').append(...contestNames.length > mostButtons
+  ? [chooser('Users', contestNames, contestNames[0], name => showContest(contestNames.indexOf(name)))]
+  : contestNames.map((name, n) => make('button', {click: () => showContest(n)}, name)));
 showContest(0);

@@ -1,0 +1,37 @@
+package report
+
+import (
+	"path/filepath"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/meander/meander/internal/sweep"
+	"github.com/meander/meander/internal/testenv"
+)
+
+func TestLabels(t *testing.T) {
+	for grid, want := range map[string][]string{
+		"models: [{model: [trw, anp3, popular]}]":                           {"", "", ""},
+		"models: [{model: trw, engine: exact, beta: [0, 0.5]}]":             {"engine=exact beta=0", "engine=exact beta=0.5"},
+		"models: [{model: random, seed: [1, 2]}]":                           {"seed=1", "seed=2"},
+		"models: [{model: p3}]\ndiversify: [{method: [none, mmr]}]":         {"", "diversify=mmr"},
+		"models: [{model: p3}]\nsegments: [{method: buckets, psi: [1, 2]}]": {"segment=buckets psi=1", "segment=buckets psi=2"},
+		"models: [{model: routed, seeking: {model: p3, beta: [0, 1]}, others: {model: p3}}]\nsegments: [{method: shannon}]": {
+			"seeking=p3 seeking.beta=0 others=p3", "seeking=p3 seeking.beta=1 others=p3",
+		},
+	} {
+		sw, err := sweep.Load(testenv.WriteFile(t, filepath.Join(t.TempDir(), "s.yaml"), "datasets: [{name: d, path: .}]\n"+grid))
+		if err != nil {
+			t.Fatal(err)
+		}
+		cells := sw.Cells()
+		labels, got := NewLabels(cells), []string{}
+		for n := range cells {
+			got = append(got, labels.Cell(&cells[n]))
+		}
+		if diff := cmp.Diff(want, got); diff != "" {
+			t.Errorf("%s: %s", grid, diff)
+		}
+	}
+}
