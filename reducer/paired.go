@@ -8,6 +8,7 @@ import (
 	"github.com/meander/meander/formats/result"
 	"github.com/meander/meander/internal/metric"
 	"github.com/meander/meander/internal/stats"
+	"github.com/meander/meander/shard"
 )
 
 // fallbackMetric is tested where the selected metric is no mean over users.
@@ -45,22 +46,10 @@ func (s *source) testPicks(ctx context.Context, contest *Contest) error {
 	if MetricIndex(name) >= len(metric.PerUser) {
 		name = fallbackMetric
 	}
-	means, byCell := make([]userMeans, len(contest.Picks)), map[int]*userMeans{}
-	for n, pick := range contest.Picks {
-		for _, cell := range pick.Cells {
-			byCell[cell] = &means[n]
-		}
+	means, err := s.gather(ctx, contest, name)
+	if err != nil {
+		return err
 	}
-	for index, pass := range s.run.Passes {
-		stage := s.run.Stages[pass.Stage]
-		if stage.Split == contest.Shown.Split && stage.Group == contest.Shown.Group &&
-			slices.ContainsFunc(pass.Cells, func(cell int) bool { return byCell[cell] != nil }) {
-			if err := s.gather(ctx, index, name, contest.Shown.K, byCell); err != nil {
-				return err
-			}
-		}
-	}
-
 	var tests []*Test
 	var p []float64
 	for n := 1; n < len(means); n++ {
@@ -78,31 +67,41 @@ func (s *source) testPicks(ctx context.Context, contest *Contest) error {
 	return nil
 }
 
-// gather adds one metric of a pass's users to the means of the cells that have some.
-func (s *source) gather(ctx context.Context, index int, name string, k int, byCell map[int]*userMeans) error {
-	pass := s.run.Passes[index]
-	numbers := s.holdouts[pass.Stage].UserRef
+// gather returns each pick's figures for one metric.
+func (s *source) gather(ctx context.Context, contest *Contest, name string) ([]userMeans, error) {
+	means, byCell := make([]userMeans, len(contest.Picks)), map[int]*userMeans{}
+	for n, pick := range contest.Picks {
+		for _, cell := range pick.Cells {
+			byCell[cell] = &means[n]
+		}
+	}
+	hasPick := func(pass shard.Pass) bool {
+		stage := s.run.Stages[pass.Stage]
+		return stage.Split == contest.Shown.Split && stage.Group == contest.Shown.Group &&
+			slices.ContainsFunc(pass.Cells, func(cell int) bool { return byCell[cell] != nil })
+	}
 	var buffer []float64
 	lacking := new(Incomplete)
-	err := s.scan(ctx, index, lacking, func(group *result.RowGroup) error {
+	err := s.scan(ctx, hasPick, lacking, func(index int, group *result.RowGroup) error {
 		column, err := group.Metric(name, buffer)
 		if column == nil {
 			return err
 		}
 		buffer = column
+		pass := s.run.Passes[index]
 		for b, key := range group.Keys {
-			if means := byCell[pass.Cells[key.Cell]]; means != nil && key.K == k {
+			if own := byCell[pass.Cells[key.Cell]]; own != nil && key.K == contest.Shown.K {
 				for n, user := range group.Users {
-					means.add(int(numbers[user]), column[b*len(group.Users)+n])
+					own.add(int(s.holdouts[pass.Stage].UserRef[user]), column[b*len(group.Users)+n])
 				}
 			}
 		}
 		return err
 	})
 	if err == nil && lacking.any() {
-		return lacking
+		return nil, lacking
 	}
-	return err
+	return means, err
 }
 
 func (m *userMeans) add(user int, value float64) {

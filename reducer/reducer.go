@@ -135,29 +135,41 @@ func Reduce(ctx context.Context, run *shard.Run, options Options) (*Tables, erro
 // reduce returns every pass's rows. Unless partial, it only verifies from the
 // first bad shard on.
 func (s *source) reduce(ctx context.Context, partial bool) (rows []Row, lacking *Incomplete, err error) {
-	lacking = new(Incomplete)
-	var scratch scratch
-	for index := range s.run.Passes {
-		sums := newPassSums(s, index, &scratch)
-		err := s.scan(ctx, index, lacking, func(group *result.RowGroup) error {
-			if lacking.any() && !partial {
-				return nil
+	var sums *passSums // of pass next − 1
+	next, space := 0, new(scratch)
+	// moveTo finishes every pass before the given one, even those that had no valid shard.
+	moveTo := func(pass int) error {
+		for ; next <= pass; next++ {
+			if sums != nil {
+				own, err := sums.rows(ctx)
+				if err != nil {
+					return err
+				}
+				rows = append(rows, own...)
 			}
-			return sums.add(ctx, group)
-		})
-		if err != nil {
-			return nil, nil, err
+			if next < len(s.run.Passes) {
+				sums = newPassSums(s, next, space)
+			}
 		}
-		own, err := sums.rows(ctx)
-		if err != nil {
-			return nil, nil, err
+		return nil
+	}
+	lacking = new(Incomplete)
+	err = s.scan(ctx, func(shard.Pass) bool { return true }, lacking, func(pass int, group *result.RowGroup) error {
+		if lacking.any() && !partial {
+			return nil
 		}
-		rows = append(rows, own...)
+		if err := moveTo(pass); err != nil {
+			return err
+		}
+		return sums.add(ctx, group)
+	})
+	if err == nil {
+		err = moveTo(len(s.run.Passes))
 	}
 	if !lacking.any() {
 		lacking = nil
 	}
-	return rows, lacking, nil
+	return rows, lacking, err
 }
 
 func (s Slice) compare(other Slice) int {

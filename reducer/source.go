@@ -53,10 +53,19 @@ type opened struct {
 	err     error
 }
 
-// scan passes each row group of a pass's valid shards to visit, in user order,
-// and notes the other shards in lacking.
-func (s *source) scan(ctx context.Context, pass int, lacking *Incomplete, visit func(*result.RowGroup) error) error {
-	for batch := range slices.Chunk(s.run.Shards(pass), openAtOnce) {
+// visitor takes a row group, with its pass's place in the manifest.
+type visitor func(pass int, group *result.RowGroup) error
+
+// scan visits the valid shards of the passes that want accepts, by pass and then
+// in user order. It notes their other shards in lacking.
+func (s *source) scan(ctx context.Context, want func(shard.Pass) bool, lacking *Incomplete, visit visitor) error {
+	var shards []shard.Shard
+	for index, pass := range s.run.Passes {
+		if want(pass) {
+			shards = append(shards, s.run.Shards(index)...)
+		}
+	}
+	for batch := range slices.Chunk(shards, openAtOnce) {
 		if err := s.scanBatch(ctx, batch, lacking, visit); err != nil {
 			return err
 		}
@@ -64,7 +73,7 @@ func (s *source) scan(ctx context.Context, pass int, lacking *Incomplete, visit 
 	return nil
 }
 
-func (s *source) scanBatch(ctx context.Context, batch []shard.Shard, lacking *Incomplete, visit func(*result.RowGroup) error) error {
+func (s *source) scanBatch(ctx context.Context, batch []shard.Shard, lacking *Incomplete, visit visitor) error {
 	files := make([]opened, len(batch))
 	defer func() {
 		for _, file := range files {
@@ -91,7 +100,7 @@ func (s *source) scanBatch(ctx context.Context, batch []shard.Shard, lacking *In
 			return fmt.Errorf("%s: %w", s.run.Store.Where(s.run.ShardKey(id)), file.err)
 		}
 		for _, group := range file.groups {
-			if err := visit(group); err != nil {
+			if err := visit(batch[n].Pass, group); err != nil {
 				return fmt.Errorf("%s: %w", s.run.Store.Where(s.run.ShardKey(id)), err)
 			}
 		}

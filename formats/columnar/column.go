@@ -17,6 +17,7 @@ type Column struct {
 	repeated, defined []uint8 // Parquet's levels
 	nulls             int     // nulls and empty lists
 	plain             []byte  // the values, or with a Lookup the dictionary's
+	bools             int     // how many of them plain holds, a bit each
 
 	codes []int32  // each value's place in the dictionary
 	keys  []uint32 // the dictionary
@@ -37,14 +38,14 @@ func NewRowGroup(fields []Field) RowGroup {
 	return group
 }
 
-// Grow makes room for n more numbers or keys.
+// Grow makes room for n more values.
 func (c *Column) Grow(n int) {
 	switch {
 	case c.Lookup != nil:
 		c.codes = slices.Grow(c.codes, n)
 	case c.Kind == Int32 || c.Kind == Float32:
 		c.plain = slices.Grow(c.plain, 4*n)
-	default:
+	case c.Kind == Int64 || c.Kind == Float64:
 		c.plain = slices.Grow(c.plain, 8*n)
 	}
 	if c.Shape != Required {
@@ -105,8 +106,8 @@ func (c *Column) AddBytes(value []byte) {
 
 // AddBool adds a [Bool].
 func (c *Column) AddBool(value bool) {
-	bit := len(c.codes) % 8
-	c.codes = append(c.codes, 0) // only counts the bits
+	bit := c.bools % 8
+	c.bools++
 	if bit == 0 {
 		c.plain = append(c.plain, 0)
 	}
@@ -176,7 +177,7 @@ func (c *Column) reset() {
 	for _, key := range c.keys {
 		c.slots[key] = 0
 	}
-	c.repeated, c.defined, c.nulls = c.repeated[:0], c.defined[:0], 0
+	c.repeated, c.defined, c.nulls, c.bools = c.repeated[:0], c.defined[:0], 0, 0
 	c.plain, c.codes, c.keys = c.plain[:0], c.codes[:0], c.keys[:0]
 	c.chunk.parts = c.chunk.parts[:0]
 }

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/parquet-go/parquet-go/compress/snappy"
+	"github.com/klauspost/compress/s2"
 	"github.com/parquet-go/parquet-go/encoding/rle"
 	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
@@ -90,7 +90,7 @@ func (c *Column) encodeDictionary() (err error) {
 	}, nil, c.plain, &out.compressed[0])
 }
 
-func (c *Column) addPage(header *format.PageHeader, levels, values []byte, compressed *[]byte) (err error) {
+func (c *Column) addPage(header *format.PageHeader, levels, values []byte, compressed *[]byte) error {
 	out := &c.chunk
 	size := len(levels) + len(values)
 	if size > math.MaxInt32/2 {
@@ -98,9 +98,7 @@ func (c *Column) addPage(header *format.PageHeader, levels, values []byte, compr
 	}
 	if c.Compress {
 		out.scratch = append(append(out.scratch[:0], levels...), values...)
-		if *compressed, err = new(snappy.Codec).Encode(*compressed, out.scratch); err != nil {
-			return err
-		}
+		*compressed = s2.EncodeSnappy((*compressed)[:cap(*compressed)], out.scratch) // parquet-go's codec takes a slower mode
 		levels, values = nil, *compressed
 	}
 	header.UncompressedPageSize, header.CompressedPageSize = int32(size), int32(len(levels)+len(values))

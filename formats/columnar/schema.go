@@ -2,8 +2,8 @@
 //
 // It exists because our texts are already numbered: a graph's nodes are keys
 // into its ids. A general Parquet writer would box each value and hash each id
-// again to build its dictionaries; here a key indexes an array. The encodings,
-// the compression and the Thrift structures are parquet-go's.
+// again to build its dictionaries; here a key indexes an array. The encodings
+// and the Thrift structures are parquet-go's.
 //
 //	PAR1  row group …  footer, sealed  footer's length  PAR1
 //	row group:  for each column, [dictionary page]  data page

@@ -102,6 +102,8 @@ func (w *Writer) Write(ctx context.Context, blocks []Block) error {
 		column := w.columns[n]
 		if column.Shape == columnar.List {
 			column.Grow(listings)
+		} else {
+			column.Grow(rows)
 		}
 		for b := range blocks {
 			w.fill[n](column, &blocks[b])

@@ -89,6 +89,9 @@ func (v *view) groupsTable(dataset int) table {
 	ids := slices.SortedFunc(maps.Keys(sizes), func(a, b string) int { return cmp.Compare(order[a], order[b]) })
 
 	t := table{Title: "Groups"}
+	if slices.ContainsFunc(v.stagesOf(dataset), func(s shard.Stage) bool { return s.Fold > 0 }) {
+		t.Title = "Groups in the first fold"
+	}
 	addTexts(&t, ids, "segmentation", func(id string) string { return v.labels.segmentation(cells[id]) })
 	addColumn(&t, ids, "seeking", true, func(id string) entry {
 		share := float64(sizes[id].Seeking) / float64(sizes[id].Seeking+sizes[id].Others)

@@ -50,9 +50,10 @@ class SettingsTable {
     const ofMetric = name => number(name, s => view.mean(s, name), s => view.figure(s, name, name === metric), view.doc(name), -view.sign(name));
     const spread = number('spread', s => view.spread(s, metric), s => decimals(view.spread(s, metric)),
       `The standard deviation of ${metric} between folds and seeds`, 1);
+    const others = [...new Set([view.across, ...view.metrics])].filter(name => name && name !== metric);
     return [
       text('model', s => s.Model, s => [swatch(view.colour(s.Model)), s.Model]), text('setting', s => s.Label),
-      text('cell', s => s.Cells[0]), ofMetric(metric), spread, ...view.metrics.filter(name => name !== metric).map(ofMetric),
+      text('cell', s => s.Cells[0]), ofMetric(metric), spread, ...others.map(ofMetric),
       number('users', s => view.figures(s)?.Users, s => view.figures(s)?.Users.toLocaleString('en')),
     ].filter(column => view.settings.some(setting => (column.key(setting) ?? '') !== ''));
   }
