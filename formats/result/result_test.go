@@ -181,3 +181,14 @@ func TestVerifyRefuses(t *testing.T) {
 		}
 	}
 }
+
+func FuzzTallies(f *testing.F) {
+	f.Add([]byte{1, 2, 7, 3, 200, 1, 1})
+	f.Fuzz(func(t *testing.T, tallies []byte) {
+		counts := make([]uint32, catalogue)
+		err := Tallies(tallies).AddTo(func(int) []uint32 { return counts })
+		if err != nil && !errors.Is(err, fault.ErrDamaged) {
+			t.Errorf("got %v", err)
+		}
+	})
+}

@@ -59,11 +59,11 @@ func dataFiles(run *shard.Run, index int) []dataFile {
 	planned := run.Stages[index]
 	key := func(folder, part string) string { return run.Key("report", folder, planned.ID+"."+part+".parquet") }
 	files := []dataFile{{key("edges", "train"), func(ctx context.Context, s *stage.Stage, to io.Writer) error {
-		return writeEdges(ctx, to, s, s.Graph.Users)
+		return writeEdges(ctx, to, s.Graph.Users, s.UserID, s.ItemID)
 	}}}
 	if planned.Split != shard.Unsplit {
 		files = append(files, dataFile{key("edges", planned.Split), func(ctx context.Context, s *stage.Stage, to io.Writer) error {
-			return writeEdges(ctx, to, s, s.Holdout.Edges)
+			return writeEdges(ctx, to, s.Holdout.Edges, s.UserID, s.ItemID)
 		}})
 	}
 	_, firstCell := segmented(run.Cells)
@@ -76,8 +76,8 @@ func dataFiles(run *shard.Run, index int) []dataFile {
 }
 
 // writeEdges writes a row for each edge, by user and then item.
-func writeEdges(ctx context.Context, to io.Writer, s *stage.Stage, edges graph.CSR) error {
-	fields := []columnar.Field{{Name: "user", Lookup: s.UserID}, {Name: "item", Lookup: s.ItemID}}
+func writeEdges(ctx context.Context, to io.Writer, edges graph.CSR, userID, itemID func(uint32) []byte) error {
+	fields := []columnar.Field{{Name: "user", Lookup: userID}, {Name: "item", Lookup: itemID}}
 	file, group := columnar.NewWriter(to, fields, nil), columnar.NewRowGroup(fields)
 	users, items := group[0], group[1]
 	for user := uint32(0); int(user) < edges.Len(); {

@@ -1,0 +1,27 @@
+#!/bin/sh
+# Stores a small run on synthetic data in a new folder beside this script, for TestStoredRuns.
+# Use it when a stored format gets a new version, and leave the older folders as they are.
+#
+#   make.sh MEANDER FOLDER
+set -eu
+meander=$(realpath "${1:?give the meander binary}")
+target=$(realpath "$(dirname "$0")")/${2:?give the name of the new folder, such as v2}
+mkdir "$target"
+scratch=$(mktemp -d)
+trap 'rm -r "$scratch"' EXIT
+cd "$scratch"
+
+"$meander" generate --out data --users 40 --items 50 --interactions 14
+cat >stored.yaml <<'END'
+datasets: [{name: synthetic, path: data, split: {by: time, test: 0.2, validation: 0.2}}]
+models: [{model: nrrw, walks: 200, beta: [0, 0.5]}, {model: itemknn, neighbors: 5}]
+segments: [{method: iwbuckets}]
+diversify: [{method: [none, pct-r], candidates: 10}]
+evaluate: {k: 3}
+END
+"$meander" run stored.yaml --store runs --run stored --shards 2
+"$meander" export stored --store runs --cell best --as-evaluated --out "$target/best.csv"
+
+# Nothing reads these back.
+rm -r runs/stored/report/report.html runs/stored/report/report.md runs/stored/report/edges runs/stored/report/groups
+mv runs/stored "$target"
