@@ -3,8 +3,10 @@ package columnar
 import (
 	"bufio"
 	"encoding/binary"
+	"fmt"
 	"io"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/parquet-go/parquet-go/encoding/thrift"
@@ -40,6 +42,9 @@ func NewWriter(to io.Writer, fields []Field, metadata map[string]string) *Writer
 func (w *Writer) Write(group RowGroup, rows int) error {
 	if rows == 0 {
 		return nil
+	}
+	if len(w.footer.RowGroups) == math.MaxInt16 { // their ordinals have 16 bits
+		return fmt.Errorf("a Parquet file cannot have more than %d row groups", math.MaxInt16)
 	}
 	entry := format.RowGroup{NumRows: int64(rows), FileOffset: w.offset, Ordinal: int16(len(w.footer.RowGroups))}
 	for _, column := range group {
