@@ -77,7 +77,7 @@ func MetricIndex(name string) int {
 }
 
 // Incomplete is the error of a run that lacks valid shards. It lists them all, by id.
-type Incomplete struct {
+type Incomplete struct { //nolint:errname // in partial tables it is no error
 	Missing, Damaged []string
 	Shards           int // how many the run should have
 }

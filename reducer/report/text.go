@@ -26,7 +26,7 @@ func markdownText(text string) string {
 	}
 	for at, r := range text {
 		if strings.ContainsRune("\\`*[]<>|&~#$@", r) && !strings.HasPrefix(text[at:], "<0") ||
-			r == '_' && !(isWord(at-1) && isWord(at+1)) ||
+			r == '_' && (!isWord(at-1) || !isWord(at+1)) ||
 			strings.HasPrefix(text[at:], "://") || r == '.' && strings.HasSuffix(text[:at], "www") {
 			out.WriteByte('\\')
 		}
