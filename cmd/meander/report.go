@@ -38,9 +38,11 @@ func reportAgain(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	if err := run.CheckKept(c.Context); err != nil {
+		return err
+	}
 	tables, err := reducer.Reduce(c.Context, run, reducer.Options{Threads: threads(c), Partial: c.Bool("partial")})
-	var incomplete *reducer.Incomplete
-	if errors.As(err, &incomplete) {
+	if _, incomplete := errors.AsType[*reducer.Incomplete](err); incomplete {
 		refusal := fmt.Errorf("run %s is incomplete: %w; meander rerun finishes it, and --partial reports on the rest", run.Name, err)
 		return errors.Join(refusal, retractReport(c, run))
 	} else if err != nil {
@@ -49,7 +51,7 @@ func reportAgain(c *cli.Context) error {
 	if err := storeReport(c, run, tables); err != nil {
 		return err
 	}
-	page := run.Store.Where(run.Key(report.Page))
+	page := reportPlace(run)
 	if c.Bool("json") {
 		return printJSON(c, map[string]any{
 			"run": run.Name, "partial": tables.Partial != nil, "report": page, "selected": tables.Selection(run),

@@ -32,7 +32,7 @@ func TestForeignReaders(t *testing.T) {
 	if exec.Command(testenv.Tool(t, "python3"), "-c", "import pandas, pyarrow, scipy").Run() != nil {
 		testenv.Missing(t, "python3 lacks pandas, pyarrow or scipy")
 	}
-	run, _ := swept(t, "--users 150 --items 120 --interactions 20", everyKindOfFile)
+	run, _ := swept(t, "--users 150 --items 120 --interactions 3000", everyKindOfFile)
 	for name, test := range map[string]func(*testing.T, string){
 		"pyarrow and DuckDB read every file":               everyFileIsRead,
 		"the documented query gives the table's precision": documentedQueryAgrees,

@@ -56,7 +56,7 @@ func front(rows []map[string]string) int {
 func TestPage(t *testing.T) {
 	t.Parallel()
 	tab := browser.New(t)
-	run, shown := swept(t, "--users 200 --items 150 --interactions 25", twoDatasets)
+	run, shown := swept(t, "--users 200 --items 150 --interactions 5000", twoDatasets)
 	table := records(t, testenv.ReadFile(t, run, MetricsCSV))
 	// ranked returns the rows of the first data set, the best by a metric first.
 	ranked := func(split, k, metric string) []map[string]string {
@@ -128,7 +128,7 @@ func TestPage(t *testing.T) {
 func TestPageOfFiveThousandCells(t *testing.T) {
 	t.Parallel()
 	tab := browser.New(t)
-	run, shown := swept(t, "--users 30 --items 60 --interactions 10", `
+	run, shown := swept(t, "--users 30 --items 60 --interactions 300", `
 datasets: [{name: d, path: data}]
 models: [{model: [p3, tfidfrw], engine: exact, recency: [0, 1, 2, 3, 4], beta: {from: 0.002, to: 1, step: 0.002}}]
 output: {lists: false}

@@ -11,7 +11,7 @@ scratch=$(mktemp -d)
 trap 'rm -r "$scratch"' EXIT
 cd "$scratch"
 
-"$meander" generate --out data --users 40 --items 50 --interactions 14
+"$meander" generate --out data --users 40 --items 50 --interactions 560
 cat >stored.yaml <<'END'
 datasets: [{name: synthetic, path: data, split: {by: time, test: 0.2, validation: 0.2}}]
 models: [{model: nrrw, walks: 200, beta: [0, 0.5]}, {model: itemknn, neighbors: 5}]
