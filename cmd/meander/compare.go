@@ -65,37 +65,21 @@ func compareRuns(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	result := verdict{After: after.Name, Comparison: &compare.Comparison{Rows: []compare.Row{}}, Failures: []compare.Breach{}}
 	before, err := openRun(c, c.Args().First())
+	first := errors.Is(err, shard.ErrNoRun) && c.Args().First() == after.Sweep.Name+"@previous"
+	if first {
+		before = after // which still finds an incomplete run, or a rule that could never fail
+	} else if err != nil {
+		return err
+	}
+	result, err := judge(c, before, after, gates)
+	if err != nil {
+		return err
+	}
 	switch {
-	case errors.Is(err, shard.ErrNoRun) && c.Args().First() == after.Sweep.Name+"@previous":
+	case first:
 		notice(c, "%s has no previous run yet, so there is nothing to compare.", after.Sweep.Name)
-	case err != nil:
-		return err
-	default:
-		if err := result.judge(c, before, after, gates); err != nil {
-			return err
-		}
-	}
-
-	if c.Bool("json") {
-		err = printJSON(c, result)
-	} else if result.Before != "" {
-		err = result.print(c, after, gates)
-	}
-	if err == nil && len(result.Failures) > 0 {
-		first := result.Failures[0]
-		err = fmt.Errorf("%w: %s in cell %s (%d in all)", errGate, first.Rule, first.Cell, len(result.Failures))
-	}
-	return err
-}
-
-func (v *verdict) judge(c *cli.Context, before, after *shard.Run, gates []compare.Gate) (err error) {
-	v.Before = before.Name
-	if v.Comparison, err = compare.Runs(c.Context, before, after); err != nil {
-		return err
-	}
-	switch {
+		result.Before, result.Comparison = "", &compare.Comparison{Rows: []compare.Row{}}
 	case before.Created.After(after.Created):
 		notice(c, "%s is newer than %s: changes count from the first run named to the second.", before.Name, after.Name)
 	case before.Results != after.Results:
@@ -103,23 +87,42 @@ func (v *verdict) judge(c *cli.Context, before, after *shard.Run, gates []compar
 	case before.Data() == after.Data():
 		notice(c, "Both runs read the same data.")
 	}
+
+	if c.Bool("json") {
+		err = printJSON(c, result)
+	} else if !first {
+		err = result.print(c, after, gates)
+	}
+	if err == nil && len(result.Failures) > 0 {
+		breach := result.Failures[0]
+		err = fmt.Errorf("%w: %s in cell %s (%d in all)", errGate, breach.Rule, breach.Cell, len(result.Failures))
+	}
+	return err
+}
+
+func judge(c *cli.Context, before, after *shard.Run, gates []compare.Gate) (*verdict, error) {
+	comparison, err := compare.Runs(c.Context, before, after)
+	if err != nil {
+		return nil, err
+	}
 	if c.IsSet("cell") {
 		cell, err := chosenCell(c, after)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		if err := v.Keep(after.Cells[cell].ID); err != nil {
-			return err
+		if err := comparison.Keep(after.Cells[cell].ID); err != nil {
+			return nil, err
 		}
 	}
+	v := &verdict{Before: before.Name, After: after.Name, Comparison: comparison, Failures: []compare.Breach{}}
 	for _, gate := range gates {
-		breaches, err := gate.Check(v.Comparison)
+		breaches, err := gate.Check(comparison)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		v.Failures = append(v.Failures, breaches...)
 	}
-	return nil
+	return v, nil
 }
 
 func (v *verdict) print(c *cli.Context, after *shard.Run, gates []compare.Gate) error {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 
@@ -41,14 +42,8 @@ func reportAgain(c *cli.Context) error {
 	if err := run.CheckKept(c.Context); err != nil {
 		return err
 	}
-	tables, err := reducer.Reduce(c.Context, run, reducer.Options{Threads: threads(c), Partial: c.Bool("partial")})
-	if _, incomplete := errors.AsType[*reducer.Incomplete](err); incomplete {
-		refusal := fmt.Errorf("run %s is incomplete: %w; meander rerun finishes it, and --partial reports on the rest", run.Name, err)
-		return errors.Join(refusal, retractReport(c, run))
-	} else if err != nil {
-		return err
-	}
-	if err := storeReport(c, run, tables); err != nil {
+	tables, err := rewriteReport(c, run)
+	if err != nil {
 		return err
 	}
 	page := reportPlace(run)
@@ -64,25 +59,45 @@ func reportAgain(c *cli.Context) error {
 	return err
 }
 
-// retractReport removes all that would make an incomplete run look complete.
-func retractReport(c *cli.Context, run *shard.Run) error {
-	if err := run.MarkIncomplete(c.Context); err != nil {
-		return err
+func rewriteReport(c *cli.Context, run *shard.Run) (*reducer.Tables, error) {
+	ctx := c.Context
+	status, err := run.Status(ctx)
+	if err != nil {
+		return nil, err
 	}
-	return report.Discard(c.Context, run)
-}
-
-func storeReport(c *cli.Context, run *shard.Run, tables *reducer.Tables) error {
-	if tables.Partial != nil {
-		if err := retractReport(c, run); err != nil {
-			return err
+	tables, err := reducer.Reduce(ctx, run, reducer.Options{Threads: threads(c), Partial: c.Bool("partial")})
+	if _, incomplete := errors.AsType[*reducer.Incomplete](err); incomplete {
+		err = fmt.Errorf("run %s is incomplete: %w; meander rerun finishes it, and --partial reports on the rest", run.Name, err)
+		if status.State != shard.Running { // else its coordinator may have finished it by now
+			err = errors.Join(err, retractReport(ctx, run))
 		}
 	}
-	if err := report.WriteData(c.Context, run, threads(c)); err != nil {
+	if err != nil {
+		return nil, err
+	}
+	if err := report.WriteData(ctx, run, threads(c)); err != nil {
+		return nil, err
+	}
+	if tables.Partial != nil {
+		if err := retractReport(ctx, run); err != nil {
+			return nil, err
+		}
+	}
+	switch err := report.Write(ctx, run, tables); {
+	case err != nil:
+		return nil, err
+	case tables.Partial != nil: // again, in case a coordinator has just finished the run
+		return tables, run.MarkIncomplete(ctx)
+	case status.State == shard.Complete: // it keeps the time at which it finished
+		return tables, nil
+	}
+	return tables, run.MarkComplete(ctx)
+}
+
+// retractReport removes all that would make an incomplete run look complete.
+func retractReport(ctx context.Context, run *shard.Run) error {
+	if err := run.MarkIncomplete(ctx); err != nil {
 		return err
 	}
-	if err := report.Write(c.Context, run, tables); err != nil || tables.Partial != nil {
-		return err
-	}
-	return run.MarkComplete(c.Context)
+	return report.Discard(ctx, run)
 }

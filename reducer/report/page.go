@@ -124,6 +124,9 @@ func (v *view) pageAnswer(contest reducer.Contest) answer {
 			a.Tiles = append(a.Tiles, tile{name, metrics[m].Doc, figure})
 		}
 	}
+	if best.Split == shard.Test && len(a.Tiles) > 0 {
+		a.Tiles[0].Metric = shard.Test + " " + a.Tiles[0].Metric
+	}
 	return a
 }
 

@@ -40,7 +40,7 @@ function paretoPlot(view, width, show) {
     .filter(point => point.x != null && point.y != null);
   if (!points.length) return [make('p', {class: 'key'}, `No setting has both ${metric} and ${across}.`)];
   const plot = newPlot(view, [metric, across], {
-    width, height: 330, x: linearScale(points.map(p => p.x), width / 90), y: linearScale(points.map(p => p.y)),
+    width, height: Math.min(360, 0.9 * width), x: linearScale(points.map(p => p.x), width / 90), y: linearScale(points.map(p => p.y), 5, 0.1),
     xTitle: view.axis(across), yTitle: view.axis(metric),
   });
   const shaded = shadeBounds(plot, view);
@@ -83,9 +83,9 @@ function markPicks(plot, view, points) {
     const best = point.setting === view.picks[0] && view.settings.length > 1;
     const text = point.setting.Model + (best ? ' (best)' : ''), width = 7 * text.length;
     const x = plot.x(point.x), y = plot.y(point.y);
-    const places = [0, -14, 14].flatMap(dy => [{x: x + 11, y: y + dy, width}, {x: x - 11 - width, y: y + dy, width, end: true}]);
+    const places = [-12, 12].flatMap(dy => [{x: x + 9, y: y + dy, width}, {x: x - 9 - width, y: y + dy, width, end: true}]);
     const place = places.find(a => a.x > plot.left && a.x + width < plot.right &&
-      taken.every(b => Math.abs(a.y - b.y) > 12 || a.x > b.x + b.width || b.x > a.x + width));
+      taken.every(b => Math.abs(a.y - b.y) > 11 || a.x > b.x + b.width || b.x > a.x + width));
     if (!place) continue;
     taken.push(place);
     plot.add('text', {class: 'name', x: place.x + (place.end ? width : 0), y: place.y + 4, 'text-anchor': place.end ? 'end' : 'start'}, text);
@@ -118,7 +118,7 @@ function curveCard(view, parameter, curves, title = parameter) {
   const levels = curves.map(curve => curve.level ? view.mean(curve.level, view.metric) : null);
   const heights = [...lines.flat().flatMap(p => [p.y - p.margin, p.y + p.margin]), ...levels.filter(y => y != null)];
   const plot = newPlot(view, [view.metric], {
-    width: 380, height: 230, x: sweptScale(values), y: linearScale(heights, 4), xTitle: parameter, yTitle: view.metric,
+    width: 380, height: 230, x: sweptScale(values), y: linearScale(heights, 4), xTitle: parameter, yTitle: view.title(view.metric),
   });
   lines.forEach((points, n) => {
     const colour = view.colour(curves[n].model);

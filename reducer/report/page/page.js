@@ -29,7 +29,8 @@ class View {
 
   sign(metric) { return data.Metrics[metricPlaces.get(metric)]?.LowerIsBetter ? -1 : 1; }
   doc(metric) { return `${data.Metrics[metricPlaces.get(metric)].Doc} ${this.sign(metric) > 0 ? 'Higher' : 'Lower'} is better.`; }
-  axis(metric) { return `${this.split === 'validation' ? 'validation ' : ''}${metric} (${this.sign(metric) > 0 ? 'higher' : 'lower'} is better)`; }
+  title(metric) { return this.split === 'none' ? metric : `${this.split} ${metric}`; }
+  axis(metric) { return `${this.title(metric)} (${this.sign(metric) > 0 ? 'higher' : 'lower'} is better)`; }
   name(setting) { return `${setting.Model} ${setting.Label}`.trim(); }
   colour(model) { return palette[allModels.indexOf(model) % palette.length]; }
 

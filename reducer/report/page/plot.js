@@ -30,9 +30,9 @@ const extent = values => values.reduce(([low, high], v) => [Math.min(low, v), Ma
 const tickText = value => value.toLocaleString('en', {maximumSignificantDigits: 6});
 
 // A scale has ticks, their text, and at(value): from 0 to 1 along its axis.
-function linearScale(values, steps = 5) {
+function linearScale(values, steps = 5, room = 0.06) {
   let [low, high] = extent(values);
-  const pad = (high - low) * 0.06 || Math.abs(low) * 0.05 || 1;
+  const pad = (high - low) * room || Math.abs(low) * 0.05 || 1;
   const negative = low < 0;
   [low, high] = [low - pad, high + pad];
   const power = 10 ** Math.floor(Math.log10((high - low) / steps));
