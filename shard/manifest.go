@@ -40,8 +40,8 @@ type Manifest struct {
 // File is a snapshot.
 type File struct {
 	Key      string `json:"key"` // below the run's folder
-	Checksum string `json:"checksum"`
-	Size     int64  `json:"size"`
+	Checksum string `json:"checksum,omitempty"`
+	Size     int64  `json:"size,omitempty"`
 }
 
 // Dataset records what was read, and what the filters left.

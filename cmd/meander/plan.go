@@ -3,15 +3,17 @@ package main
 import (
 	"fmt"
 	"io"
-	"maps"
-	"slices"
+	"strings"
 
 	"github.com/dustin/go-humanize"
 	"github.com/urfave/cli/v2"
 
 	"github.com/meander/meander/coordinator/plan"
 	"github.com/meander/meander/formats/dataset"
+	"github.com/meander/meander/internal/param"
+	"github.com/meander/meander/internal/segment"
 	"github.com/meander/meander/internal/sweep"
+	"github.com/meander/meander/reducer/report"
 )
 
 func init() {
@@ -65,33 +67,62 @@ func planOptions(c *cli.Context) plan.Options {
 func printDataset(w io.Writer, set plan.DatasetSummary) error {
 	fmt.Fprintf(w, "Data set %s, split by %s\n", printable(set.Name), set.SplitBy)
 	printFiles(w, set.Files)
-	steps := [][]string{{}, {"  after", "interactions", "removed", "users", "items"}}
-	for n, step := range set.Steps {
-		removed := ""
-		if n > 0 {
-			removed = grouped(set.Steps[n-1].Interactions - step.Interactions)
-		}
-		steps = append(steps, []string{"  " + step.Name, grouped(step.Interactions), removed, grouped(step.Users), grouped(step.Items)})
-	}
-	graphs := [][]string{{}, {"  graph", "users", "items", "train", "held out", "dropped", "evaluated", "skipped", "candidates"}}
-	segments := [][]string{{}, {"  segmentation", "graph", "seeking", "others", "unclassified", "few picks", "featured items"}}
-	for _, s := range set.Graphs {
-		graphs = append(graphs, countsRow([]string{"  " + s.ID}, s.Users, s.Items, s.Edges, s.HeldOut, s.Dropped, s.Evaluated, s.Users-s.Evaluated, s.Candidates))
-		for _, id := range slices.Sorted(maps.Keys(s.Segmentations)) {
-			g := s.Segmentations[id]
-			segments = append(segments, countsRow([]string{"  " + id, s.ID}, g.Seeking, g.Others, g.Unclassified, g.FewPicks, g.Featured))
-		}
-	}
-	for _, table := range [][][]string{steps, graphs, segments} {
-		if len(table) <= 2 {
+	for _, table := range [][][]string{stepTable(set), graphTable(set), groupTable(set)} {
+		if len(table) == 1 {
 			continue
 		}
+		for _, row := range table {
+			row[0] = "  " + row[0]
+		}
+		fmt.Fprintln(w)
 		if err := printTable(w, table); err != nil {
 			return err
 		}
 	}
 	_, err := fmt.Fprintln(w)
 	return err
+}
+
+func stepTable(set plan.DatasetSummary) [][]string {
+	table := [][]string{{"after", "interactions", "removed", "users", "items"}}
+	for n, step := range set.Steps {
+		removed := set.Steps[max(0, n-1)].Interactions - step.Interactions
+		table = append(table, countsRow([]string{step.Name}, step.Interactions, removed, step.Users, step.Items))
+	}
+	return table
+}
+
+func graphTable(set plan.DatasetSummary) [][]string {
+	table := [][]string{{"graph", "users", "items", "train", "held out", "dropped", "evaluated", "skipped", "candidates"}}
+	for _, s := range set.Graphs {
+		table = append(table, countsRow([]string{s.ID},
+			s.Users, s.Items, s.Edges, s.HeldOut, s.Dropped, s.Evaluated, s.Users-s.Evaluated, s.Candidates))
+	}
+	return table
+}
+
+func groupTable(set plan.DatasetSummary) [][]string {
+	var cells []sweep.Cell // with nothing to tell them apart but their segmentation
+	for _, s := range set.Segmentations {
+		cells = append(cells, sweep.Cell{Segmentation: s.ID, Segment: s.Setting, Diversify: param.Setting{Name: param.None}})
+	}
+	labels, plain := report.NewLabels(cells), strings.NewReplacer("segment=", "", "segment_", "")
+	table := [][]string{{"segmentation", "graph", "seeking", "others", "unclassified", "few picks", "featured items"}}
+	for _, cell := range cells {
+		for _, s := range set.Graphs {
+			g, ok := s.Segmentations[cell.Segmentation]
+			if !ok {
+				continue
+			}
+			seeking := grouped(g.Seeking)
+			if s.Group == segment.All {
+				seeking += fmt.Sprintf(" (%.1f%%)", 100*float64(g.Seeking)/float64(s.Users))
+			}
+			table = append(table, countsRow([]string{plain.Replace(labels.Cell(&cell)), s.ID, seeking},
+				g.Others, g.Unclassified, g.FewPicks, g.Featured))
+		}
+	}
+	return table
 }
 
 // printFiles shows how files were read. Of a folder's parts, it shows the first.
@@ -122,7 +153,7 @@ func printTotals(w io.Writer, s plan.Summary) error {
 		{"run", s.Run}, {"cells", cells}, {"passes", grouped(s.Passes)}, {"shards", grouped(s.Shards)},
 	}
 	for _, fit := range s.Fits {
-		rows = append(rows, []string{"fits", fmt.Sprintf("%d of %s, each in up to %s of memory", fit.Count, fit.Model, humanize.IBytes(uint64(fit.Memory)))})
+		rows = append(rows, []string{"fits", fmt.Sprintf("%d for %s, each in up to %s of memory", fit.Count, fit.Model, humanize.IBytes(uint64(fit.Memory)))})
 	}
 	e := s.Estimate
 	return printTable(w, append(rows,

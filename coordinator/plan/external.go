@@ -34,13 +34,13 @@ func (p *Plan) readExternal(ctx context.Context, src *source, s *staged, fit mod
 	history := src.data.History
 	userIDs, itemIDs := split.Pick(history.UserIDs, s.holdout.UserRef), split.Pick(history.ItemIDs, s.holdout.ItemRef[:s.Items])
 	arrays, counts := external.Match(lists.Log, s.graph, userIDs, itemIDs)
-	note := fmt.Sprintf("%s on %s: %d rows used; left out %d of unknown users, %d of unknown items, %d of items already seen "+
-		"and %d repeats; %d of %d users have no score", name, s.ID, counts.Used,
+	note := fmt.Sprintf("%s: %d rows used; left out %d of unknown users, %d of unknown items, %d of items already seen "+
+		"and %d repeats; %d of %d users have no score", name, counts.Used,
 		counts.UnknownUser, counts.UnknownItem, counts.Seen, counts.Repeated, counts.Unscored, s.Users)
 	if counts.Used == 0 {
 		return fault.Inputf("%s; the file must score, for users of the train edges, items of those edges that they do not have", note)
 	}
-	p.notice("%s", note)
+	p.notice("external on %s: %s", s.ID, note)
 	file := src.file(s.ID + "-external-" + contentDigest(lists.Files))
 	planned.File, planned.Notes, planned.Source = &file, []string{note}, contentDigest(lists.Files)
 	p.add(file, arrays)

@@ -70,7 +70,7 @@ func Make(ctx context.Context, sw *sweep.Sweep, options Options) (*Plan, error) 
 	for n := range sources {
 		var err error
 		if sources[n], err = p.load(ctx, n); err != nil {
-			return nil, inDataset(sw.Datasets[n].Name, err)
+			return nil, inDataset(&sw.Datasets[n], err)
 		}
 	}
 	// Only now is it known how each data set is split, which is part of a cell's id.
@@ -81,7 +81,7 @@ func Make(ctx context.Context, sw *sweep.Sweep, options Options) (*Plan, error) 
 	}
 	for _, src := range sources {
 		if err := p.addDataset(ctx, src); err != nil {
-			return nil, inDataset(src.Name, err)
+			return nil, inDataset(src.Dataset, err)
 		}
 	}
 	p.countReused()
@@ -103,7 +103,13 @@ func newPlan(sw sweep.Sweep, options Options) *Plan {
 	}
 }
 
-func inDataset(name string, err error) error { return fmt.Errorf("data set %s: %w", name, err) }
+// inDataset says which data set an error is about, and where the sweep file has it.
+func inDataset(set *sweep.Dataset, err error) error {
+	if set.Origin == "" {
+		return err
+	}
+	return fmt.Errorf("%s: data set %s: %w", set.Origin, set.Name, err)
+}
 
 func (p *Plan) notice(format string, args ...any) {
 	if text := fmt.Sprintf(format, args...); !slices.Contains(p.Notices, text) {
@@ -138,7 +144,7 @@ func (p *Plan) DefaultName() string {
 // slug returns a name as it is safe in a path, a URL and a shell.
 func slug(name string) string {
 	const longest = 40 // letters, of up to four bytes each
-	words := strings.FieldsFunc(name, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	words := strings.FieldsFunc(name, func(r rune) bool { return r != '_' && !unicode.In(r, unicode.Letter, unicode.Mark, unicode.Digit) })
 	letters := []rune(strings.Join(words, "-"))
 	if len(letters) == 0 {
 		return "x"

@@ -116,7 +116,7 @@ func (p *Plan) countReused() {
 			p.Reused++
 		}
 	}
-	if p.origins != nil {
-		p.notice("%d of %d cells are reused from %s", p.Reused, len(p.Manifest.Cells), p.options.Reuse.Name)
+	if p.origins != nil && p.Reused == 0 {
+		p.notice("nothing is reused from %s: it has finished none of these cells on this data", p.options.Reuse.Name)
 	}
 }

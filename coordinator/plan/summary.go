@@ -2,6 +2,7 @@ package plan
 
 import (
 	"github.com/meander/meander/formats/dataset"
+	"github.com/meander/meander/internal/param"
 	"github.com/meander/meander/shard"
 )
 
@@ -25,6 +26,14 @@ type DatasetSummary struct {
 	Files   []dataset.File `json:"files"`
 	Steps   []shard.Step   `json:"steps"`
 	Graphs  []shard.Stage  `json:"graphs"`
+	// Segmentations has the settings behind the ids in Graphs.
+	Segmentations []Segmentation `json:"segmentations,omitempty"`
+}
+
+// Segmentation is a setting with its id.
+type Segmentation struct {
+	ID string `json:"id"`
+	param.Setting
 }
 
 // FitSummary is the fits of one model.
@@ -42,8 +51,16 @@ func (p *Plan) Summary() Summary {
 		Estimate: p.Estimate, Notices: p.Notices,
 	}
 	for n, set := range m.Datasets {
+		var segmentations []Segmentation
+		seen := map[string]bool{"": true}
+		for _, cell := range m.Cells {
+			if cell.Dataset == set.Name && !seen[cell.Segmentation] {
+				seen[cell.Segmentation] = true
+				segmentations = append(segmentations, Segmentation{cell.Segmentation, cell.Segment})
+			}
+		}
 		s.Datasets = append(s.Datasets, DatasetSummary{
-			Name: set.Name, SplitBy: m.Sweep.Datasets[n].Split.By, Files: p.files[n], Steps: set.Steps,
+			Name: set.Name, SplitBy: m.Sweep.Datasets[n].Split.By, Files: p.files[n], Steps: set.Steps, Segmentations: segmentations,
 		})
 	}
 	for _, stage := range m.Stages {

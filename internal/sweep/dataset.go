@@ -2,6 +2,7 @@ package sweep
 
 import (
 	"cmp"
+	"fmt"
 	"time"
 
 	"github.com/meander/meander/internal/interaction"
@@ -15,6 +16,7 @@ func (d *decoder) datasets(list *value) (all []Dataset) {
 	lines := map[string]int{}
 	for _, v := range list.items {
 		set := d.dataset(v.fields)
+		set.Origin = fmt.Sprintf("%s:%d", d.file, v.node.Line)
 		if line, twice := lines[set.Name]; twice {
 			d.fail(v.node, "the data set on line %d is also called %q; give each a name of its own", line, set.Name)
 		}

@@ -105,7 +105,7 @@ func (d *decoder) decodeFields(v *value, k key) {
 		} else if v.fields[field.Name] = defaults(v.node, field); !field.Optional {
 			d.fail(v.node, "%s needs %q", k.Name, field.Name)
 		}
-		if field.Kind == param.Seed {
+		if field.Name == "seed" { // it comes before the grids, whose default it is
 			d.seed = v.fields[field.Name].text
 		}
 	}

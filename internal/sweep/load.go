@@ -62,7 +62,11 @@ func forData(path string) (*Sweep, error) {
 	if err != nil {
 		return nil, err
 	}
-	return Parse("default.yaml", text)
+	s, err := Parse("default.yaml", text)
+	if err == nil {
+		s.Datasets[0].Origin = ""
+	}
+	return s, err
 }
 
 // stem returns a path's last part, without extensions such as .csv.gz.
@@ -120,7 +124,7 @@ func parseYAML(path string, text []byte) (*yaml.Node, error) {
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
-			return nil, syntaxError(path, err)
+			return nil, syntaxError(path, text, err)
 		}
 		if !isNull(document.Content[0]) {
 			documents = append(documents, document.Content[0])
@@ -135,14 +139,17 @@ func parseYAML(path string, text []byte) (*yaml.Node, error) {
 	return nil, fault.At(path, documents[1].Line, "a second YAML document starts here; a file holds one sweep")
 }
 
-func syntaxError(path string, err error) error {
+func syntaxError(path string, text []byte, err error) error {
 	parts := regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)$`).FindStringSubmatch(err.Error())
 	line, _ := strconv.Atoi(parts[1])
 	// The library counts the lines of these errors from 0, and of all others from 1.
 	if regexp.MustCompile(`^did not find expected (',' or|'-' indicator|key|node content|<document)`).MatchString(parts[2]) {
 		line++
 	}
-	return fault.At(path, max(1, line), "this is not valid YAML: %s; look for a missing bracket or quote, or a tab", parts[2])
+	lines := bytes.Split(bytes.TrimRight(text, "\r\n"), []byte("\n"))
+	line = max(1, min(line, len(lines)))
+	return fault.At(path, line, "this is not valid YAML: %s; look for a tab, or a missing space, bracket or quote, near %.60q",
+		parts[2], bytes.Trim(lines[line-1], " \r"))
 }
 
 func settings(v *value) []param.Setting {

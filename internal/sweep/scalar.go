@@ -26,7 +26,7 @@ func (d *decoder) scalar(node *yaml.Node, spec param.Spec) string {
 	case !ok:
 		d.fail(node, "%s must be %s, but is %s", spec.Name, kindName(spec), describe(node))
 	case spec.Kind == param.Choice && !slices.Contains(spec.Choices, text):
-		d.fail(node, "unknown %s %s%s", spec.Name, strconv.Quote(text), param.Hint(text, spec.Choices))
+		d.fail(node, "%s cannot be %q%s", spec.Name, text, param.Hint(text, spec.Choices))
 	case isNumeric(spec):
 		d.bound(node, spec, text)
 	}
@@ -120,9 +120,8 @@ func (d *decoder) steppedRange(node *yaml.Node, spec param.Spec) []string {
 	step.Name, step.Optional, step.Default = "step", spec.Kind != param.Float, "1"
 	step.Min, step.Max = -math.MaxFloat64, math.MaxFloat64
 
-	seed := d.seed
 	fields := d.decode(node, section("the range of "+spec.Name, "", from, to, step)).fields
-	if d.seed = seed; d.err != nil {
+	if d.err != nil {
 		return nil
 	}
 	exact := func(name string) *big.Rat {

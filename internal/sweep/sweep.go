@@ -42,6 +42,8 @@ type Dataset struct {
 	Series string `json:"series,omitempty"`
 	interaction.Dialect
 	split.Protocol
+	// Origin is its file and line, for messages. The default sweep has none.
+	Origin string `json:"-"`
 }
 
 // Evaluate says how lists are measured.

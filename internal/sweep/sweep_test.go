@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/meander/meander/internal/fault"
 )
@@ -57,8 +58,8 @@ func TestGrids(t *testing.T) {
 // and what is said of it.
 var refusals = map[string]string{
 	"modls: [p3]":                              `unknown key "modls" in the sweep; did you mean "models"?`,
-	"models: [tfidf]":                          `unknown model "tfidf"; did you mean "tfidfrw"?`,
-	"models: [{modle: p3}]":                    `unknown key "modle" in models; did you mean "model"?`,
+	"models: [tfidf]":                          `model cannot be "tfidf"; did you mean "tfidfrw"?`,
+	"models: [{mdl: p3}]":                    `unknown key "mdl" in models; did you mean "model"?`,
 	"models: [{beta: 1}]":                      `this entry of models needs "model"`,
 	"models: [{model: trw, walk: 5}]":          `unknown key "walk" in model trw; did you mean "walks"?`,
 	"models: [{model: [p3, ease], alpha: 5}]":  `unknown key "alpha" in model p3, ease`,
@@ -161,7 +162,7 @@ output: {lists: false}
 func TestAResolvedSweepReadsBackTheSame(t *testing.T) {
 	s := parse(t, everything)
 	again, err := Parse("/elsewhere/sweep.yaml", s.YAML())
-	if diff := cmp.Diff(s, again); err != nil || diff != "" {
+	if diff := cmp.Diff(s, again, cmpopts.IgnoreFields(Dataset{}, "Origin")); err != nil || diff != "" {
 		t.Fatalf("%v\n%s\n%s", err, diff, s.YAML())
 	}
 	b := s.Datasets[1]
