@@ -17,9 +17,9 @@ import (
 )
 
 const (
-	// A file may unpack to MaxRatio times its packed size, or to alwaysUnpacked if
+	// A file may unpack to maxRatio times its packed size, or to alwaysUnpacked if
 	// that is more. Real interaction files unpack to under twenty times theirs.
-	MaxRatio       = 200
+	maxRatio       = 200
 	alwaysUnpacked = 128 << 20
 	// maxInMemory is the most that [Stream.Random] unpacks.
 	maxInMemory = 2 << 30
@@ -61,7 +61,7 @@ func (f File) stream(checksummed bool) (*Stream, error) {
 	if s.Compression == "" {
 		s.plain, _ = raw.(*os.File)
 	}
-	limit := max(alwaysUnpacked, MaxRatio*f.packed)
+	limit := max(alwaysUnpacked, maxRatio*f.packed)
 	s.Reader = bufio.NewReader(&guard{in: contents, path: f.Path, limit: limit})
 	return s, nil
 }

@@ -135,7 +135,10 @@ func readFile(file bundle.File, s *schema, dialect interaction.Dialect, options 
 		return File{}, err
 	}
 	defer func() { err = errors.Join(err, stream.Close()) }()
-	options.SkipBadRows = dialect.SkipBadRows
+	options.SkipBadRows, options.Remedy = dialect.SkipBadRows, "mend or remove the row"
+	if s.skippable {
+		options.Remedy = "mend the row, or set skip_bad_rows: true to skip such rows"
+	}
 	options.Recognize = func(row []string) (bool, bool) { return s.recognize(row, dialect.Columns) }
 	t, err := table.Open(stream, options)
 	if err != nil {

@@ -33,7 +33,7 @@ func checkID(b *table.Batch, row int, name string, id []byte) {
 	case id[len(id)-1] == 0:
 		b.Reject(row, "the %s %s ends in a zero byte, as the remains of a damaged file do", name, table.Quote(id))
 	case isRounded(id):
-		b.Reject(row, "the %s %s is a long number that lost its last digits; export ids as text", name, table.Quote(id))
+		b.Reject(row, "the %s %s has an exponent, as long ids do that a spreadsheet has rounded (export ids as text)", name, table.Quote(id))
 	}
 }
 
@@ -85,9 +85,12 @@ func readStars(text []byte, rating *float32) bool {
 }
 
 func rejectValue(b *table.Batch, column, row int, name, complaint string) {
-	if text := b.Text(column, row); len(bytes.TrimSpace(text)) > 0 {
+	switch text := b.Text(column, row); {
+	case len(bytes.TrimSpace(text)) > 0:
 		b.Reject(row, "the %s %s %s", name, table.Quote(text), complaint)
-	} else {
+	case name == "rating" || name == "time":
 		b.Reject(row, "the %s is missing (columns: {%[1]s: none} reads a file without that column)", name)
+	default:
+		b.Reject(row, "the %s is missing", name)
 	}
 }

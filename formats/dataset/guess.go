@@ -50,12 +50,15 @@ func guessColumns(sample [][]string, at []int) error {
 	holds := func(is func(string) bool) func(int) bool {
 		return func(column int) bool { return mostly(sample, column, is) }
 	}
-	timeGuessed := at[timePart] == undecided
+	ratingGuessed, timeGuessed := at[ratingPart] == undecided, at[timePart] == undecided
 	take(timePart, holds(isTime))
 	if at[timePart] >= 0 && slices.ContainsFunc(free, holds(isClock)) {
 		return errors.New("the date and the time of day are in separate fields; join them, with quotes or a T, or set columns: {time: none}")
 	}
 	take(ratingPart, holds(isRating))
+	if ratingGuessed && slices.ContainsFunc(free, func(column int) bool { return column < at[timePart] && holds(isRating)(column) }) {
+		return errors.New("there is no header, and more columns of numbers than a user, an item and a rating; give their positions under columns")
+	}
 	if timeGuessed && at[timePart] == absent && at[ratingPart] == 2 && len(sample[0]) == 4 && mostly(sample, 3, startsWithDigit) {
 		at[timePart] = 3 // the usual four columns, with times that only count or that need time_format
 	}

@@ -100,6 +100,11 @@ func TestFoldersThatAreNotOneTableAreRefused(t *testing.T) {
 	refused(t, err, "absent: no such file")
 }
 
+func TestTimesInFolderNamesAreNoticed(t *testing.T) {
+	data := read(t, Source{Path: folder{"date=2024-03-01/part-0.csv": "user,item\n1,2\n"}.write(t)})
+	same(t, data.Files[0].Notices, []string{`the time in the folder's name "date=2024-03-01" is not read; write it as a column too`})
+}
+
 func TestGenomes(t *testing.T) {
 	want := map[string]string{"10": "2=0.5; 10=-0.25", "99": "2=1"}
 	for name, text := range map[string]string{

@@ -13,8 +13,9 @@ type schema struct {
 	// unnamed gives each part's column, or -1, in a file without a header. If it
 	// is nil, such a file is refused.
 	unnamed func(sample [][]string, at []int) error
-	// overridable says that the sweep's columns, delimiter and time_format apply.
-	overridable bool
+	// overridable says that the sweep's columns, delimiter and time_format apply,
+	// and skippable that its skip_bad_rows does.
+	overridable, skippable bool
 }
 
 // A part is what one column is for.
@@ -38,11 +39,11 @@ var (
 	userColumn = part{"user", true, append(idNames("user",
 		"user customer cust client member visitor reviewer account buyer shopper person profile viewer listener reader player"),
 		strings.Fields("username session sessionid"))}
-	itemColumn = part{"item", true, idNames("item",
+	itemColumn = part{"item", true, append(idNames("item",
 		"item movie product business article book film song track video game anime app place poi venue recipe content offer sku asin isbn stockcode",
-		"sku", "asin", "isbn", "stockcode")}
+		"sku", "asin", "isbn", "stockcode"), strings.Fields("artist artistid"))}
 
-	interactions = &schema{role: "interactions", unnamed: guessColumns, overridable: true, parts: []part{
+	interactions = &schema{role: "interactions", unnamed: guessColumns, overridable: true, skippable: true, parts: []part{
 		userColumn, itemColumn,
 		{"rating", false, [][]string{
 			strings.Fields("rating ratings stars overall starrating userrating bookrating ratingvalue"),
@@ -51,7 +52,7 @@ var (
 		{"time", false, [][]string{
 			strings.Fields("timestamp timestamps unixtimestamp unixtime unixreviewtime timestampms eventtimestamp"),
 			strings.Fields(`time date datetime ts tstamp epoch eventtime eventdate createdat ratedat orderedat purchasedat watchedat
-				viewedat reviewedat orderdate ordertime purchasedate invoicedate reviewdate reviewtime ratingdate transactiondate`),
+				viewedat reviewedat orderdate ordertime purchasedate invoicedate reviewdate reviewtime ratingdate transactiondate daterated`),
 		}},
 	}}
 
@@ -87,9 +88,12 @@ func idNames(own, nouns string, ids ...string) [][]string {
 }
 
 // normalize keeps a header name's letters and digits, in lower case. It drops a
-// RecBole type, as in user_id:token.
+// RecBole type, as in user_id:token, and a unit, as in Time (UTC).
 func normalize(name string) string {
 	name = strings.ToLower(name)
+	if unit := strings.LastIndex(name, "("); unit > 0 && strings.HasSuffix(name, ")") {
+		name = name[:unit]
+	}
 	for _, kind := range []string{":token", ":float", ":token_seq", ":float_seq"} {
 		name = strings.TrimSuffix(name, kind)
 	}

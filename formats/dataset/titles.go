@@ -82,7 +82,7 @@ func (it *items) readTitles(ctx context.Context, file *itemFile, dialect interac
 	if options.Encoding, _ = dialect.Decoding(); dialect.Encoding == "" && file.latin1 {
 		options.Encoding = charmap.Windows1252 // which has all of Latin-1's letters
 	}
-	s := &schema{role: "items", parts: []part{itemColumn, titleColumn, genreColumn}, unnamed: inOrder(file.columns[:]...)}
+	s := &schema{role: "items", skippable: true, parts: []part{itemColumn, titleColumn, genreColumn}, unnamed: inOrder(file.columns[:]...)}
 	s.parts[0].tiers = append(slices.Clone(itemColumn.tiers), []string{"id"})
 	report, err := readFile(file.File, s, interaction.Dialect{SkipBadRows: dialect.SkipBadRows}, options,
 		func(t *table.Table, taken *columns, report *File) (table.Tally, error) {

@@ -25,7 +25,7 @@ func zipOf(t *testing.T, name string) []byte {
 	if err != nil {
 		t.Fatal(err)
 	}
-	io.WriteString(member, ratings)
+	_, _ = io.WriteString(member, ratings)
 	writer.Close()
 	return archive.Bytes()
 }
@@ -45,7 +45,7 @@ func fetch(t *testing.T, checksum string, patience time.Duration, serve http.Han
 func TestFetchUnpacksACheckedRelease(t *testing.T) {
 	archive := zipOf(t, "ml-10M100K/ratings.dat")
 	for _, checksum := range []string{fmt.Sprintf("%x", sha256.Sum256(archive)), fmt.Sprintf("%X", md5.Sum(archive))} {
-		parent, shown, err := fetch(t, checksum, time.Minute, func(w http.ResponseWriter, _ *http.Request) { w.Write(archive) })
+		parent, shown, err := fetch(t, checksum, time.Minute, func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(archive) })
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -59,15 +59,15 @@ func TestFetchUnpacksACheckedRelease(t *testing.T) {
 func TestAFailedFetchLeavesNothing(t *testing.T) {
 	archive := zipOf(t, "ml/ratings.dat")
 	for want, serve := range map[string]http.HandlerFunc{
-		"has the checksum": func(w http.ResponseWriter, _ *http.Request) { w.Write(archive[1:]) },
+		"has the checksum": func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(archive[1:]) },
 		"404 Not Found":    http.NotFound,
 		"unexpected EOF": func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Content-Length", "9999")
-			w.Write(archive)
+			_, _ = w.Write(archive)
 		},
 		"limit of 4 GiB": func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("Content-Length", "9999999999") },
 		"sent nothing": func(w http.ResponseWriter, r *http.Request) {
-			w.Write(archive[:9])
+			_, _ = w.Write(archive[:9])
 			w.(http.Flusher).Flush()
 			<-r.Context().Done()
 		},

@@ -133,7 +133,8 @@ func (d *delimited) whole(lines []byte, final bool) int {
 		return len(lines)
 	}
 	var fields []field
-	for at, next := 0, 0; at < len(lines); at = next {
+	for next := 0; next < len(lines); {
+		at := next
 		if fields, next = d.row(fields[:0], lines, at); isUndecided(fields) {
 			return at
 		}

@@ -32,24 +32,29 @@ func (t *Table) sniffJSON(c *chunker, head []byte) (int, error) {
 	j := &jsonLines{nested: t.options.Nested}
 	c.grammar, t.Format = j, t.Format+"JSON lines"
 	columns := map[string]int{}
-	for at, end := 0, 0; at < len(head) && len(t.Sample) < sampleRows; at = end + 1 {
-		end = at + bytes.IndexByte(head[at:], '\n')
-		members, _ := object(nil, head[:end+1], at)
+	for line := range bytes.Lines(head) {
+		if len(t.Sample) == sampleRows || len(j.keys) > MaxFields {
+			break
+		}
+		members, _ := object(nil, line, 0)
 		var row []string
 		for _, m := range members {
-			key := string(head[m.key.From:m.key.To])
+			key := string(line[m.key.From:m.key.To])
 			if _, known := columns[key]; !known {
 				columns[key] = len(j.keys)
 				j.keys, t.Names = append(j.keys, key), append(t.Names, decodeJSON(key))
 			}
 			row = append(row, make([]string, len(j.keys)-len(row))...)
-			row[columns[key]] = string(head[m.value.From:m.value.To])
+			row[columns[key]] = string(line[m.value.From:m.value.To])
 		}
 		if row != nil {
 			t.Sample = append(t.Sample, row)
 		}
 	}
-	if t.Width = len(j.keys); t.Width == 0 || bytes.TrimSpace(head)[0] == '[' {
+	if t.Width = len(j.keys); t.Width > MaxFields {
+		return 0, t.tooWide()
+	}
+	if t.Width == 0 || bytes.TrimSpace(head)[0] == '[' {
 		return 0, fault.Inputf("%s is JSON, but not one whole object a line; an array converts with: jq -c '.[]'", t.Path)
 	}
 	for i, row := range t.Sample {
@@ -134,7 +139,7 @@ func object(members []member, line []byte, at int) (_ []member, ok bool) {
 		if m.value, at = jsonValue(line, start); at == start {
 			return nil, false
 		}
-		if len(members) < MaxFields {
+		if len(members) <= MaxFields {
 			members = append(members, m)
 		}
 		if at = skipBlanks(line, at); line[at] == '}' {

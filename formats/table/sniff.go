@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/meander/meander/internal/fault"
 	"github.com/meander/meander/internal/spelling"
@@ -24,13 +23,22 @@ type record struct {
 	start, end int
 }
 
+// resembles reports whether two rows have digits, and the same kind of value in each field.
+func (r record) resembles(other record) bool {
+	return slices.ContainsFunc(r.fields, hasDigit) && slices.EqualFunc(r.fields, other.fields, func(a, b string) bool {
+		return hasDigit(a) == hasDigit(b) && isValue(a) == isValue(b)
+	})
+}
+
 // reading is a file's head as one delimiter splits it.
 type reading struct {
 	delimited
 	header *record
 	rows   []record // those below the header and any title
 	named  bool     // the header has the names that the caller needs
-	share  float64  // of rows that fit the width
+	// misplaced says that what is above the header looks like data, not like a title.
+	misplaced bool
+	share     float64 // of rows that fit the width
 }
 
 // sniffDelimited works out the delimiter and the header, and returns where the rows begin.
@@ -58,12 +66,20 @@ func (t *Table) sniffDelimited(c *chunker, head []byte) (int, error) {
 		return 0, c.notText()
 	case best == nil:
 		return 0, fault.Inputf("%s: found only one column in %s; set delimiter to what stands between the fields", t.Path, Quote(first))
+	case best.misplaced:
+		return 0, fault.At(t.Path, lineOf(head, best.header.start), "the header is below rows of data; move it to the top")
 	case best.most > MaxFields:
-		return 0, fault.Inputf("%s has more than the limit of %d columns; give each row a line of its own", t.Path, MaxFields)
+		return 0, t.tooWide()
 	}
 	c.grammar = &best.delimited
 	return t.adopt(best, head), nil
 }
+
+func (t *Table) tooWide() error {
+	return fault.Inputf("%s has more than the limit of %d columns; give each row a line of its own", t.Path, MaxFields)
+}
+
+func lineOf(head []byte, at int) int { return 1 + bytes.Count(head[:at], newline) }
 
 func isSection(line []byte) bool {
 	id, found := bytes.CutSuffix(bytes.TrimSpace(line), []byte(":"))
@@ -82,7 +98,7 @@ func (t *Table) adopt(r *reading, head []byte) (start int) {
 	}
 	if r.header != nil {
 		t.Names = r.header.fields[:t.Width]
-		t.Format += fmt.Sprintf(", header on line %d", 1+bytes.Count(head[:r.header.start], newline))
+		t.Format += fmt.Sprintf(", header on line %d", lineOf(head, r.header.start))
 		if !r.named {
 			t.Doubt = Quote(bytes.TrimSpace(head[r.header.start:r.header.end])) + " was taken as the header"
 		}
@@ -118,14 +134,9 @@ func (t *Table) read(head []byte, delimiter string) *reading {
 	header := slices.IndexFunc(r.rows, func(row record) bool {
 		all, _ := t.options.Recognize(row.fields)
 		// Split at spaces, a title can have the names too.
-		return all && (delimiter != " " || len(row.fields) == commonWidth(r.rows))
+		return all && (delimiter != " " || len(row.fields) <= commonWidth(r.rows))
 	})
-	// Nothing that looks like data is passed over to get to a header.
-	if header > 0 && slices.ContainsFunc(r.rows[:header], func(row record) bool {
-		return len(row.fields) == len(r.rows[header].fields) && hasDigit(row.fields[0]) && hasDigit(row.fields[len(row.fields)-1])
-	}) {
-		header = -1
-	}
+	r.misplaced = header > 0 && header+1 < len(r.rows) && slices.ContainsFunc(r.rows[:header], r.rows[header+1].resembles)
 	if r.named = header >= 0; !r.named {
 		for width := commonWidth(r.rows); len(r.rows) > 1 && (isTitle(r.rows[0].fields, width) || isNumbering(r.rows)); {
 			r.rows = r.rows[1:]
@@ -156,7 +167,8 @@ func (t *Table) read(head []byte, delimiter string) *reading {
 // records returns the first rows that are not empty.
 func (d *delimited) records(head []byte) (rows []record) {
 	var fields []field
-	for at, next := 0, 0; at < len(head) && len(rows) < sampleRows; at = next {
+	for next := 0; next < len(head) && len(rows) < sampleRows; {
+		at := next
 		fields, next = d.row(fields[:0], head, at)
 		if len(rows) > 2 && isUndecided(fields) {
 			break
@@ -195,62 +207,4 @@ func commonWidth(rows []record) (width int) {
 		}
 	}
 	return width
-}
-
-// isTitle reports whether a row above the data is a comment or words alone, and
-// not the remains of a row.
-func isTitle(fields []string, width int) bool {
-	if fields[0] == "#" || strings.HasPrefix(fields[0], "# ") || strings.HasPrefix(fields[0], "sep=") {
-		return true
-	}
-	filled := trimEmpty(fields)
-	if len(filled) == 1 {
-		return !hasDigit(filled[0]) || strings.Contains(filled[0], " ")
-	}
-	return len(fields) != width && !slices.ContainsFunc(fields, isValue)
-}
-
-// isNumbering reports whether the first row is the numbers that pandas gives to
-// columns without names. It could be data, but not above times that are dates.
-func isNumbering(rows []record) bool {
-	return slices.Equal(rows[0].fields, []string{"0", "1", "2", "3"}) && len(rows[1].fields) == 4 && len(rows[1].fields[3]) > 8
-}
-
-// isHeader reports whether the first row holds names, though not the needed ones.
-func (t *Table) isHeader(first []string, below []record) bool {
-	if slices.ContainsFunc(first, isValue) {
-		return false
-	}
-	if _, some := t.options.Recognize(first); some {
-		return true
-	}
-	for column := range first {
-		values, coded := 0, 0
-		for _, row := range below {
-			if column < len(row.fields) && isValue(row.fields[column]) {
-				values++
-			}
-			if column < len(row.fields) && hasDigit(row.fields[column]) {
-				coded++
-			}
-		}
-		if 2*values > len(below) || coded > 0 && coded == len(below) && !slices.ContainsFunc(first, hasDigit) {
-			return true
-		}
-	}
-	return false
-}
-
-func hasDigit(text string) bool { return strings.ContainsFunc(text, unicode.IsDigit) }
-
-// isValue reports whether text is a number or a time.
-func isValue(text string) bool {
-	if !hasDigit(text) {
-		return false
-	}
-	if _, err := spelling.Number([]byte(text), true); err == nil {
-		return true
-	}
-	_, _, err := new(spelling.TimeFormat).Text([]byte(text), true)
-	return err == nil
 }

@@ -37,6 +37,8 @@ type Options struct {
 	Recognize func(row []string) (all, some bool)
 	// SkipBadRows counts rejected rows, where otherwise the first ends the scan.
 	SkipBadRows bool
+	// Remedy ends the message about a row that ends the scan.
+	Remedy string
 }
 
 // Table is an open file whose rows can be scanned once.
@@ -127,7 +129,7 @@ func (t *Table) Scan(ctx context.Context, threads int, columns []int, do func(th
 	if s.cause != nil {
 		s.FirstSkipped = t.At(s.position, "%w", s.cause)
 		if !s.skip {
-			return Tally{}, fmt.Errorf("%w; mend the row, or set skip_bad_rows: true to skip such rows", s.FirstSkipped)
+			return Tally{}, fmt.Errorf("%w; %s", s.FirstSkipped, t.options.Remedy)
 		}
 	}
 	return s.Tally, err

@@ -173,7 +173,8 @@ func returnsToFeeds(text []byte) {
 func (c *chunker) next(b *Batch) (end int, unended bool, err error) {
 	c.Lock()
 	defer c.Unlock()
-	text := append(b.Data[:0], c.rest...)
+	text := b.Data[:0]
+	text = append(text, c.rest...)
 	c.rest = c.rest[:0]
 	for size := chunkBytes; ; size *= 4 {
 		if text, err = c.fill(text, min(size, MaxLine)); err != nil || len(text) == 0 {

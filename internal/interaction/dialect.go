@@ -13,7 +13,7 @@ import (
 	"github.com/meander/meander/internal/spelling"
 )
 
-// NoColumn, in Dialect.Columns, leaves a file's ratings or times unread.
+// NoColumn is the value in Dialect.Columns that leaves a file's ratings or times unread.
 const NoColumn = "none"
 
 // Dialect is what a sweep says about how to read a file. The zero value leaves

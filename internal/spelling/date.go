@@ -165,8 +165,8 @@ var (
 
 func wordyDate(text string) (int64, error) {
 	date := text
-	if colon := strings.IndexByte(text, ':'); colon >= 0 {
-		date = strings.TrimSuffix(text[:max(0, strings.LastIndexByte(text[:colon], ' '))], ",")
+	if toHour, _, found := strings.Cut(text, ":"); found {
+		date = strings.TrimSuffix(text[:max(0, strings.LastIndexByte(toHour, ' '))], ",")
 	}
 	rest := cursor(text[len(date):])
 	if since, ok := rest.clock(); ok {
