@@ -83,10 +83,7 @@ func newContest(first *Setting, shown Slice) Contest {
 
 // decide fills in the picks. A tie goes to the earlier setting.
 func (c *Contest) decide(rule sweep.Select) {
-	m, sign := MetricIndex(rule.Metric), 1.0
-	if Metrics()[m].LowerIsBetter {
-		sign = -1
-	}
+	m, sign := MetricIndex(rule.Metric), Direction(rule.Metric)
 	ranked := slices.DeleteFunc(slices.Clone(c.Settings), func(s *Setting) bool {
 		figures, ok := s.Figures[c.PickedOn]
 		// A lone setting needs no figure to win, as where nothing is held out.

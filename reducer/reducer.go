@@ -76,6 +76,14 @@ func MetricIndex(name string) int {
 	return slices.IndexFunc(Metrics(), func(m metric.Metric) bool { return m.Name == name })
 }
 
+// Direction returns 1 for a known metric of which more is better, and −1 for one of which less is.
+func Direction(name string) float64 {
+	if Metrics()[MetricIndex(name)].LowerIsBetter {
+		return -1
+	}
+	return 1
+}
+
 // Incomplete is the error of a run that lacks valid shards. It lists them all, by id.
 type Incomplete struct { //nolint:errname // in partial tables it is no error
 	Missing, Damaged []string

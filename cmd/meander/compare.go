@@ -140,7 +140,7 @@ func (v *verdict) print(c *cli.Context, after *shard.Run, gates []compare.Gate) 
 		}
 	}
 	rows := [][]string{append(slices.Clone(rowHeader), metrics...)}
-	for _, row := range v.Rows {
+	for _, row := range v.WorstFirst(metrics[0]) {
 		line := describe(row.Key)
 		for _, name := range metrics {
 			if change, ok := row.Changes[name]; ok {

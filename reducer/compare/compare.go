@@ -2,6 +2,7 @@
 package compare
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"math"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/meander/meander/internal/fault"
 	"github.com/meander/meander/internal/stats"
+	"github.com/meander/meander/reducer"
 	"github.com/meander/meander/shard"
 )
 
@@ -139,4 +141,12 @@ func (c *Comparison) Summarise(metric string) (Summary, bool) {
 	}
 	s.Mean = Change{before.Mean(), after.Mean()}
 	return s, before.Len() > 0
+}
+
+// WorstFirst returns the rows by their change in a known metric, from the most harmful.
+func (c *Comparison) WorstFirst(metric string) []Row {
+	sign := reducer.Direction(metric)
+	return slices.SortedStableFunc(slices.Values(c.Rows), func(a, b Row) int {
+		return cmp.Compare(sign*a.Changes[metric].Difference(), sign*b.Changes[metric].Difference())
+	})
 }

@@ -130,7 +130,7 @@ func (v *view) rule() string {
 		}
 	}
 	text := "the highest "
-	if reducer.Metrics()[reducer.MetricIndex(rule.Metric)].LowerIsBetter {
+	if reducer.Direction(rule.Metric) < 0 {
 		text = "the lowest "
 	}
 	text += rule.Metric + " at k = " + strconv.Itoa(rule.K)
@@ -165,7 +165,7 @@ func (v *view) remarks(contest reducer.Contest) (sentences []string) {
 		case pick.Test == nil:
 		case pick.Test.Corrected >= level:
 			tied = append(tied, pick.Model.Name)
-		case pick.Test.Difference > 0 != reducer.Metrics()[reducer.MetricIndex(pick.Test.Metric)].LowerIsBetter:
+		case pick.Test.Difference*reducer.Direction(pick.Test.Metric) > 0:
 			ahead = append(ahead, pick.Model.Name)
 		}
 	}
@@ -185,9 +185,11 @@ func (v *view) remarks(contest reducer.Contest) (sentences []string) {
 	return sentences
 }
 
-// key explains the columns of uncertainty that lines have.
-func (v *view) key(lines []line) string {
-	text := "± is the 95% interval over users."
+// key explains the uncertainty that a table shows for lines.
+func (v *view) key(t table, lines []line) (text string) {
+	if slices.ContainsFunc(slices.Concat(t.Rows...), func(e entry) bool { return e.Aside != "" }) {
+		text = "± is the 95% interval over users."
+	}
 	if slices.ContainsFunc(lines, func(l line) bool { return len(l.Cells) > 1 }) {
 		text += " Figures are means over folds and seeds, and spread is the standard deviation of " +
 			v.run.Sweep.Evaluate.Select.Metric + " between them."
@@ -195,7 +197,7 @@ func (v *view) key(lines []line) string {
 	if at := slices.IndexFunc(lines, func(l line) bool { return l.test != nil }); at >= 0 {
 		text += " p is from a paired t-test of " + lines[at].test.Metric + " against the best, with Holm's correction."
 	}
-	return text
+	return strings.TrimSpace(text)
 }
 
 // partialNotice is empty for a complete run.

@@ -103,8 +103,9 @@ func (v *view) pageAnswer(contest reducer.Contest) answer {
 	a := answer{
 		Name: contest.Dataset, Basis: v.basis(contest), Remarks: v.remarks(contest),
 		Flattering: contest.PickedOn.Split == shard.Test && len(contest.Settings) > 1,
-		Picks:      v.settingsTable("The best setting of each model", lines, false), Key: v.key(lines),
+		Picks:      v.settingsTable("The best setting of each model", lines, false),
 	}
+	a.Key = v.key(a.Picks, lines)
 	if contest.Shown.Group != segment.All {
 		a.Name += " · " + contest.Shown.Group + " by " + v.labels.segmentation(&contest.Settings[0].Cell)
 	}

@@ -90,9 +90,11 @@ func (v *view) answer(out layout, dataset int, narrow bool) {
 	}
 
 	picks, all := pickLines(contests...), v.allLines(name)
-	out.table(v.settingsTable("The best setting of each model", picks, narrow))
+	last := v.settingsTable("The best setting of each model", picks, narrow)
+	out.table(last)
 	if len(all) > len(picks) {
-		out.table(v.settingsTable("Every setting", all, narrow))
+		last = v.settingsTable("Every setting", all, narrow)
+		out.table(last)
 	}
-	out.paragraph(v.key(slices.Concat(picks, all)))
+	out.paragraph(v.key(last, slices.Concat(picks, all)))
 }

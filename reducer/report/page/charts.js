@@ -40,7 +40,7 @@ function paretoPlot(view, width, show) {
     .filter(point => point.x != null && point.y != null);
   if (!points.length) return [make('p', {class: 'key'}, `No setting has both ${metric} and ${across}.`)];
   const plot = newPlot(view, [metric, across], {
-    width, height: Math.min(360, 0.9 * width), x: linearScale(points.map(p => p.x), width / 90), y: linearScale(points.map(p => p.y), 5, 0.1),
+    width, height: Math.min(360, 0.9 * width), x: linearScale(points.map(p => p.x), width / 90), y: linearScale(points.map(p => p.y), 6, 0.1),
     xTitle: view.axis(across), yTitle: view.axis(metric),
   });
   const shaded = shadeBounds(plot, view);
@@ -83,12 +83,16 @@ function markPicks(plot, view, points) {
     const best = point.setting === view.picks[0] && view.settings.length > 1;
     const text = point.setting.Model + (best ? ' (best)' : ''), width = 7 * text.length;
     const x = plot.x(point.x), y = plot.y(point.y);
-    const places = [-12, 12].flatMap(dy => [{x: x + 9, y: y + dy, width}, {x: x - 9 - width, y: y + dy, width, end: true}]);
+    const left = dy => ({x: x - 12 - width, y: y + dy, width, end: true}), right = dy => ({x: x + 12, y: y + dy, width});
+    const places = [...best ? [right(-10)] : [], left(0), right(0), right(12), left(12), right(-12), left(-12)];
     const place = places.find(a => a.x > plot.left && a.x + width < plot.right &&
       taken.every(b => Math.abs(a.y - b.y) > 11 || a.x > b.x + b.width || b.x > a.x + width));
     if (!place) continue;
     taken.push(place);
-    plot.add('text', {class: 'name', x: place.x + (place.end ? width : 0), y: place.y + 4, 'text-anchor': place.end ? 'end' : 'start'}, text);
+    plot.add('text', {
+      class: 'name', style: `fill:${view.colour(point.setting.Model)}`,
+      x: place.x + (place.end ? width : 0), y: place.y + 4, 'text-anchor': place.end ? 'end' : 'start',
+    }, text);
   }
 }
 
