@@ -8,7 +8,7 @@ import { showGroup, showProfile } from "./profile.js";
 import { address, peers, readState, sides, unzoomed, withPane } from "./state.js";
 
 /**
- * @import {List, User} from "./api.js"
+ * @import {Cell, List, User} from "./api.js"
  * @import {State} from "./state.js"
  */
 
@@ -71,11 +71,23 @@ function showControls(state) {
   find("#dataset-field").hidden = datasets.length < 2;
   find("#k-field").hidden = cutoffs.length < 2;
   find("#b").hidden = cells.length < 2;
+  const choices = cellChoices(cells);
   for (const side of sides) {
     const select = find(`#${side} .cell`, HTMLSelectElement);
-    setChoices(select, cells.map((cell) => [cell.label, cell.id]), state[side].cell);
-    select.title = `${select.selectedOptions[0]?.text ?? ""} (cell ${state[side].cell})`;
+    setChoices(select, choices, state[side].cell);
+    select.title = `Cell ${state[side].cell}: ${cells[select.selectedIndex]?.label ?? "unknown"}`;
   }
+}
+
+/**
+ * Labels cells without the parameters that all of them share.
+ * @param {Cell[]} cells
+ * @returns {[label: string, id: string][]}
+ */
+function cellChoices(cells) {
+  const labels = cells.map((cell) => cell.label.split(" "));
+  const shared = labels[0].slice(1).filter((word) => cells.length > 1 && labels.every((label) => label.includes(word)));
+  return cells.map((cell, n) => [labels[n].filter((word) => !shared.includes(word)).join(" "), cell.id]);
 }
 
 /** @type {(state: State, user: User, lists: (List | Error)[]) => void} */

@@ -37,9 +37,8 @@ export function showPane(state, side, list, other) {
     }),
   );
 
-  // Lists compare item by item only while neither is zoomed.
-  const compared = !(other instanceof Error) && other.zoom.length === 0 && zoom.length === 0;
-  const beside = compared ? new Set(other.items.map((entry) => entry.id)) : undefined;
+  const compared = other instanceof Error || state.a.cell === state.b.cell ? [] : other.items;
+  const beside = new Set(compared.map((entry) => entry.id));
   const entries = failed ? [] : list.items;
   part(".list").replaceChildren(...entries.map((entry) => row(entry, zoomed([...zoom, entry.id]), beside)));
 }
@@ -57,7 +56,7 @@ function summary(list) {
 /**
  * @param {Entry} entry
  * @param {string} zoomAddress
- * @param {Set<string>} [beside] the items of the other list
+ * @param {Set<string>} beside the items of the other list
  */
 function row(entry, zoomAddress, beside) {
   const item = find("li", HTMLElement, fromTemplate("entry"));
@@ -66,12 +65,12 @@ function row(entry, zoomAddress, beside) {
   item.dataset.item = entry.id;
   item.classList.toggle("is-hit", entry.hit);
   part(".rank").textContent = String(entry.rank);
-  part(".rank").title = `The model's rank, with the score ${entry.score}`;
+  part(".rank").title = `Score ${entry.score}`;
   part(".title").textContent = nameOf(entry);
   part(".title").title = `Item ${entry.id}`;
   part(".genres").textContent = entry.genres?.join(", ") ?? "";
   part(".hit").hidden = !entry.hit;
-  part(".only").hidden = beside?.has(entry.id) ?? true;
+  part(".both").hidden = !beside.has(entry.id);
 
   const zoom = part(".zoom");
   zoom.hidden = entry.cluster < 2;

@@ -28,8 +28,8 @@ export function showGroup(lists) {
   if (!list) return;
   const badge = make("span", `Group: ${list.group}`);
   badge.className = "badge group";
-  const percentile = list.percentile === undefined ? "" : ` more varied than ${Math.round(100 * list.percentile)}% of users`;
-  group.replaceChildren(badge, percentile);
+  const { percentile } = list;
+  group.replaceChildren(badge, percentile === undefined ? "Unclassified" : `More varied than ${Math.round(100 * percentile)}% of users`);
 }
 
 /**

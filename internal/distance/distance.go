@@ -30,7 +30,7 @@ func (s Sum) Float() float64 { return float64(s) / float64(One) }
 // cosineOf returns 1 − dot/√squares, where squares is the product of two
 // vectors' squared lengths. An empty vector resembles nothing.
 func cosineOf(dot, squares float64) D {
-	if squares == 0 {
+	if dot == 0 {
 		return One
 	}
 	return Of(1 - dot/math.Sqrt(squares))

@@ -41,17 +41,21 @@ func (def *Definition) openCaching(data Data, most int) *Space {
 		newMeasurer: def.open(data, byPopularity),
 		place:       place,
 		cached:      uint32(cached),
-		known:       make([]atomic.Uint32, cached*(cached-1)/2),
+		known:       make([]atomic.Uint32, 1+cached*(cached-1)/2),
 	}
 }
 
-// entry returns where the distance between two places is remembered, or nil.
-func (s *Space) entry(a, b uint32) *atomic.Uint32 {
+// nowhere is the entry of every pair that is not remembered. It stays empty.
+const nowhere = 0
+
+// entry returns where in known the distance between two places belongs.
+func (s *Space) entry(a, b uint32) uint32 {
 	high := max(a, b)
+	entry := 1 + high*(high-1)/2 + min(a, b)
 	if high >= s.cached {
-		return nil
+		entry = nowhere
 	}
-	return &s.known[high*(high-1)/2+min(a, b)]
+	return entry
 }
 
 // Measurer returns a Measurer for one thread.
@@ -63,6 +67,7 @@ type remembering struct {
 	fresh Measurer
 
 	missing  []uint32 // items
+	at       []int    // their positions in the batch
 	measured []D
 }
 
@@ -71,30 +76,33 @@ const unknown = ^D(0)
 
 func (r *remembering) From(item uint32, others []uint32, out []D) {
 	out = out[:len(others)]
-	from, missing := r.place[item], r.missing[:0]
+	// Apart, these two loops compile without branches, so that their loads overlap.
+	space, from, all := *r.Space, r.place[item], D(0)
 	for n, other := range others {
-		d := unknown
-		if entry := r.entry(from, r.place[other]); entry != nil {
-			d = D(entry.Load() - 1)
-		}
-		out[n] = d
+		out[n] = D(space.entry(from, space.place[other]))
+	}
+	for n, entry := range out {
+		out[n] = D(space.known[entry].Load() - 1)
+		all |= out[n]
+	}
+	if all == unknown {
+		r.measureUnknown(item, others, out)
+	}
+}
+
+func (r *remembering) measureUnknown(item uint32, others []uint32, out []D) {
+	r.missing, r.at = r.missing[:0], r.at[:0]
+	for n, d := range out {
 		if d == unknown {
-			missing = append(missing, other)
+			r.missing, r.at = append(r.missing, others[n]), append(r.at, n)
 		}
 	}
-	if len(missing) == 0 {
-		return
-	}
-	r.missing, r.measured = missing, slices.Grow(r.measured[:0], len(missing))
-	measured := r.measured[:len(missing)]
-	r.fresh.From(item, missing, measured)
-	for n, other := range others {
-		if out[n] != unknown {
-			continue
-		}
-		out[n], measured = measured[0], measured[1:]
-		if entry := r.entry(from, r.place[other]); entry != nil {
-			entry.Store(uint32(out[n]) + 1)
+	r.measured = slices.Grow(r.measured[:0], len(r.at))[:len(r.at)]
+	r.fresh.From(item, r.missing, r.measured)
+	for m, d := range r.measured {
+		out[r.at[m]] = d
+		if entry := r.entry(r.place[item], r.place[r.missing[m]]); entry != nowhere {
+			r.known[entry].Store(uint32(d) + 1)
 		}
 	}
 }
