@@ -86,7 +86,7 @@ func (c *cluster) task(t *testing.T, pod, container gjson.Result, objects map[st
 		env[variable.Get("name").String()] = value
 	}
 
-	task := task{args: []string{container.Get("image").String()}, dir: t.TempDir()}
+	task := task{args: []string{container.Get("image").String()}}
 	for name, value := range env {
 		task.env = append(task.env, name+"="+value)
 	}

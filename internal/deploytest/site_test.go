@@ -4,6 +4,7 @@
 package deploytest
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"os"
@@ -63,7 +64,7 @@ func (s *site) localize(t *testing.T, text string, mounts []string) string {
 // start starts a task, which sees none of the test's own variables but PATH.
 func (s *site) start(t *testing.T, task task) *testenv.Process {
 	cmd := exec.Command(program(t, task.args[0]))
-	cmd.Dir = s.localize(t, task.dir, task.mounts)
+	cmd.Dir = cmp.Or(s.localize(t, task.dir, task.mounts), t.TempDir())
 	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + t.TempDir()}
 	for _, arg := range task.args[1:] {
 		cmd.Args = append(cmd.Args, s.localize(t, arg, task.mounts))

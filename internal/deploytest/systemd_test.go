@@ -76,7 +76,7 @@ func TestSystemdUnitsRunANight(t *testing.T) {
 
 // unitTask reads a command line as systemd does: ${NAME} expands within its word.
 func unitTask(command string, env map[string]string, mounts []string) task {
-	task := task{dir: "/", mounts: mounts}
+	task := task{mounts: mounts}
 	for word := range strings.FieldsSeq(command) {
 		task.args = append(task.args, os.Expand(word, func(name string) string { return env[name] }))
 	}
