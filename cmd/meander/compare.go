@@ -7,7 +7,6 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -53,6 +52,11 @@ type verdict struct {
 }
 
 func compareRuns(c *cli.Context) error {
+	if c.IsSet("dataset") {
+		if err := need(c, "cell"); err != nil {
+			return err
+		}
+	}
 	var gates []compare.Gate
 	for _, rule := range c.StringSlice("fail-if") {
 		gate, err := compare.ParseGate(rule)
@@ -176,14 +180,13 @@ var rowHeader = []string{"CELL", "DATASET", "SETTING", "GROUP", "K"}
 
 // rowDescriber returns a function that fills the columns of rowHeader.
 func rowDescriber(run *shard.Run) func(compare.Key) []string {
-	labels, cells := report.NewLabels(run.Cells), map[string]*sweep.Cell{}
+	label, cells := cellLabeller(run), map[string]*sweep.Cell{}
 	for n, cell := range run.Cells {
 		cells[cell.ID] = &run.Cells[n]
 	}
 	return func(key compare.Key) []string {
 		cell := cells[key.Cell]
-		setting := strings.TrimSpace(cell.Model.Name + " " + labels.Cell(cell))
-		return []string{cell.ID, cell.Dataset, setting, key.Group, strconv.Itoa(key.K)}
+		return []string{cell.ID, cell.Dataset, label(cell), key.Group, strconv.Itoa(key.K)}
 	}
 }
 

@@ -121,9 +121,9 @@ func (v *view) notes(dataset int) (notes []string) {
 		notes = append(notes, "Dropped: "+upTo+counted(dropped, "user")+" with no training edge.")
 	}
 	for _, fit := range v.run.Fits {
-		if v.run.Stages[fit.Stage].Dataset == dataset {
+		if stage := v.run.Stages[fit.Stage]; stage.Dataset == dataset {
 			for _, note := range fit.Notes {
-				notes = append(notes, "For "+v.run.Cells[fit.Cell].Model.Name+", "+note)
+				notes = append(notes, "On "+stage.ID+", "+note)
 			}
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/meander/meander/formats/columnar"
+	"github.com/meander/meander/formats/lists"
 	"github.com/meander/meander/internal/diversify"
 	"github.com/meander/meander/internal/model/registry"
 	"github.com/meander/meander/internal/param"
@@ -143,7 +144,7 @@ func exactText(x float64) string {
 
 // spreadsheetText puts an apostrophe before what a spreadsheet would run as a formula.
 func spreadsheetText(text string) string {
-	if start := strings.TrimLeft(text, " "); start != "" && strings.ContainsRune("=+-@\t\r\n", rune(start[0])) {
+	if lists.IsFormula(text) {
 		return "'" + text
 	}
 	return text

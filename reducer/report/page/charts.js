@@ -118,7 +118,7 @@ function curveCard(view, parameter, curves, title = parameter) {
   const lines = curves.map(curve => curve.settings.map(setting => ({
     setting, x: numeric ? Number(setting.Params[parameter]) : setting.Params[parameter],
     y: view.mean(setting, view.metric), margin: view.margin(setting, view.metric) ?? 0,
-  })).sort((a, b) => values.indexOf(a.x) - values.indexOf(b.x)));
+  })).sort((a, b) => numeric ? a.x - b.x : 0));
   const levels = curves.map(curve => curve.level ? view.mean(curve.level, view.metric) : null);
   const heights = [...lines.flat().flatMap(p => [p.y - p.margin, p.y + p.margin]), ...levels.filter(y => y != null)];
   const plot = newPlot(view, [view.metric], {

@@ -49,7 +49,7 @@ function spaced(values, at, gap) {
   return values.reduce((kept, v) => kept.length && at(v) - at(kept.at(-1)) < gap ? kept : [...kept, v], []);
 }
 
-// sweptScale suits the values of a parameter, given ascending: names, numbers, or numbers over several magnitudes.
+// sweptScale suits the values of a parameter, given ascending: names, numbers, or numbers that grow by factors.
 function sweptScale(values) {
   if (typeof values[0] === 'string') {
     const at = value => (values.indexOf(value) + 0.5) / values.length;
@@ -57,7 +57,8 @@ function sweptScale(values) {
   }
   const [low, high] = extent(values);
   if (values.length === 1) return {ticks: values, text: tickText, at: () => 0.5};
-  if (low <= 0 || high / low < 20) return linearScale(values);
+  const median = values[Math.floor((values.length - 1) / 2)];
+  if (low <= 0 || high / low < 16 || median > high / 3) return linearScale(values);
   const at = value => 0.05 + 0.9 * Math.log(value / low) / Math.log(high / low);
   return {ticks: spaced(values, at, 0.13), text: tickText, at};
 }
