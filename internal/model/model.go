@@ -4,8 +4,8 @@ package model
 
 import (
 	"context"
-	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/meander/meander/internal/array"
 	"github.com/meander/meander/internal/graph"
@@ -95,19 +95,19 @@ func (s Spec) PassKey() string {
 
 // Key returns a text that tells this setting from every other.
 func (s Spec) Key() string {
-	key := s.Name
+	words := []string{s.Name}
 	for _, p := range s.Params {
 		if value, ok := s.Values[p.Name]; ok {
 			if p.Kind == param.Path {
 				value = strconv.Quote(value)
 			}
-			key += fmt.Sprintf(" %s=%s", p.Name, value)
+			words = append(words, p.Name+"="+value)
 		}
 	}
 	for _, part := range s.Parts {
-		key += fmt.Sprintf(" %s=(%s)", part.Name, s.Nested[part.Name].Key())
+		words = append(words, part.Name+"=("+s.Nested[part.Name].Key()+")")
 	}
-	return key
+	return strings.Join(words, " ")
 }
 
 // AllNeeds returns the needs of the setting and its parts.

@@ -13,7 +13,7 @@ var (
 
 // Scale sets each of dst to x·by, or to −Inf where x is 0. dst may be x or by.
 func Scale(dst, x, by []float32) {
-	n := whole(len(x), width)
+	n := whole(len(x))
 	scale(dst[:n], x[:n], by[:n])
 	scaleGo(dst[n:], x[n:], by[n:])
 }
@@ -46,7 +46,7 @@ func foldMaxGo(dst, x []float32) {
 // AtLeast returns the positions of the values of x that reach bar, ascending,
 // in room, which must be as long as x.
 func AtLeast(room []uint32, x []float32, bar float32) []uint32 {
-	n := whole(len(x), width)
+	n := whole(len(x))
 	found := atLeast(room[:n], x[:n], bar, 0)
 	return room[:found+atLeastGo(room[found:], x[n:], bar, uint32(n))]
 }
@@ -64,7 +64,7 @@ func atLeastGo(dst []uint32, x []float32, bar float32, first uint32) (found int)
 // Outrank counts, over all pairs of a value of x and one of bars, 2 where the
 // value is greater and 1 where they are equal.
 func Outrank(x, bars []float32) int {
-	n := whole(len(x), width)
+	n := whole(len(x))
 	return outrank(x[:n], bars) + outrankGo(x[n:], bars)
 }
 

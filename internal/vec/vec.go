@@ -10,8 +10,8 @@ package vec
 // width is the number of 32-bit values in a vector register.
 const width = 8
 
-// whole rounds n down to a multiple of step, a power of two.
-func whole(n, step int) int { return n &^ (step - 1) }
+// whole rounds n down to a whole number of vectors.
+func whole(n int) int { return n &^ (width - 1) }
 
 // Pad rounds n up to a whole number of vectors.
-func Pad(n int) int { return whole(n+width-1, width) }
+func Pad(n int) int { return whole(n + width - 1) }
