@@ -35,6 +35,9 @@ func writeSeries(w io.Writer, movies io.Reader) error {
 	fmt.Fprintln(out, "item,series")
 	lines := bufio.NewScanner(movies)
 	for line := 1; lines.Scan(); line++ {
+		if strings.TrimSpace(lines.Text()) == "" {
+			continue
+		}
 		fields := strings.Split(lines.Text(), "::")
 		if len(fields) != 3 {
 			return fmt.Errorf("line %d is not id::title::genres, as in movies.dat", line)
