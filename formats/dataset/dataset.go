@@ -85,7 +85,7 @@ func Read(ctx context.Context, source Source, threads int) (*Data, error) {
 			"leave genome out and segment by genres, or use MovieLens 1M or later", source.Path)
 	}
 	read[0].Notices = append(read[0].Notices, items.notices...)
-	return &Data{log, items.catalog(), append(read, items.files...)}, nil
+	return &Data{log, items.catalog(), append(read, items.reports(log)...)}, nil
 }
 
 // Lists is another system's recommendations.

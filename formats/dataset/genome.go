@@ -23,18 +23,15 @@ func (it *items) readGenome(ctx context.Context, path string, threads int) error
 		if err != nil {
 			return err
 		}
-		it.files, it.genome = append(it.files, files...), it.groupByTag(log)
+		it.genome = groupByTag(log, it.join(log.Items, files...))
 		return it.checkGenome(path)
 	})
 }
 
-// groupByTag sorts a log in which the users are tags. Tags and items are numbered
-// by their ids, so that the order of the rows leaves no trace.
-func (it *items) groupByTag(log *interaction.Log) (g byTag) {
-	itemOf, tagOf := make([]uint32, log.Items.Len()), make([]uint32, log.Users.Len())
-	for _, item := range sorted(log.Items) {
-		itemOf[item] = it.add(log.Items.At(item))
-	}
+// groupByTag sorts a log in which the users are tags. Tags are numbered by their
+// ids, so that the order of the rows leaves no trace.
+func groupByTag(log *interaction.Log, itemOf []uint32) (g byTag) {
+	tagOf := make([]uint32, log.Users.Len())
 	for position, tag := range sorted(log.Users) {
 		tagOf[tag] = uint32(position)
 		g.tags.Append(log.Users.At(tag))

@@ -3,12 +3,10 @@ package dataset
 import (
 	"bytes"
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 
 	"github.com/meander/meander/formats/bundle"
-	"github.com/meander/meander/formats/table"
 	"github.com/meander/meander/internal/array"
 	"github.com/meander/meander/internal/catalog"
 	"github.com/meander/meander/internal/graph"
@@ -25,8 +23,14 @@ type items struct {
 	series map[uint32]string
 	genome byTag
 
-	files   []File
-	notices []string
+	sources []itemSource
+	notices []string // about files that were passed over
+}
+
+// itemSource is the parts of one table, and the items that they name.
+type itemSource struct {
+	files []File
+	items []uint32
 }
 
 // byTag is features with a row for each tag.
@@ -40,27 +44,43 @@ func newItems() *items {
 	return &items{number: map[string]uint32{}, titles: map[uint32]string{}, genres: map[string][]uint32{}, series: map[uint32]string{}}
 }
 
-// add returns an item's number, and lists the item if it is new.
-func (it *items) add(id []byte) uint32 {
-	item, known := it.number[string(id)]
-	if !known {
-		item = uint32(it.ids.Len())
-		it.number[string(id)] = item
-		it.ids.Append(id)
+// join returns the numbers of the items that some files name, and lists those
+// that are new. The order in which they are named does not matter.
+func (it *items) join(ids array.Strings, files ...File) []uint32 {
+	if whole, ok := withoutPoints(ids); ok {
+		ids = whole // as with the interactions
 	}
-	return item
+	numbers := make([]uint32, ids.Len())
+	for _, i := range sorted(ids) {
+		id := ids.At(i)
+		item, known := it.number[string(id)]
+		if !known {
+			item = uint32(it.ids.Len())
+			it.number[string(id)] = item
+			it.ids.Append(id)
+		}
+		numbers[i] = item
+	}
+	it.sources = append(it.sources, itemSource{files, numbers})
+	return numbers
 }
 
-// describe notes a row of an item file. An item with several rows gets all their
-// genres, and the title that sorts last, so that their order does not matter.
-func (it *items) describe(id []byte, title string, genres []string) {
-	item := it.add(id)
-	if title != "" {
-		it.titles[item] = max(it.titles[item], title)
+// reports returns the files that were read. It tells of those that have nothing
+// to say about the items of a log.
+func (it *items) reports(log *interaction.Log) (files []File) {
+	chosen := make([]bool, it.ids.Len())
+	for i := 0; i < log.Items.Len() && len(chosen) > 0; i++ {
+		if item, known := it.number[string(log.Items.At(uint32(i)))]; known {
+			chosen[item] = true
+		}
 	}
-	for _, genre := range genres {
-		it.genres[genre] = append(it.genres[genre], item)
+	for _, source := range it.sources {
+		if !slices.ContainsFunc(source.items, func(item uint32) bool { return chosen[item] }) {
+			source.files[0].Notices = append(source.files[0].Notices, "none of its items is among the interactions; check that both use the same ids")
+		}
+		files = append(files, source.files...)
 	}
+	return files
 }
 
 // withFile passes the one file at a path to read. In a folder or an archive,
@@ -81,42 +101,6 @@ func withFile(ctx context.Context, path string, names []string, read func([]bund
 		return err
 	}
 	return read(parts)
-}
-
-// readSeries reads rows of an item and its series, if there is a path. An item
-// with an empty series is in none.
-func (it *items) readSeries(ctx context.Context, path string) error {
-	if path == "" {
-		return nil
-	}
-	scan := func(t *table.Table, taken *columns, report *File) (table.Tally, error) {
-		return t.Scan(ctx, 1, taken.present(), func(_ int, b *table.Batch) error {
-			for row := range b.Len {
-				name, id := string(b.Text(1, row)), b.Text(0, row)
-				if checkID(b, row, "item", id); b.Rejected[row] || name == "" {
-					continue
-				}
-				item := it.add(id)
-				if other, listed := it.series[item]; listed && other != name {
-					b.Reject(row, "item %s is in the series %s and also in %s", table.Quote(id), table.Quote(other), table.Quote(name))
-				}
-				if it.series[item] = name; len(report.Preview) < previewRows {
-					report.Preview = append(report.Preview, fmt.Sprintf("item %s, series %s", table.Quote(id), table.Quote(name)))
-				}
-			}
-			return nil
-		})
-	}
-	return withFile(ctx, path, []string{"series.*"}, func(parts []bundle.File) error {
-		for _, part := range parts {
-			report, err := readFile(part, series, interaction.Dialect{}, table.Options{}, scan)
-			if err != nil {
-				return err
-			}
-			it.files = append(it.files, report)
-		}
-		return nil
-	})
 }
 
 func (it *items) catalog() *catalog.Catalog {

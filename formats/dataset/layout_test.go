@@ -126,11 +126,20 @@ func TestGenomes(t *testing.T) {
 
 func TestSeries(t *testing.T) {
 	dir := folder{"ratings.csv": clean, "movies.csv": "movieId,title\n1,a\n2,b\n3,c\n4,d\n"}.write(t)
-	for _, text := range []string{"Series,Item\nSaga,2\n,3\nTale,5\nSaga,4\n", "2\tSaga\n5\tTale\n4\tSaga\n"} {
+	for _, text := range []string{"Series,Item\nSaga,2\n,3\nTale,5\nSaga,4\n", "2.0\tSaga\n5.0\tTale\n4.0\tSaga\n"} {
 		same(t, read(t, Source{Path: dir, Series: file(t, text)}).Catalog.Series, []uint32{0, 1, 2, 1, 4})
 	}
 	_, err := Read(t.Context(), Source{Path: dir, Series: file(t, "item,series\n1,a\n1,b\n")}, 1)
 	refused(t, err, `data:3: item "1" is in the series "a" and also in "b"`)
+	_, err = Read(t.Context(), Source{Path: dir, Series: file(t, "item,series\n")}, 1)
+	refused(t, err, "puts no item into a series")
+}
+
+func TestAFileAboutOtherItemsIsNoticed(t *testing.T) {
+	files := read(t, Source{Path: file(t, clean), Series: file(t, "tt10,Saga\n"), Genome: file(t, "10,1,0.5\n")}).Files
+	if !holds(strings.Join(files[1].Notices, ""), "none of its items") || files[2].Notices != nil {
+		t.Errorf("the series has the notices %q, and the genome %q", files[1].Notices, files[2].Notices)
+	}
 }
 
 func TestLists(t *testing.T) {

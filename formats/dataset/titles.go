@@ -12,6 +12,7 @@ import (
 
 	"github.com/meander/meander/formats/bundle"
 	"github.com/meander/meander/formats/table"
+	"github.com/meander/meander/internal/array"
 	"github.com/meander/meander/internal/interaction"
 )
 
@@ -84,20 +85,40 @@ func (it *items) readTitles(ctx context.Context, file *itemFile, dialect interac
 	}
 	s := &schema{role: "items", skippable: true, parts: []part{itemColumn, titleColumn, genreColumn}, unnamed: inOrder(file.columns[:]...)}
 	s.parts[0].tiers = append(slices.Clone(itemColumn.tiers), []string{"id"})
+	var rows titleRows
 	report, err := readFile(file.File, s, interaction.Dialect{SkipBadRows: dialect.SkipBadRows}, options,
 		func(t *table.Table, taken *columns, report *File) (table.Tally, error) {
-			return it.scanTitles(ctx, t, taken, file.split, report)
+			return rows.scan(ctx, t, taken, file.split, report)
 		})
 	if _, foreign := errors.AsType[missingColumnError](err); foreign || errors.Is(err, table.ErrEmpty) {
 		// The file has a known name by chance, and the interactions do without it.
 		it.notices = append(it.notices, fmt.Sprint("no titles or genres were read: ", err))
 		return nil
 	}
-	it.files = append(it.files, report)
-	return err
+	if err != nil {
+		return err
+	}
+	// An item with several rows gets all their genres, and the title that sorts
+	// last, so that their order does not matter.
+	for row, item := range it.join(rows.ids, report) {
+		if title := rows.titles[row]; title > it.titles[item] {
+			it.titles[item] = title
+		}
+		for _, genre := range rows.genres[row] {
+			it.genres[genre] = append(it.genres[genre], item)
+		}
+	}
+	return nil
 }
 
-func (it *items) scanTitles(ctx context.Context, t *table.Table, taken *columns, split func(string) ([]string, error), report *File) (table.Tally, error) {
+// titleRows is the rows of an item file.
+type titleRows struct {
+	ids    array.Strings
+	titles []string
+	genres [][]string
+}
+
+func (rows *titleRows) scan(ctx context.Context, t *table.Table, taken *columns, split func(string) ([]string, error), report *File) (table.Tally, error) {
 	const titlePart, genrePart = 1, 2
 	wanted, titleAt, genresAt := taken.present(), taken.inBatch(titlePart), taken.inBatch(genrePart)
 	if split == nil && genresAt >= 0 {
@@ -119,7 +140,8 @@ func (it *items) scanTitles(ctx context.Context, t *table.Table, taken *columns,
 			if len(report.Preview) < previewRows {
 				report.Preview = append(report.Preview, fmt.Sprintf("item %s, title %s, genres %q", table.Quote(id), table.Quote(title), genres))
 			}
-			it.describe(id, title, genres)
+			rows.ids.Append(id)
+			rows.titles, rows.genres = append(rows.titles, title), append(rows.genres, genres)
 		}
 		return nil
 	})
