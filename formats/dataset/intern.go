@@ -118,13 +118,8 @@ func (s *shard) grow() {
 // ascending order, then the others.
 type numbering struct {
 	ids    array.Strings
-	small  []smallWord
-	starts [shards]uint32
-}
-
-type smallWord struct {
-	bits   uint64
-	before uint32 // the number of ids in earlier words
+	small  []uint32       // each small number's position
+	starts [shards]uint32 // the position of each shard's first id
 }
 
 // finish lists the ids. No thread may intern any more.
@@ -134,12 +129,13 @@ func (in *interner) finish() *numbering {
 	for words > 0 && in.small[words-1].Load() == 0 {
 		words--
 	}
-	n.small = make([]smallWord, words)
+	n.small = make([]uint32, 64*words)
 	var spelled []byte
-	for i := range n.small {
-		n.small[i] = smallWord{in.small[i].Load(), uint32(n.ids.Len())}
-		for word := n.small[i].bits; word != 0; word &= word - 1 {
-			spelled = strconv.AppendInt(spelled[:0], int64(64*i+bits.TrailingZeros64(word)), 10)
+	for i := range words {
+		for word := in.small[i].Load(); word != 0; word &= word - 1 {
+			number := 64*i + bits.TrailingZeros64(word)
+			spelled = strconv.AppendInt(spelled[:0], int64(number), 10)
+			n.small[number] = uint32(n.ids.Len())
 			n.ids.Append(spelled)
 		}
 	}
@@ -156,10 +152,10 @@ func (in *interner) finish() *numbering {
 
 // renumber replaces codes by positions.
 func (n *numbering) renumber(codes []uint32) {
+	small := n.small
 	for i, code := range codes {
-		if code < smallIDs {
-			word := &n.small[code/64]
-			codes[i] = word.before + uint32(bits.OnesCount64(word.bits&(1<<(code%64)-1)))
+		if int(code) < len(small) {
+			codes[i] = small[code]
 		} else {
 			codes[i] = n.starts[code%shards] + (code-smallIDs)>>shardBits
 		}

@@ -39,6 +39,7 @@ func (s *rowSplitter) plain(at, end, rows int) bool {
 	if !endRows(window, found, stride, uint32(at), starts) {
 		return false
 	}
+	blanks := s.hasBlanks(window)
 	for i, column := range s.columns {
 		spans, field := b.Columns[i].Spans[b.Len:][:rows], column-s.written
 		switch {
@@ -54,7 +55,7 @@ func (s *rowSplitter) plain(at, end, rows int) bool {
 		default:
 			between(found[field*width-1:], stride, uint32(at), spans)
 		}
-		if !bare(b.Data, spans) {
+		if blanks && !bare(b.Data, spans) {
 			return false
 		}
 	}
@@ -91,6 +92,15 @@ func markBlock(block *[64]byte, delimiter uint64) (mask uint64) {
 	return mask
 }
 
+func (d *delimited) hasBlanks(window []byte) bool {
+	for _, c := range []byte(" \t\r") {
+		if d.isBlank(c) && bytes.IndexByte(window, c) >= 0 {
+			return true
+		}
+	}
+	return false
+}
+
 // hasRun reports whether a window may have several blanks in a row.
 func hasRun(window []byte) bool {
 	return bytes.Contains(window, []byte("  ")) || bytes.IndexByte(window, '\t') >= 0
@@ -98,9 +108,9 @@ func hasRun(window []byte) bool {
 
 // paired reports whether each row's marks, but for the last, come in adjacent pairs.
 func paired(found []uint16, stride int) bool {
-	for ; len(found) > 0; found = found[stride:] {
-		for pair := found[:stride]; len(pair) > 2; pair = pair[2:] {
-			if pair[0]+1 != pair[1] {
+	for first := 0; first < stride-1; first += 2 {
+		for at := first + 1; at < len(found); at += stride {
+			if found[at-1]+1 != found[at] {
 				return false
 			}
 		}
@@ -129,8 +139,7 @@ func endRows(window []byte, found []uint16, stride int, base uint32, starts []ui
 // between sets each span to what lies between a mark and the next.
 func between(found []uint16, stride int, base uint32, spans []Span) {
 	for row := range spans {
-		pair := found[row*stride:][:2]
-		spans[row] = Span{base + uint32(pair[0]) + 1, base + uint32(pair[1])}
+		spans[row] = Span{base + uint32(found[row*stride]) + 1, base + uint32(found[row*stride+1])}
 	}
 }
 
