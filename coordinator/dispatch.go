@@ -82,6 +82,9 @@ func (d *dispatch) loop(ctx context.Context) error {
 				d.hear(<-d.feed.Events)
 			}
 		case <-clock.C:
+			if err := d.queue.Err(); err != nil {
+				return err
+			}
 			if ticks++; ticks%ticksPerAudit == 0 || d.unsent {
 				d.audit(ctx)
 			}

@@ -81,8 +81,8 @@ func Run(ctx context.Context, q *queue.Queue, options Options) error {
 		}
 		delivery, err := q.Next(ctx, w.Name)
 		switch {
-		case errors.Is(err, queue.ErrClosed):
-			return err
+		case q.Err() != nil:
+			return q.Err()
 		case errors.Is(err, queue.ErrEmpty):
 			w.Engine.Close() // a mapped file would hold a pruned run's disk space
 		case err != nil && ctx.Err() == nil:

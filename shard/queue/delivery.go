@@ -20,12 +20,8 @@ const (
 	maxCause = 2000
 )
 
-var (
-	// ErrEmpty says that no task came within a short wait.
-	ErrEmpty = errors.New("no task is waiting")
-	// ErrClosed says that the server ended the connection for good.
-	ErrClosed = nats.ErrConnectionClosed
-)
+// ErrEmpty says that no task came within a short wait.
+var ErrEmpty = errors.New("no task is waiting")
 
 // Attend answers roll calls in a worker's name, until leave is called.
 func (q *Queue) Attend(worker string) (leave func(), err error) {
@@ -51,9 +47,6 @@ type Delivery struct {
 // Next takes one task for a worker. It never fetches ahead, since the lease of
 // a fetched task would run while it waited. It discards what is not a task.
 func (q *Queue) Next(ctx context.Context, worker string) (*Delivery, error) {
-	if q.conn.IsClosed() {
-		return nil, errors.Join(ErrClosed, q.conn.LastError())
-	}
 	consumer, err := q.ensure(ctx)
 	if err != nil {
 		return nil, err

@@ -33,10 +33,12 @@ func Embed(ctx context.Context, log *slog.Logger) (*Queue, error) {
 		return nil, err
 	}
 	embedded.Start() // with no port to listen on, it returns when all is ready
-	q := &Queue{log: log, storage: jetstream.MemoryStorage, lease: DefaultLease, stop: embedded.Shutdown}
+	q := &Queue{log: log, storage: jetstream.MemoryStorage, lease: DefaultLease}
+	// Shutdown sleeps for the sake of waiting pulls, and has nothing to save.
+	q.stop = func() { go embedded.Shutdown() }
 	conn, err := nats.Connect("", nats.InProcessServer(embedded), nats.Timeout(time.Minute), nats.MaxReconnects(-1))
 	if err != nil {
-		embedded.Shutdown()
+		q.stop()
 		return nil, fmt.Errorf("starting the embedded queue: %w", err)
 	}
 	if err = q.attach(conn); err == nil {

@@ -78,6 +78,15 @@ func (q *Queue) attach(conn *nats.Conn) (err error) {
 // Connected reports whether the server can be reached just now.
 func (q *Queue) Connected() bool { return q.conn.IsConnected() }
 
+// Err returns nil unless the server has ended the connection for good. The client
+// reconnects after anything but a protocol error that it does not know.
+func (q *Queue) Err() error {
+	if !q.conn.IsClosed() {
+		return nil
+	}
+	return errors.Join(nats.ErrConnectionClosed, q.conn.LastError())
+}
+
 // Close sends what is buffered, and ends the connection.
 func (q *Queue) Close() {
 	q.conn.Close()
