@@ -8,7 +8,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/meander/meander/coordinator"
-	"github.com/meander/meander/coordinator/plan"
 	"github.com/meander/meander/internal/fault"
 	"github.com/meander/meander/internal/sweep"
 	"github.com/meander/meander/shard"
@@ -78,7 +77,7 @@ func runRequest(c *cli.Context) (request coordinator.Request, err error) {
 			return request, err
 		}
 	}
-	request.Plan = plan.Options{Threads: threads(c), Shards: c.Int("shards"), Program: version, Cluster: onCluster(c)}
+	request.Plan = planOptions(c)
 	request.Plan.Reuse, err = runToReuse(c)
 	return request, err
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net"
 	"net/url"
 	"os"
 	"strings"
@@ -73,8 +74,8 @@ func (c Config) hosts() (string, error) {
 			server = "nats://" + server
 		}
 		parsed, err := url.Parse(server) // whose error would quote the secrets
-		if err != nil || parsed.Hostname() == "" || strings.Trim(parsed.Path, "/") != "" && !strings.HasPrefix(parsed.Scheme, "ws") {
-			return "", fault.Inputf("--nats is not a URL such as nats://host:4222")
+		if err != nil || parsed.Hostname() == "" || strings.Contains(server, "@") && parsed.User == nil {
+			return "", fault.Inputf("--nats is not a URL such as nats://host:4222; a password is safest in MEANDER_NATS_PASSWORD")
 		}
 		servers[i] = parsed.Host
 	}
@@ -126,7 +127,11 @@ func (c Config) options(q *Queue) ([]nats.Option, error) {
 
 // isRejection reports whether one side does not accept the other's identity.
 func isRejection(err error) bool {
-	var untrusted *tls.CertificateVerificationError
-	return errors.Is(err, nats.ErrAuthorization) || errors.Is(err, nats.ErrAuthExpired) ||
-		errors.Is(err, nats.ErrSecureConnWanted) || errors.Is(err, nats.ErrTokenAlreadySet) || errors.As(err, &untrusted)
+	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
+		return true
+	}
+	if failure, ok := errors.AsType[*net.OpError](err); ok && failure.Op == "remote error" { // a TLS alert
+		return true
+	}
+	return errors.Is(err, nats.ErrAuthorization) || errors.Is(err, nats.ErrAuthExpired) || errors.Is(err, nats.ErrSecureConnWanted)
 }

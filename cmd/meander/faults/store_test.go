@@ -167,9 +167,12 @@ func TestS3(t *testing.T) {
 	worker.Kill()
 
 	for run, refusal := range map[string]struct {
-		status int
-		code   string
-	}{"read-only": {http.StatusForbidden, "AccessDenied"}, "full": {http.StatusInsufficientStorage, "XMinioStorageFull"}} {
+		status     int
+		code, says string
+	}{
+		"read-only": {http.StatusForbidden, "AccessDenied", "permission denied"},
+		"full":      {http.StatusInsufficientStorage, "XMinioStorageFull", "the store is full"},
+	} {
 		t.Log(run)
 		coordinator = s.run(run, "--max-attempts", "1")
 		s.nats.awaitQueued(run)
@@ -178,8 +181,8 @@ func TestS3(t *testing.T) {
 			fmt.Fprintf(w, "<Error><Code>%s</Code><Message>the store is %s</Message></Error>", refusal.code, run)
 		})
 		worker = s.meander("worker")
-		s.hear(coordinator, "the store is "+run)
-		s.hear(worker, "the store is "+run)
+		s.hear(coordinator, refusal.says)
+		s.hear(worker, refusal.says)
 		s.looksIncomplete(run)
 		s.gate.open()
 		if coordinator.ExitCode(t) != 0 { // it may have been writing the edges
