@@ -31,6 +31,7 @@ func (c *cluster) startNight(t *testing.T, job string) {
 
 // TestOverlays covers the other overlays; TestTenNights covers s3.
 func TestOverlays(t *testing.T) {
+	t.Parallel()
 	overlays, _ := filepath.Glob(filepath.Join(testenv.Root(t), "k8s", "overlays", "*"))
 	if len(overlays) != 3 {
 		t.Errorf("there are tests for three overlays, but k8s/ has %q", overlays)
