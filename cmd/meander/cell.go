@@ -47,6 +47,6 @@ func chosenCell(c *cli.Context, run *shard.Run) (int, error) {
 func cellLabeller(run *shard.Run) func(*sweep.Cell) string {
 	labels := report.NewLabels(run.Cells)
 	return func(cell *sweep.Cell) string {
-		return strings.TrimSpace(cell.Model.Name + " " + strings.ReplaceAll(labels.Cell(cell), " diversify_", " "))
+		return strings.TrimSpace(cell.Model.Name + " " + labels.Cell(cell))
 	}
 }

@@ -50,9 +50,11 @@ func recommend(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	chosen, err := chosenCell(c, run)
-	if err != nil {
-		return err
+	chosen := 0 // a run's only cell needs no report to be picked
+	if len(run.Cells) > 1 || c.IsSet("cell") || c.IsSet("dataset") {
+		if chosen, err = chosenCell(c, run); err != nil {
+			return err
+		}
 	}
 	cell := &run.Cells[chosen]
 	query := explore.Query{Cell: cell.ID, User: c.String("user"), K: run.Sweep.Evaluate.Select.K, Zoom: c.StringSlice("zoom")}
@@ -116,15 +118,15 @@ func printList(w io.Writer, list *explore.List) error {
 		_, err := fmt.Fprintln(w, "\nThe model scores no item for this user.")
 		return err
 	}
-	heading := "List"
+	fmt.Fprint(w, "\nList")
 	for _, item := range list.Zoom {
-		heading += fmt.Sprintf(" > %q", cmp.Or(item.Title, item.ID))
+		fmt.Fprintf(w, " > %q", cmp.Or(item.Title, item.ID))
 	}
-	heading += fmt.Sprintf(", %d of %d candidates", len(list.Items), list.Candidates)
+	fmt.Fprintf(w, ", %d of %d candidates", len(list.Items), list.Candidates)
 	if list.ILD != nil {
-		heading += fmt.Sprintf(", mean distance %.3f", *list.ILD)
+		fmt.Fprintf(w, ", mean distance %.3f", *list.ILD)
 	}
-	fmt.Fprintf(w, "\n%s:\n", heading)
+	fmt.Fprintln(w, ":")
 
 	rows := [][]string{{"RANK", "SCORE", "HIT", "CLUSTER", "ITEM", "TITLE", "GENRES"}}
 	for _, entry := range list.Items {
@@ -144,7 +146,7 @@ func itemColumns(item explore.Item) []string {
 
 // withoutEmptyColumns drops the columns that have nothing below their heading.
 func withoutEmptyColumns(rows [][]string) [][]string {
-	for column := len(rows[0]) - 1; column >= 0; column-- {
+	for column := range slices.Backward(rows[0]) {
 		if slices.ContainsFunc(rows[1:], func(row []string) bool { return row[column] != "" }) {
 			continue
 		}

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"encoding/csv"
+	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -54,7 +55,7 @@ func writeCurves(folder string, metrics io.Reader) error {
 // readCurves returns each method's values of a metric. That of none is level.
 func readCurves(table [][]string, metric string) (map[string][]point, error) {
 	if len(table) < 2 {
-		return nil, fmt.Errorf("the input has no rows; give metrics.csv")
+		return nil, errors.New("the input has no rows; give metrics.csv")
 	}
 	curves := map[string][]point{}
 	for _, row := range table[1:] {
@@ -112,14 +113,14 @@ func draw(title string, curves map[string][]point) string {
 	}
 	line(`<text x="%g" y="%g" text-anchor="middle">candidates</text>`, (left+right)/2, bottom+36)
 	for n, method := range methods {
-		path := ""
+		var path []string
 		for _, p := range curves[method.name] {
-			path += fmt.Sprintf(" %.1f,%.1f", x(p.candidates), y(p.value))
+			path = append(path, fmt.Sprintf("%.1f,%.1f", x(p.candidates), y(p.value)))
 		}
 		legend := top + 8 + 20*float64(n)
-		if path != "" {
+		if len(path) > 0 {
 			line(`<path d="M%s M%g %gh24" fill="none" stroke="%s" stroke-width="2" stroke-dasharray="%s"/><text x="%g" y="%[3]g" dy="4">%[7]s</text>`,
-				path, right+16, legend, method.colour, method.dashes, right+46, method.name)
+				strings.Join(path, " "), right+16, legend, method.colour, method.dashes, right+46, method.name)
 		}
 	}
 	line(`</svg>`)

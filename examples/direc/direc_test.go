@@ -41,7 +41,7 @@ swap,1000,0.5,0.6,0.1,1
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := xml.Unmarshal(data, new(struct{})); err != nil || !strings.Contains(string(data), "M 48.0,122.0 400.0,254.0 ") {
+	if err := xml.Unmarshal(data, new(struct{})); err != nil || !strings.Contains(string(data), "M48.0,122.0 400.0,254.0 ") {
 		t.Errorf("swap does not fall from 0.8 to the foot of the plot (%v):\n%s", err, data)
 	}
 	if writeCurves(folder, strings.NewReader(strings.ReplaceAll(metrics, ",0.9\n", ",\n"))) == nil {
