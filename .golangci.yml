@@ -32,6 +32,10 @@ linters:
   exclusions:
     presets:
       - std-error-handling
+    rules:
+      # avo's generators read as assembly only with its names imported.
+      - path: ^internal/vec/gen/
+        text: dot-imports|ST1001
 
 formatters:
   enable:

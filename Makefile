@@ -37,7 +37,7 @@ lint:
 	go vet ./...
 
 demo: build
-	rm -rf demo/data
+	rm -rf demo/data demo/runs
 	bin/meander generate --out demo/data
 	bin/meander run examples/demo.yaml --store demo/runs
 

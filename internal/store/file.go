@@ -25,9 +25,9 @@ func PutFile(ctx context.Context, location string, write func(io.Writer) error) 
 	if err != nil {
 		return err
 	}
-	// A commit would replace a device or a pipe, not write to it.
-	if info, err := os.Stat(location); name == "" || err == nil && !info.Mode().IsRegular() {
-		return fmt.Errorf("%w %q: give the name of a plain file", ErrSetup, location)
+	// A commit would replace a link, a device or a pipe, not write to it.
+	if info, err := os.Lstat(location); name == "" || err == nil && !info.Mode().IsRegular() {
+		return fmt.Errorf("%w %q: give the name of a plain file, not a folder, link or device", ErrSetup, location)
 	}
 	return store.Put(ctx, name, write)
 }

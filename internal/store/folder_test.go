@@ -66,7 +66,8 @@ func TestPutFile(t *testing.T) {
 		wantContent(t, open(t, "."), filepath.Clean(path), path)
 	}
 	must(t, syscall.Mkfifo("pipe", 0o666))
-	for _, path := range []string{"new", "other/", "pipe"} {
+	must(t, os.Symlink("lists.csv", "link"))
+	for _, path := range []string{"new", "other/", "pipe", "link"} {
 		wantError(t, PutFile(t.Context(), path, writing(nil)), ErrSetup)
 	}
 }

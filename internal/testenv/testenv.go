@@ -109,6 +109,7 @@ func build(dir, pkg, path string) error {
 	}
 	cmd := exec.Command("go", "build", "-o", path, pkg)
 	cmd.Dir = dir
+	cmd.Env = append(cmd.Environ(), "CGO_ENABLED=0") // as released, even under the race detector
 	if out, err := cmd.CombinedOutput(); err != nil {
 		return fmt.Errorf("build %s: %w\n%s", pkg, err, out)
 	}

@@ -1,4 +1,4 @@
-# Data, runs and exports in an S3 bucket. Change the image, the bucket and sweep.yaml.
+# Data, runs and exports in an S3 bucket. Change the image, the bucket, its region and sweep.yaml.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: meander
