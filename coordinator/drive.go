@@ -146,13 +146,12 @@ func (d *drive) score(ctx context.Context) error {
 	return nil
 }
 
-// todo returns the wanted tasks that have no file. Unless it is asked for by name,
-// a fit is wanted only for the sake of a shard.
+// todo returns the wanted tasks that have no file. A shard that is wanted brings its fits.
 func (d *drive) todo(listing shard.Listing) []shard.Task {
 	var todo []shard.Task
 	needed := map[string]bool{}
 	for _, task := range slices.Backward(d.tasks) {
-		wanted := len(d.Only) == 0 && !task.IsFit() || needed[task.ID] || slices.Contains(d.Only, task.ID)
+		wanted := len(d.Only) == 0 || needed[task.ID] || slices.Contains(d.Only, task.ID)
 		if wanted && !listing.Done(task) {
 			todo = append(todo, task)
 			for _, id := range task.Needs {

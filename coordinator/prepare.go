@@ -40,6 +40,7 @@ func Prepare(ctx context.Context, r Request) (*shard.Run, error) {
 		}
 		if run != nil && r.Frozen {
 			if err := checkSnapshots(ctx, run); !errors.Is(err, fault.ErrDamaged) {
+				r.Notice("Resuming from the run's snapshots, without reading the data.")
 				return run, err
 			}
 		}
@@ -139,7 +140,10 @@ func (r Request) resume(ctx context.Context, run *shard.Run, p *plan.Plan) error
 	case changed != "" && !r.Frozen:
 		return fault.Inputf("the run %s was made from other data (%s); choose another --run, or add --frozen to go on with its snapshots",
 			run.Name, changed)
+	case changed != "":
+		return nil
 	case damage == nil:
+		r.Notice("Resuming: the settings and the data are the same as when this run was made.")
 		return nil
 	}
 	r.Notice(fmt.Sprintf("Making the snapshots again, since %v.", damage))

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"log/slog"
 	"net"
@@ -77,7 +76,7 @@ func work(c *cli.Context) error {
 		return err
 	}
 	defer q.Close()
-	options.Log.Info("waiting for tasks", "store", cmp.Or(c.String("store"), defaultStore), "threads", threads(c), "version", c.App.Version)
+	options.Log.Info("waiting for tasks", "store", runs.Where(""), "threads", threads(c), "version", c.App.Version)
 	return worker.Run(c.Context, q, options)
 }
 

@@ -44,6 +44,8 @@ const (
 	maxAge = 24 * time.Hour
 	// maxWorkers replaces the server's limit of 512 waiting pulls.
 	maxWorkers = 100_000
+	// replicas lets a cluster lose one node.
+	replicas = 3
 	// requestTimeout bounds each exchange with the server.
 	requestTimeout = 3 * time.Second
 )
@@ -105,10 +107,7 @@ func (q *Queue) ensure(ctx context.Context) (jetstream.Consumer, error) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
-	stream, err := q.js.Stream(ctx, streamName)
-	if errors.Is(err, jetstream.ErrStreamNotFound) {
-		stream, err = q.createStream(ctx)
-	}
+	stream, err := q.openStream(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("opening the stream %s (is JetStream enabled?): %w", streamName, err)
 	}
@@ -123,7 +122,24 @@ func (q *Queue) ensure(ctx context.Context) (jetstream.Consumer, error) {
 // doubt makes the next call check again that the stream and the consumer exist.
 func (q *Queue) doubt() { q.consumer.Store(nil) }
 
-// createStream asks a cluster for three replicas, and settles for one if it is too small.
+// openStream also gives its replicas to a stream that was made while too few nodes were up.
+func (q *Queue) openStream(ctx context.Context) (jetstream.Stream, error) {
+	stream, err := q.js.Stream(ctx, streamName)
+	if errors.Is(err, jetstream.ErrStreamNotFound) {
+		return q.createStream(ctx)
+	} else if err != nil {
+		return nil, err
+	}
+	if config := stream.CachedInfo().Config; config.Replicas < replicas && q.clustered() {
+		config.Replicas = replicas
+		_, _ = q.js.UpdateStream(ctx, config) // one replica works too
+	}
+	return stream, nil
+}
+
+func (q *Queue) clustered() bool { return q.conn.ConnectedClusterName() != "" }
+
+// createStream asks a cluster for replicas, and settles for one if it is too small.
 func (q *Queue) createStream(ctx context.Context) (jetstream.Stream, error) {
 	config := jetstream.StreamConfig{
 		Name:      streamName,
@@ -132,9 +148,9 @@ func (q *Queue) createStream(ctx context.Context) (jetstream.Stream, error) {
 		Storage:   q.storage,
 		MaxAge:    maxAge,
 	}
-	if q.conn.ConnectedClusterName() != "" {
+	if q.clustered() {
 		replicated := config
-		replicated.Replicas = 3
+		replicated.Replicas = replicas
 		stream, err := q.js.CreateStream(ctx, replicated)
 		if !hasCode(err, errNoPeers, errNoReplicas) {
 			return stream, err

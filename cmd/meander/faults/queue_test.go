@@ -1,11 +1,14 @@
 package faults
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/meander/meander/shard"
 )
@@ -28,6 +31,13 @@ func TestNATSRestarted(t *testing.T) {
 func TestOneOfThreeNATSNodesKilled(t *testing.T) {
 	t.Parallel()
 	s := newSiteWith(t, 3, false)
+	// This is the stream that a worker makes if it comes before the third node.
+	s.nats.ask("there is a stream with one replica", func(ctx context.Context, js jetstream.JetStream) error {
+		_, err := js.CreateStream(ctx, jetstream.StreamConfig{
+			Name: "MEANDER", Subjects: []string{"meander.work.>"}, Retention: jetstream.WorkQueuePolicy,
+		})
+		return err
+	})
 	coordinator, _, release := s.midShard()
 	s.nats.leader().Kill()
 	release()

@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -131,12 +132,13 @@ func (c *natsCluster) awaitEmpty() {
 	c.await("the queue is empty", func(info *jetstream.StreamInfo) bool { return info.State.Msgs == 0 })
 }
 
-// leader returns the node that leads the stream, which must have a replica on each.
+// leader waits until the stream is on every node, and returns the one that leads it.
 func (c *natsCluster) leader() *natsNode {
-	info := c.await("the stream has a leader", func(info *jetstream.StreamInfo) bool { return info.Cluster.Leader != "" })
-	if info.Config.Replicas != len(c.nodes) {
-		c.t.Fatalf("the stream has %d replicas on %d nodes", info.Config.Replicas, len(c.nodes))
-	}
+	info := c.await("the stream is on every node", func(info *jetstream.StreamInfo) bool {
+		peers := info.Cluster.Replicas
+		return info.Cluster.Leader != "" && len(peers) == len(c.nodes)-1 &&
+			!slices.ContainsFunc(peers, func(peer *jetstream.PeerInfo) bool { return !peer.Current })
+	})
 	n, err := strconv.Atoi(info.Cluster.Leader)
 	check(c.t, err)
 	return c.nodes[n]

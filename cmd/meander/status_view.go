@@ -1,0 +1,165 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/urfave/cli/v2"
+
+	"github.com/meander/meander/shard"
+)
+
+// The most that the text shows; --json has everything.
+const (
+	shownFailures = 10
+	shownIDs      = 4
+	shownLines    = 12 // of a cause, which can hold a stack
+)
+
+// runView is what status, run and rerun print of a run.
+type runView struct {
+	*shard.Status
+	// Report is nil unless the run is complete.
+	Report   *string            `json:"report"`
+	Failures []shard.FailedTask `json:"failures"`
+	// Mend is the command that takes an unfinished run further.
+	Mend string `json:"mend,omitempty"`
+}
+
+func showRun(ctx context.Context, c *cli.Context, run *shard.Run) error {
+	view, err := viewRun(ctx, c, run)
+	if err == nil {
+		_, err = fmt.Fprint(c.App.Writer, view.render(c))
+	}
+	return err
+}
+
+func viewRun(ctx context.Context, c *cli.Context, run *shard.Run) (*runView, error) {
+	status, err := run.Status(ctx)
+	if err != nil {
+		return nil, err
+	}
+	view := &runView{Status: status}
+	if status.State == shard.Complete && !run.Nested() {
+		view.Report = new(reportPlace(run))
+	} else if status.State != shard.Complete && status.State != shard.Running {
+		view.Mend = mendCommand(c, run)
+	}
+	view.Failures, err = status.Failures(ctx)
+	return view, err
+}
+
+func (v *runView) render(c *cli.Context) string {
+	if c.Bool("json") {
+		return jsonText(c, v)
+	}
+	rows := [][]string{
+		{"run", v.Run}, {"sweep", v.Sweep}, {"state", v.describeState()}, {"created", localTime(v.Created)},
+		{"cells", fmt.Sprint(v.Cells)}, {"shards", describeCounts(v.Shards)},
+	}
+	if v.Fits.Total > 0 {
+		rows = append(rows, []string{"fits", describeCounts(v.Fits)})
+	}
+	rows = append(rows, []string{"size", v.describeSize()})
+	if v.Report != nil {
+		rows = append(rows, []string{"finished", localTime(*v.Finished)}, []string{"report", *v.Report})
+	}
+	if v.Mend != "" {
+		rows = append(rows, []string{"to mend", v.Mend})
+	}
+	text := tableText(rows)
+	for _, failure := range v.Failures[:min(len(v.Failures), shownFailures)] {
+		text += "\n" + describeFailure(failure)
+	}
+	if more := len(v.Failures) - shownFailures; more > 0 {
+		text += fmt.Sprintf("\n%d more have failed; --json lists them all.\n", more)
+	}
+	return text
+}
+
+func (v *runView) describeState() string {
+	switch beat := v.Heartbeat; {
+	case v.Pruned:
+		return "complete, and pruned to its report"
+	case beat == nil || v.State == shard.Complete:
+	case v.State == shard.Running:
+		return "running, under " + beat.Coordinator
+	case beat.State == shard.Running:
+		return fmt.Sprintf("%s; %s was last heard at %s", v.State, beat.Coordinator, localTime(beat.Time))
+	default:
+		return fmt.Sprintf("%s: %s", v.State, beat.Cause)
+	}
+	return string(v.State)
+}
+
+func (v *runView) describeSize() string {
+	var parts []string
+	for _, folder := range slices.Sorted(maps.Keys(v.Folders)) {
+		parts = append(parts, folder+" "+humanize.Bytes(uint64(v.Folders[folder])))
+	}
+	return fmt.Sprintf("%s (%s)", humanize.Bytes(uint64(v.Bytes)), strings.Join(parts, ", "))
+}
+
+func describeCounts(n shard.Counts) string {
+	return fmt.Sprintf("%d of %d done, %d failed, %d pending", n.Done, n.Total, n.Failed, n.Pending)
+}
+
+func describeFailure(f shard.FailedTask) string {
+	covers := []string{"  users", fmt.Sprint(f.Users)}
+	if !slices.Contains(f.Shards, f.ID) {
+		covers = []string{"  holds up", someOf(f.Shards)}
+	}
+	rows := [][]string{
+		{"  worker", f.Worker}, {"  tries", fmt.Sprint(f.Tries)},
+		{"  data", fmt.Sprintf("%s, fold %d, split %s", f.Dataset, f.Fold, f.Split)}, covers, {"  cells", someOf(f.Cells)},
+	}
+	label := "  cause"
+	lines := strings.Split(strings.TrimSpace(f.Cause), "\n")
+	for _, line := range lines[:min(len(lines), shownLines)] {
+		rows, label = append(rows, []string{label, line}), ""
+	}
+	return printable(f.ID) + " failed\n" + tableText(rows)
+}
+
+func someOf(ids []string) string {
+	if len(ids) <= shownIDs {
+		return strings.Join(ids, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(ids[:shownIDs], ", "), len(ids)-shownIDs)
+}
+
+func localTime(t time.Time) string { return t.Local().Format("2006-01-02 15:04:05 MST") }
+
+// mendCommand returns the command line that takes a run further. It repeats no
+// URL that holds a secret.
+func mendCommand(c *cli.Context, run *shard.Run) string {
+	command := "meander rerun " + shellWord(run.Name)
+	if place := c.String("store"); place != "" {
+		command += " --store " + shellWord(place)
+	}
+	switch server := c.String("nats"); {
+	case c.Bool("local"):
+		command += " --local"
+	case os.Getenv("MEANDER_NATS") != "":
+	case onCluster(c) && !strings.Contains(server, "@"):
+		command += " --nats " + shellWord(server)
+	case run.Cluster:
+		command += " --local  # or --nats URL, for the cluster"
+	}
+	return command
+}
+
+// shellWord quotes text for a shell, where it needs it.
+func shellWord(text string) string {
+	if regexp.MustCompile(`^[\w./:@-]+$`).MatchString(text) {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}
