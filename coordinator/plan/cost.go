@@ -8,6 +8,7 @@ import (
 
 	"github.com/meander/meander/internal/array"
 	"github.com/meander/meander/internal/diversify"
+	"github.com/meander/meander/internal/fault"
 )
 
 // Estimate is a rough idea of what a run takes.
@@ -27,6 +28,8 @@ const (
 	shardCost = 2e9
 	// mostShards is where shards grow longer instead of more numerous.
 	mostShards = 10_000
+	// maxShards is more than any grid needs, so only --shards can reach it.
+	maxShards = 500_000
 
 	itemCost     = 0.5 // ranking one scored item
 	typicalReach = 20_000
@@ -114,9 +117,14 @@ func (p *Plan) schedule() error {
 		}
 	}
 	target := max(shardCost, total/mostShards)
+	shards := 0
 	for n, w := range p.works {
-		if pass := &m.Passes[n]; pass.Reused == "" {
+		pass := &m.Passes[n]
+		if pass.Reused == "" {
 			pass.Cuts = w.cuts(cmp.Or(p.options.Shards, int(math.Round(w.total()/target))))
+		}
+		if shards += len(pass.Cuts) - 1; shards > maxShards {
+			return fault.Inputf("%d passes make more shards than the limit of %d; ask for fewer with --shards, or leave it out", len(m.Passes), maxShards)
 		}
 	}
 	for n, fit := range m.Fits {

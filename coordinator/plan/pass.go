@@ -112,14 +112,15 @@ func (p *Plan) checkMemory(fit shard.Fit) error {
 		}
 		p.options.Memory = int64(limit)
 	}
-	if p.options.Memory == 0 || fit.Memory <= p.options.Memory {
+	peak := baseBytes + fit.Memory
+	if p.options.Memory == 0 || peak <= p.options.Memory {
 		return nil
 	}
 	m := p.Manifest
 	stage := m.Stages[fit.Stage]
-	need := fmt.Sprintf("%s on the %d users and %d items of %s needs %s of memory, and this machine has %s",
+	need := fmt.Sprintf("%s on the %d users and %d items of %s needs %s MiB of memory, and this machine has %s MiB",
 		m.Cells[fit.Cell].Model.Name, stage.Users, stage.Items, m.Datasets[stage.Dataset].Name,
-		humanize.IBytes(uint64(fit.Memory)), humanize.IBytes(uint64(p.options.Memory)))
+		humanize.Comma(peak>>20), humanize.Comma(p.options.Memory>>20))
 	if p.options.Cluster {
 		p.notice("%s; some worker must have that much", need)
 		return nil

@@ -65,9 +65,13 @@ func (d *decoder) members(entry *yaml.Node, given pairs, name string, f *family)
 
 // expand returns one member's settings. The last parameter varies fastest.
 func (d *decoder) expand(entry *yaml.Node, given pairs, m member, f *family, depth int) []param.Setting {
+	axes := make([][]string, len(m.params))
+	for n, spec := range m.params {
+		axes[n] = d.values(entry, given.get(spec.Name), m, spec)
+	}
 	settings := []param.Setting{{Name: m.Name, Values: param.Values{}}}
-	for _, spec := range m.params {
-		texts := d.values(entry, given.get(spec.Name), m, spec)
+	for n, spec := range m.params {
+		texts := axes[n]
 		settings = d.multiply(entry, settings, len(texts), spec.Applies, func(s *param.Setting, n int) {
 			s.Values[spec.Name] = texts[n]
 		})

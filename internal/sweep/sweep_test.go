@@ -59,7 +59,7 @@ func TestGrids(t *testing.T) {
 var refusals = map[string]string{
 	"modls: [p3]":                              `unknown key "modls" in the sweep; did you mean "models"?`,
 	"models: [tfidf]":                          `model cannot be "tfidf"; did you mean "tfidfrw"?`,
-	"models: [{mdl: p3}]":                    `unknown key "mdl" in models; did you mean "model"?`,
+	"models: [{mdl: p3}]":                      `unknown key "mdl" in models; did you mean "model"?`,
 	"models: [{beta: 1}]":                      `this entry of models needs "model"`,
 	"models: [{model: trw, walk: 5}]":          `unknown key "walk" in model trw; did you mean "walks"?`,
 	"models: [{model: [p3, ease], alpha: 5}]":  `unknown key "alpha" in model p3, ease`,
@@ -82,7 +82,7 @@ var refusals = map[string]string{
 	"models: [{model: p3, beta: {from: 1, to: 0, step: 0.1}}]":                         "must go upwards",
 	"models: [{model: p3, beta: {from: 0, to: 1, step: 0}}]":                           "must go upwards",
 	"models: [{model: p3, beta: {from: 0, to: 1, step: 1e-300}}]":                      "more cells than the limit of 50000",
-	"models: [{model: trw, walks: {from: 1, to: 40000}, seed: {from: 1, to: 40000}}]":  "more cells than the limit of 50000",
+	"models: [{model: trw, walks: {from: 1, to: 300}, seed: {from: 1, to: 300}}]":      "more cells than the limit of 50000",
 	"segments: [{method: buckets, buckets: 4}]":                                        "ends is 4, but must be less than buckets",
 	"diversify: [{method: optd, candidates: 1000}]":                                    "optd",
 	"diversify: [{method: pct-r, lambda: 0.1}]":                                        `unknown key "lambda" in method pct-r`,

@@ -74,37 +74,6 @@ func byMeanBucket(ctx context.Context, e *evidence) ([]float64, float64, error) 
 	return tendency, e.values.Float(gamma.Name), err
 }
 
-// byEntropy compares the entropy of a user's tags with the mean over users.
-func byEntropy(_ context.Context, e *evidence) ([]float64, float64, error) {
-	picksWith := make([]uint16, e.items.width)
-	tagsOn := make([]int, e.values.Int(first.Name)+1) // how many tags are on n picks
-	var tags []uint32
-	sum, least, users := 0.0, math.Inf(1), 0
-	tendency := e.perUser(func(user uint32) (entropy float64) {
-		tags = tags[:0]
-		for _, item := range e.picks.Row(user) {
-			for _, tag := range e.items.tags.Row(item) {
-				if picksWith[tag]++; picksWith[tag] == 1 {
-					tags = append(tags, tag)
-				}
-			}
-		}
-		for _, tag := range tags {
-			tagsOn[picksWith[tag]]++
-			picksWith[tag] = 0
-		}
-		for n := 1; n <= e.picks.Degree(user); n++ {
-			p := float64(n) / float64(len(tags))
-			entropy -= float64(float64(tagsOn[n]) * p * portable.Log2(p))
-			tagsOn[n] = 0
-		}
-		sum, least, users = sum+entropy, min(least, entropy), users+1
-		return entropy
-	})
-	// Rounding must not put the mean of equal entropies below them all.
-	return tendency, max(sum/float64(users), least), nil
-}
-
 // moments returns the mean and the population's standard deviation.
 func moments(xs []float64) (mean, deviation float64) {
 	for _, x := range xs {

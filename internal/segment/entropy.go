@@ -1,0 +1,91 @@
+package segment
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"github.com/meander/meander/internal/graph"
+	"github.com/meander/meander/internal/parallel"
+	"github.com/meander/meander/internal/portable"
+)
+
+// byEntropy compares the entropy of a user's tags with the mean over users.
+//
+// Under features: ratings a popular item has very many tags. So each user's picks
+// go largest first, and users who start alike follow one another and share that work.
+func byEntropy(ctx context.Context, e *evidence) ([]float64, float64, error) {
+	tags := e.items.tags
+	picks := graph.CSR{Start: e.picks.Start, Edge: slices.Clone(e.picks.Edge)}
+	users := make([]uint32, picks.Len())
+	for user := range uint32(len(users)) {
+		users[user] = user
+		slices.SortFunc(picks.Row(user), func(a, b uint32) int { return cmp.Or(tags.Degree(b)-tags.Degree(a), cmp.Compare(a, b)) })
+	}
+	slices.SortFunc(users, func(a, b uint32) int { return slices.Compare(picks.Row(a), picks.Row(b)) })
+
+	tendency, counters := make([]float64, len(users)), make([]*tagCounter, e.threads)
+	err := parallel.Ranges(ctx, e.threads, len(users), 1024, func(thread, from, to int) error {
+		if counters[thread] == nil {
+			counters[thread] = &tagCounter{tags: tags, picksWith: make([]uint16, e.items.width), gained: make([]int, e.values.Int(first.Name))}
+		}
+		for _, user := range users[from:to] {
+			counters[thread].moveTo(picks.Row(user))
+			tendency[user] = counters[thread].entropy()
+		}
+		return nil
+	})
+	sum, least, classified := 0.0, math.Inf(1), 0.0
+	for _, entropy := range tendency {
+		if !math.IsNaN(entropy) {
+			sum, least, classified = sum+entropy, min(least, entropy), classified+1
+		}
+	}
+	// Rounding must not put the mean of equal entropies below them all.
+	return tendency, max(sum/classified, least), err
+}
+
+// tagCounter counts the tags of a stack of picks.
+type tagCounter struct {
+	tags      graph.CSR
+	stack     []uint32
+	picksWith []uint16 // by tag
+	gained    []int    // gained[n] is how many tags are on more than n picks
+}
+
+// moveTo makes the stack equal to picks.
+func (c *tagCounter) moveTo(picks []uint32) {
+	shared := 0
+	for shared < min(len(picks), len(c.stack)) && picks[shared] == c.stack[shared] {
+		shared++
+	}
+	for _, item := range c.stack[shared:] {
+		for _, tag := range c.tags.Row(item) {
+			c.picksWith[tag]--
+			c.gained[c.picksWith[tag]]--
+		}
+	}
+	for _, item := range picks[shared:] {
+		for _, tag := range c.tags.Row(item) {
+			c.gained[c.picksWith[tag]]++
+			c.picksWith[tag]++
+		}
+	}
+	c.stack = picks
+}
+
+// entropy returns −Σ p·log2 p over the tags, where p is the picks with the tag
+// over the number of tags. It is NaN for no picks.
+func (c *tagCounter) entropy() (sum float64) {
+	if len(c.stack) == 0 {
+		return math.NaN()
+	}
+	onMore := 0
+	for n := len(c.stack); n > 0; n-- {
+		p := float64(n) / float64(c.gained[0])
+		sum -= float64(float64(c.gained[n-1]-onMore) * p * portable.Log2(p))
+		onMore = c.gained[n-1]
+	}
+	return sum
+}
