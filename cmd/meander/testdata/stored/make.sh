@@ -7,7 +7,7 @@ set -eu
 meander=$(realpath "${1:?give the meander binary}")
 target=$(realpath "$(dirname "$0")")/${2:?give the name of the new folder, such as v2}
 mkdir "$target"
-scratch=$(mktemp -d)
+scratch=$(realpath "$(mktemp -d)")
 trap 'rm -r "$scratch"' EXIT
 cd "$scratch"
 
@@ -24,4 +24,8 @@ END
 
 # Nothing reads these back.
 rm -r runs/stored/report/report.html runs/stored/report/report.md runs/stored/report/edges runs/stored/report/groups
+# The scratch folder is no part of the run.
+for file in runs/stored/run.json runs/stored/sweep.yaml; do
+	sed "s#$scratch#/synthetic#g" "$file" >edited && mv edited "$file"
+done
 mv runs/stored "$target"

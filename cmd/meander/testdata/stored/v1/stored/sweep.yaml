@@ -1,0 +1,22 @@
+name: stored
+seed: 1
+base: /synthetic
+datasets:
+  - name: synthetic
+    path: data
+    split: {by: time, test: 0.2, validation: 0.2}
+models:
+  - {model: nrrw, beta: 0, engine: walk, recency: 0, seed: 1, variant: auto, walks: 200}
+  - {model: nrrw, beta: 0.5, engine: walk, recency: 0, seed: 1, variant: auto, walks: 200}
+  - {model: itemknn, neighbors: 5, shrink: 0}
+segments:
+  - {method: iwbuckets, buckets: 20, distance: euclidean, first: 10, gamma: 1, scope: all, threshold: 0.1}
+diversify:
+  - {method: none}
+  - {method: pct-r, candidates: 10}
+evaluate:
+  k: [3]
+  candidates: train
+  distance: cosine
+  select: {metric: ndcg, k: 3}
+output: {lists: true}
