@@ -125,7 +125,8 @@ func (s *Status) Failures(ctx context.Context) ([]FailedTask, error) {
 
 func (s *Status) describe(task Task, tasks []Task) FailedTask {
 	run := s.listing.run
-	undone, stage := []Task{task}, 0
+	undone := []Task{task}
+	var stage int
 	if task.IsFit() {
 		stage = run.Fits[task.Fit].Stage
 		undone = slices.DeleteFunc(slices.Clone(tasks), func(other Task) bool {
@@ -156,11 +157,9 @@ func Survey(ctx context.Context, runs store.Store, wanted func(sweep string) boo
 	if err != nil {
 		return nil, err
 	}
+	names = slices.DeleteFunc(names, func(name string) bool { return CheckName(name) != nil })
 	all, refusals := make([]*Status, len(names)), make([]error, len(names))
 	err = parallel.Ranges(ctx, readers, len(names), 1, func(_, i, _ int) error {
-		if CheckName(names[i]) != nil {
-			return nil
-		}
 		run, err := Open(ctx, runs, names[i])
 		if errors.Is(err, fault.ErrInput) || errors.Is(err, fs.ErrPermission) { // as for lost+found
 			refusals[i], err = err, nil

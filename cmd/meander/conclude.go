@@ -22,7 +22,7 @@ const lastLook = 3 * time.Second
 type runReport struct {
 	run     *shard.Run
 	threads int
-	// data writes the parts that need no shard, once.
+	// data waits for the parts that need no shard, which are written beside the scoring.
 	data   func() error
 	tables *reducer.Tables
 }
@@ -34,8 +34,10 @@ func (r *runReport) Write(ctx context.Context) (invalid []string, err error) {
 	} else if err != nil {
 		return nil, err
 	}
-	if err := r.data(); err != nil {
-		return nil, err
+	if r.data() != nil { // the store may have recovered since
+		if err := report.WriteData(ctx, r.run, r.threads); err != nil {
+			return nil, err
+		}
 	}
 	return nil, report.Write(ctx, r.run, r.tables)
 }
@@ -48,7 +50,7 @@ func (d *driver) conclude(run *shard.Run, options coordinator.Options) error {
 	ctx, cancel := context.WithCancel(d.ctx)
 	result := &runReport{run: run, threads: threads(d.c)}
 	result.data = sync.OnceValue(func() error { return report.WriteData(ctx, run, result.threads) })
-	go result.data() //nolint:errcheck // Write gets the same error
+	go result.data() //nolint:errcheck // Write sees to a failure
 	options.Report = result
 
 	err := d.drive(run, options)

@@ -56,7 +56,7 @@ func showStatus(c *cli.Context) error {
 		}
 		return view.render(c), view.State != shard.Running, nil
 	})
-	if err == nil && c.Context.Err() == nil && view.State != shard.Complete {
+	if err == nil && c.Err() == nil && view.State != shard.Complete {
 		err = fmt.Errorf("the run is %s", view.State)
 	}
 	return err
@@ -66,8 +66,8 @@ func showStatus(c *cli.Context) error {
 func watch(c *cli.Context, look func() (text string, over bool, err error)) error {
 	for shown := ""; ; {
 		text, over, err := look()
-		if c.Context.Err() != nil {
-			return nil
+		if c.Err() != nil && c.Bool("watch") {
+			return nil //nolint:nilerr // Ctrl-C is how a watch ends
 		} else if err != nil {
 			return err
 		}
@@ -82,7 +82,7 @@ func watch(c *cli.Context, look func() (text string, over bool, err error)) erro
 			return err
 		}
 		select {
-		case <-c.Context.Done():
+		case <-c.Done():
 		case <-time.After(shard.Beat):
 		}
 	}

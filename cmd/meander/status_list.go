@@ -54,15 +54,16 @@ func printLastSuccesses(c *cli.Context, runs store.Store) error {
 		return err
 	}
 	const name = "meander_last_success_timestamp_seconds"
-	text := "# HELP " + name + " When the sweep's newest complete run finished.\n# TYPE " + name + " gauge\n"
+	var text strings.Builder
+	fmt.Fprintf(&text, "# HELP %s When the sweep's newest complete run finished.\n# TYPE %[1]s gauge\n", name)
 	label := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`)
 	seen := map[string]bool{}
 	for _, success := range complete {
 		if !seen[success.Sweep] {
 			seen[success.Sweep] = true
-			text += fmt.Sprintf("%s{sweep=\"%s\"} %d\n", name, label.Replace(success.Sweep), success.Finished.Unix())
+			fmt.Fprintf(&text, "%s{sweep=\"%s\"} %d\n", name, label.Replace(success.Sweep), success.Finished.Unix())
 		}
 	}
-	_, err = fmt.Fprint(c.App.Writer, text)
+	_, err = fmt.Fprint(c.App.Writer, text.String())
 	return err
 }

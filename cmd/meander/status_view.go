@@ -74,14 +74,14 @@ func (v *runView) render(c *cli.Context) string {
 	if v.Mend != "" {
 		rows = append(rows, []string{"to mend", v.Mend})
 	}
-	text := tableText(rows)
+	parts := []string{tableText(rows)}
 	for _, failure := range v.Failures[:min(len(v.Failures), shownFailures)] {
-		text += "\n" + describeFailure(failure)
+		parts = append(parts, describeFailure(failure))
 	}
 	if more := len(v.Failures) - shownFailures; more > 0 {
-		text += fmt.Sprintf("\n%d more have failed; --json lists them all.\n", more)
+		parts = append(parts, fmt.Sprintf("%d more have failed; --json lists them all.\n", more))
 	}
-	return text
+	return strings.Join(parts, "\n")
 }
 
 func (v *runView) describeState() string {

@@ -70,7 +70,7 @@ func work(c *cli.Context) error {
 		options.Log.Info("serving health and metrics", "address", listener.Addr().String())
 	}
 	q, err := queue.Connect(c.Context, natsConfig(c, options.IdleExit), options.Log)
-	if c.Context.Err() != nil {
+	if c.Err() != nil {
 		return nil // stopped, as asked
 	} else if err != nil {
 		return err

@@ -45,7 +45,9 @@ func admits(t *testing.T, config Config) {
 	defer q.Close()
 	f, _ := feed(t, q, rand.Text())
 	check(t, f.Publish(t.Context(), []string{"a"}))
-	next(t, q).Drop()
+	if !next(t, q).Refuse("why") || (<-f.Events).Kind != Refused {
+		t.Error("the coordinator did not hear the worker")
+	}
 }
 
 // rejects checks that these settings are wrong input, and that nothing gives their secrets away.
@@ -69,7 +71,9 @@ func TestToken(t *testing.T) {
 }
 
 func TestPassword(t *testing.T) {
-	host := serve(t, "authorization {user: meander, password: secret}")
+	// These are the least rights that docs/operating.md asks for.
+	host := serve(t, `authorization {users: [{user: meander, password: secret, permissions: {
+		publish: ["meander.>", "$JS.API.>", "$JS.ACK.>", "_INBOX.>"], subscribe: ["meander.>", "_INBOX.>"]}}]}`)
 	admits(t, Config{URL: host, User: "meander", Password: "secret"})
 	rejects(t, Config{URL: host, User: "meander", Password: "other-secret"})
 	// A URL is cut at these, so part of the password would pass for a host.

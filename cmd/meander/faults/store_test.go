@@ -185,9 +185,6 @@ func TestS3(t *testing.T) {
 		s.hear(worker, refusal.says)
 		s.looksIncomplete(run)
 		s.gate.open()
-		if coordinator.ExitCode(t) != 0 { // it may have been writing the edges
-			coordinator = s.meander("rerun", run)
-		}
 		s.completes(coordinator, run)
 		worker.Kill()
 	}
