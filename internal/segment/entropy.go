@@ -28,7 +28,7 @@ func byEntropy(ctx context.Context, e *evidence) ([]float64, float64, error) {
 	tendency, counters := make([]float64, len(users)), make([]*tagCounter, e.threads)
 	err := parallel.Ranges(ctx, e.threads, len(users), 1024, func(thread, from, to int) error {
 		if counters[thread] == nil {
-			counters[thread] = &tagCounter{tags: tags, picksWith: make([]uint16, e.items.width), gained: make([]int, e.values.Int(first.Name))}
+			counters[thread] = &tagCounter{tags: tags, picksWith: make([]uint16, e.items.width)}
 		}
 		for _, user := range users[from:to] {
 			counters[thread].moveTo(picks.Row(user))
@@ -51,7 +51,8 @@ type tagCounter struct {
 	tags      graph.CSR
 	stack     []uint32
 	picksWith []uint16 // by tag
-	gained    []int    // gained[n] is how many tags are on more than n picks
+	// onMore[depth][n] is how many tags are on more than n of the picks up to that depth.
+	onMore [][]int
 }
 
 // moveTo makes the stack equal to picks.
@@ -63,16 +64,30 @@ func (c *tagCounter) moveTo(picks []uint32) {
 	for _, item := range c.stack[shared:] {
 		for _, tag := range c.tags.Row(item) {
 			c.picksWith[tag]--
-			c.gained[c.picksWith[tag]]--
 		}
 	}
-	for _, item := range picks[shared:] {
-		for _, tag := range c.tags.Row(item) {
-			c.gained[c.picksWith[tag]]++
-			c.picksWith[tag]++
-		}
+	for depth := shared; depth < len(picks); depth++ {
+		c.push(depth, c.tags.Row(picks[depth]))
 	}
 	c.stack = picks
+}
+
+func (c *tagCounter) push(depth int, tags []uint32) {
+	if depth == len(c.onMore) {
+		c.onMore = append(c.onMore, make([]int, depth+1))
+	}
+	onMore, picksWith, fresh := c.onMore[depth], c.picksWith, len(tags)
+	if onMore[depth] = 0; depth > 0 {
+		copy(onMore, c.onMore[depth-1])
+	}
+	for _, tag := range tags {
+		if before := picksWith[tag]; before > 0 {
+			onMore[before]++
+			fresh--
+		}
+		picksWith[tag]++
+	}
+	onMore[0] += fresh
 }
 
 // entropy returns −Σ p·log2 p over the tags, where p is the picks with the tag
@@ -81,11 +96,11 @@ func (c *tagCounter) entropy() (sum float64) {
 	if len(c.stack) == 0 {
 		return math.NaN()
 	}
-	onMore := 0
-	for n := len(c.stack); n > 0; n-- {
-		p := float64(n) / float64(c.gained[0])
-		sum -= float64(float64(c.gained[n-1]-onMore) * p * portable.Log2(p))
-		onMore = c.gained[n-1]
+	onMore, above := c.onMore[len(c.stack)-1], 0
+	for n, tags := range slices.Backward(onMore) {
+		p := float64(n+1) / float64(onMore[0])
+		sum -= float64(float64(tags-above) * p * portable.Log2(p))
+		above = tags
 	}
 	return sum
 }
