@@ -28,6 +28,7 @@ const (
 // interner numbers the distinct ids of one kind, for several threads at once.
 type interner struct {
 	small  []atomic.Uint64 // a bit for each small number that is an id
+	bound  atomic.Uint32   // has every bit that one of those numbers has, so that none is larger
 	seed   maphash.Seed
 	shards [shards]shard
 }
@@ -65,6 +66,7 @@ func (in *interner) intern(b *table.Batch, column int, codes []uint32, q *queue)
 			q[hash%shards] = append(q[hash%shards], lookup{uint32(row), uint32(hash >> 32)})
 		case small[code/64].Load()>>(code%64)&1 == 0:
 			small[code/64].Or(1 << (code % 64))
+			in.bound.Or(code)
 		}
 	}
 	for n, lookups := range q {
@@ -125,10 +127,7 @@ type numbering struct {
 // finish lists the ids. No thread may intern any more.
 func (in *interner) finish() *numbering {
 	n := &numbering{}
-	words := len(in.small)
-	for words > 0 && in.small[words-1].Load() == 0 {
-		words--
-	}
+	words := int(in.bound.Load())/64 + 1
 	n.small = make([]uint32, 64*words)
 	var spelled []byte
 	for i := range words {
