@@ -53,20 +53,14 @@ func forData(path string) (*Sweep, error) {
 		}
 		name, _ = filepath.Abs(path) // so that "." has a name; on failure, Parse says why
 	}
-	name = stem(name)
-	text, err := yaml.Marshal(map[string]any{
-		"name":     name,
-		"datasets": map[string]string{"name": name, "path": path},
-		"models":   []string{"trw", "nrrw", "tfidfrw", "anp3", "p3", "popular"},
-	})
+	s, err := Parse("default.yaml", []byte("{datasets: data, models: [trw, nrrw, tfidfrw, anp3, p3, popular]}"))
 	if err != nil {
 		return nil, err
 	}
-	s, err := Parse("default.yaml", text)
-	if err == nil {
-		s.Datasets[0].Origin = ""
-	}
-	return s, err
+	set := &s.Datasets[0]
+	s.Name = strings.ToValidUTF8(stem(name), "_")
+	set.Name, set.Path, set.Origin = s.Name, path, ""
+	return s, nil
 }
 
 // stem returns a path's last part, without extensions such as .csv.gz.
