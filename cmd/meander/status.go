@@ -67,7 +67,7 @@ func watch(c *cli.Context, look func() (text string, over bool, err error)) erro
 	for shown := ""; ; {
 		text, over, err := look()
 		if c.Err() != nil && c.Bool("watch") {
-			return nil //nolint:nilerr // Ctrl-C is how a watch ends
+			return nil // Ctrl-C is how a watch ends
 		} else if err != nil {
 			return err
 		}
