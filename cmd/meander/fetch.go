@@ -13,7 +13,6 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/schollz/progressbar/v3"
 	"github.com/urfave/cli/v2"
-	"golang.org/x/term"
 
 	"github.com/meander/meander/formats/grouplens"
 	"github.com/meander/meander/internal/fault"
@@ -75,7 +74,7 @@ func fetchRelease(c *cli.Context) error {
 
 // downloadProgress draws a bar on a terminal. Elsewhere it writes a line every few seconds.
 func downloadProgress(c *cli.Context, name string, size int64) io.Writer {
-	if file, ok := c.App.ErrWriter.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+	if isTerminal(os.Stderr) {
 		return progressbar.DefaultBytes(size, name)
 	}
 	return &downloadLines{c: c, name: name, size: size}

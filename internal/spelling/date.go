@@ -44,6 +44,30 @@ func (c *cursor) word(word string) bool {
 	return true
 }
 
+// plainDate is the fast twin of [numericDate] for its commonest spellings:
+// 2006-01-02, 2006-01-02 15:04:05 and 2006-01-02T15:04:05Z.
+func plainDate(text []byte) (micros int64, ok bool) {
+	if len(text) == 20 && text[19] == 'Z' {
+		text = text[:19]
+	}
+	if len(text) != 10 && len(text) != 19 || text[4] != '-' || text[7] != '-' {
+		return 0, false
+	}
+	digits := true
+	pair := func(at int) int {
+		high, low := text[at]-'0', text[at+1]-'0'
+		digits = digits && high <= 9 && low <= 9
+		return int(high)*10 + int(low)
+	}
+	micros, ok = civil(pair(0)*100+pair(2), pair(5), pair(8))
+	if len(text) == 19 {
+		hour, minute, seconds := pair(11), pair(14), pair(17)
+		ok = ok && (text[10] == ' ' || text[10] == 'T') && text[13] == ':' && text[16] == ':' && hour < 24 && minute < 60 && seconds < 60
+		micros += int64(hour*3600+minute*60+seconds) * second
+	}
+	return micros, ok && digits
+}
+
 // numericDate reads three numbers and then perhaps a time of day. The year comes
 // first or last, and has four digits unless order is stated.
 func numericDate(text []byte, order Form) (micros int64, form Form, ok bool) {

@@ -65,7 +65,10 @@ func TestTimes(t *testing.T) {
 
 // FuzzSpelling holds the fast readers to the standard library.
 func FuzzSpelling(f *testing.F) {
-	for _, seed := range []string{"0", "12345678", "1234567890123456", "0.029", "4,5", "2023-11-14T22:13:20.5+02:00", "1/2/2024 1:05 PM", "2 Jan 2006"} {
+	for _, seed := range []string{
+		"0", "12345678", "1234567890123456", "0.029", "4,5", "2023-11-14T22:13:20.5+02:00", "1/2/2024 1:05 PM", "2 Jan 2006",
+		"2024-02-29", "2023-11-14 22:13:20", "2023-11-14T22:13:20Z",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
@@ -76,6 +79,11 @@ func FuzzSpelling(f *testing.F) {
 		got, ours := Number([]byte(text), false)
 		if want, err := strconv.ParseFloat(text, 64); err == nil && ours == nil && got != want {
 			t.Errorf("Number gave %v", got)
+		}
+		if fast, ok := plainDate([]byte(text)); ok {
+			if want, _, ok := numericDate([]byte(text), Certain); !ok || fast != want {
+				t.Errorf("plainDate gave %v", time.UnixMicro(fast))
+			}
 		}
 		micros, _, ours := new(TimeFormat).Text([]byte(text), false)
 		if want, err := time.Parse(time.RFC3339Nano, text); err == nil && ours == nil && micros != want.UnixMicro() {

@@ -101,6 +101,9 @@ func (f *TimeFormat) Text(text []byte, decimalComma bool) (int64, Form, error) {
 		micros, err := parseLayout(f.layout, string(bytes.TrimSpace(text)))
 		return micros, Certain, err
 	}
+	if micros, ok := plainDate(text); ok {
+		return micros, Certain, nil
+	}
 	if whole, ok := Digits(text); ok {
 		return f.Whole(int64(whole))
 	}
