@@ -53,7 +53,10 @@ func newInterner() *interner {
 // that each shard is locked once a batch.
 type queue [shards][]lookup
 
-type lookup struct{ row, hash uint32 }
+type lookup struct {
+	row, hash uint32
+	loaded    uint64 // by warm
+}
 
 // intern notes the ids of a batch's column, and fills in the codes that are hashed.
 func (in *interner) intern(b *table.Batch, column int, codes []uint32, q *queue) {
@@ -63,7 +66,7 @@ func (in *interner) intern(b *table.Batch, column int, codes []uint32, q *queue)
 		case b.Rejected[row]:
 		case code == hashed:
 			hash := maphash.Bytes(in.seed, b.Text(column, row))
-			q[hash%shards] = append(q[hash%shards], lookup{uint32(row), uint32(hash >> 32)})
+			q[hash%shards] = append(q[hash%shards], lookup{row: uint32(row), hash: uint32(hash >> 32)})
 		case small[code/64].Load()>>(code%64)&1 == 0:
 			small[code/64].Or(1 << (code % 64))
 			in.bound.Or(code)
@@ -75,11 +78,30 @@ func (in *interner) intern(b *table.Batch, column int, codes []uint32, q *queue)
 		}
 		s := &in.shards[n]
 		s.Lock()
+		s.warm(lookups)
 		for _, l := range lookups {
 			codes[l.row] = smallIDs + (s.place(b.Text(column, int(l.row)), l.hash)<<shardBits | uint32(n))
 		}
 		s.Unlock()
 		q[n] = lookups[:0]
+	}
+}
+
+// warm brings into the cache what lookups will need. Each takes three loads that
+// wait for one another. Made a step at a time, those of different lookups overlap.
+func (s *shard) warm(lookups []lookup) {
+	if len(s.slots) == 0 {
+		return
+	}
+	for i := range lookups {
+		lookups[i].loaded = uint64(s.slots[lookups[i].hash&uint32(len(s.slots)-1)].place)
+	}
+	for i := range lookups {
+		lookups[i].loaded = s.ids.End[max(1, lookups[i].loaded)-1]
+	}
+	for i, l := range lookups {
+		const usualLength = 24 // an id often lies across two cache lines
+		lookups[i].loaded = uint64(s.ids.Bytes[l.loaded-1] + s.ids.Bytes[l.loaded-min(l.loaded, usualLength)])
 	}
 }
 

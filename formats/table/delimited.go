@@ -135,11 +135,24 @@ func (d *delimited) whole(lines []byte, final bool) int {
 	var fields []field
 	for next := 0; next < len(lines); {
 		at := next
+		if next += bytes.IndexByte(lines[at:], '\n') + 1; d.closesAll(lines[at:next]) {
+			continue
+		}
 		if fields, next = d.row(fields[:0], lines, at); isUndecided(fields) {
 			return at
 		}
 	}
 	return len(lines)
+}
+
+// closesAll is a quick test that a line leaves no quote open. It may deny that
+// wrongly. An open quote is the line's last, or is followed only by doubled ones.
+func (d *delimited) closesAll(line []byte) bool {
+	if bytes.IndexByte(line, '"') < 0 {
+		return true
+	}
+	last := bytes.LastIndexByte(line, '"')
+	return last > 0 && line[last-1] > '"' && line[last-1] != d.delimiter[len(d.delimiter)-1]
 }
 
 func isUndecided(fields []field) bool {

@@ -24,11 +24,11 @@ func splitAll(d *delimited, text string, fast bool) (rows []string) {
 	return rows
 }
 
-// FuzzPlain holds the fast splitter to its plain twin.
+// FuzzPlain holds the fast ways of splitting text to the general one.
 func FuzzPlain(f *testing.F) {
 	for which, delimiter := range delimiters {
 		for _, text := range []string{
-			"1,2,3,4\n5,,7,\r\n", "1,2,3\n4,5,6,7,8\n", " 1,2,3 ,4\n", "1,2,3,4\n,,,\n", "1,\"2,\",4\n", "1:2,3,4:\n",
+			"1,2,3,4\n5,,7,\r\n", "1,2,3\n4,5,6,7,8\n", " 1,2,3 ,4\n", "1,2,3,4\n,,,\n", "1,\"2,\",4\n", "1:2,3,4:\n", "a\"b,\"c\n\",4\n",
 			strings.Repeat("1,2,3,4\r\n", 3000), strings.Repeat("x", 3000) + ",2,3,4\n",
 		} {
 			f.Add(strings.ReplaceAll(text, ",", delimiter), uint8(which), true)
@@ -43,6 +43,11 @@ func FuzzPlain(f *testing.F) {
 		text = strings.TrimSuffix(text, "\n") + "\n"
 		if fast, slow := splitAll(d, text, true), splitAll(d, text, false); !slices.Equal(fast, slow) {
 			t.Errorf("got %q, want %q", fast, slow)
+		}
+		lines := []byte(text + strings.Repeat(" ", padding))[:len(text)]
+		end := strings.Index(text, "\n") + 1
+		if fields, next := d.row(nil, lines, 0); d.closesAll(lines[:end]) && (next != end || isUndecided(fields)) {
+			t.Error("the first line leaves a quote open")
 		}
 	})
 }
