@@ -15,9 +15,10 @@ SHA256 = $(if $(shell command -v sha256sum),sha256sum,shasum -a 256)
 # soak
 FAULTS ?= 200
 SEED ?= 1
-# race
-CONCURRENT = ./coordinator/... ./worker/... ./shard/... ./reducer/... ./explore/... ./formats/... \
-	./internal/parallel/... ./internal/store/...
+# race: the scripts of cmd/meander take the planner, the queue, the worker and the models through one process.
+CONCURRENT = ./cmd/meander ./coordinator ./worker/... ./shard/... ./reducer ./explore \
+	./formats/dataset ./formats/result ./formats/table ./internal/parallel ./internal/split ./internal/store \
+	./internal/model/bpr ./internal/model/neighbor
 
 .PHONY: build test race lint demo bench soak install dist clean
 
