@@ -48,10 +48,11 @@ func useStoredRun(t *testing.T, version string) {
 		}
 	}
 	// Columns may be added, so the tables are compared by their figures.
-	sameFigures := "compare untouched stored"
+	gates := []string{"compare untouched stored"}
 	for _, metric := range []string{"auc", "precision", "ndcg", "surprisal", "ild", "entropy", "gini"} {
-		sameFigures += " --fail-if " + metric + "<0 --fail-if " + metric + ">0"
+		gates = append(gates, metric+"<0", metric+">0")
 	}
+	sameFigures := strings.Join(gates, " --fail-if ")
 
 	complete()
 	meander("export stored --cell best --as-evaluated --out best.csv")
