@@ -112,9 +112,9 @@ func (s *site) wantClosed(t *testing.T) {
 
 func newToken() string { return "t" + rand.Text() }
 
-func meander(t *testing.T, args ...string) string {
+func meander(t *testing.T, args ...string) {
 	t.Helper()
-	return testenv.Run(t, "", nil, testenv.Binary(t), args...)
+	testenv.Run(t, "", nil, testenv.Binary(t), args...)
 }
 
 func generate(t *testing.T, dir string) {
