@@ -1,4 +1,4 @@
-// Package baseline holds the models that learn nothing about the user.
+// Package baseline holds the simplest models, which need no fit.
 package baseline
 
 import (

@@ -31,6 +31,7 @@ var Models = []*model.Definition{
 	ease.EASE,
 	baseline.Popular,
 	baseline.Random,
+	baseline.Paths,
 	external.Model,
 	routed.Routed,
 	walk.Adaptive,
