@@ -26,3 +26,9 @@ func TestRandomIsUniformAndDiffersByUserAndSeed(t *testing.T) {
 		t.Errorf("scores by tenth: %v", tenths)
 	}
 }
+
+func TestPathsCountsThreeStepPaths(t *testing.T) {
+	// The first user shares two items with themself, and one with each of the others.
+	got := modeltest.Score(modeltest.Graph([][]uint32{{0, 1}, {1, 2}, {1, 2}}), modeltest.Cell(Paths, nil))
+	modeltest.Near(t, got, modeltest.Table{{2, 4, 2}, {1, 5, 4}, {1, 5, 4}}, 0, 0)
+}
