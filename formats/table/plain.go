@@ -103,7 +103,7 @@ func (d *delimited) hasBlanks(window []byte) bool {
 
 // hasRun reports whether a window may have several blanks in a row.
 func hasRun(window []byte) bool {
-	return bytes.Contains(window, []byte("  ")) || bytes.IndexByte(window, '\t') >= 0
+	return bytes.Contains(window, []byte("  ")) || bytes.Contains(window, []byte(" \r")) || bytes.IndexByte(window, '\t') >= 0
 }
 
 // paired reports whether each row's marks, but for the last, come in adjacent pairs.

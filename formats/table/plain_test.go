@@ -28,7 +28,7 @@ func splitAll(d *delimited, text string, fast bool) (rows []string) {
 func FuzzPlain(f *testing.F) {
 	for which, delimiter := range delimiters {
 		for _, text := range []string{
-			"1,2,3,4\n5,,7,\r\n", "1,2,3\n4,5,6,7,8\n", " 1,2,3 ,4\n", "1,2,3,4\n,,,\n", "1,\"2,\",4\n", "1:2,3,4:\n", "a\"b,\"c\n\",4\n",
+			"1,2,3,4\n5,,7,\r\n", "1,2,3\n4,5,6,7,8\n", " 1,2,3 ,4\n", "1,2,3,4\n,,,\n", "1,\"2,\",4\n", "1:2,3,4:\n", "1,\r,3\n", "a\"b,\"c\n\",4\n",
 			strings.Repeat("1,2,3,4\r\n", 3000), strings.Repeat("x", 3000) + ",2,3,4\n",
 		} {
 			f.Add(strings.ReplaceAll(text, ",", delimiter), uint8(which), true)
