@@ -27,6 +27,30 @@ func gatherAVX2(dst []uint32, table []uint32, at []uint32)
 func pickAVX2(random []uint32, start []uint32, rows []uint32)
 
 //go:noescape
+func addAtAVX2(sum []float32, at []uint32, x float32)
+
+//go:noescape
+func addEachAtAVX2(sum []float32, at []uint32, x []float32)
+
+//go:noescape
+func countAtAVX2(counts []uint32, at []uint32)
+
+//go:noescape
+func affineAVX2(dst []float32, x []float32, factor float32, offset float32)
+
+//go:noescape
+func multiplyAVX2(dst []float32, x []float32, y []float32)
+
+//go:noescape
+func reciprocalAVX2(dst []float32, x []float32)
+
+//go:noescape
+func gapAVX2(dst []float32, x []float32, from float32, floor float32)
+
+//go:noescape
+func jaccardAVX2(dst []float32, sizes []float32, shared []float32, size float32)
+
+//go:noescape
 func sumRowsAVX2(dst []Lanes, src []Lanes, start []uint32, edge []uint32)
 
 //go:noescape

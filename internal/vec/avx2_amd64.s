@@ -692,6 +692,369 @@ rows_rest_test:
 	VZEROUPPER
 	RET
 
+// func addAtAVX2(sum []float32, at []uint32, x float32)
+// Requires: AVX
+TEXT ·addAtAVX2(SB), NOSPLIT, $0-52
+	VBROADCASTSS x+48(FP), Y0
+	MOVQ         sum_base+0(FP), AX
+	MOVQ         at_base+24(FP), CX
+	MOVQ         at_len+32(FP), DX
+	XORQ         BX, BX
+	LEAQ         -7(DX), SI
+	JMP          groups_test
+
+groups:
+	MOVL   (CX)(BX*4), DI
+	MOVL   4(CX)(BX*4), R8
+	MOVL   8(CX)(BX*4), R9
+	MOVL   12(CX)(BX*4), R10
+	MOVL   16(CX)(BX*4), R11
+	MOVL   20(CX)(BX*4), R12
+	MOVL   24(CX)(BX*4), R13
+	MOVL   28(CX)(BX*4), R14
+	VADDSS (AX)(DI*4), X0, X1
+	VMOVSS X1, (AX)(DI*4)
+	VADDSS (AX)(R8*4), X0, X1
+	VMOVSS X1, (AX)(R8*4)
+	VADDSS (AX)(R9*4), X0, X1
+	VMOVSS X1, (AX)(R9*4)
+	VADDSS (AX)(R10*4), X0, X1
+	VMOVSS X1, (AX)(R10*4)
+	VADDSS (AX)(R11*4), X0, X1
+	VMOVSS X1, (AX)(R11*4)
+	VADDSS (AX)(R12*4), X0, X1
+	VMOVSS X1, (AX)(R12*4)
+	VADDSS (AX)(R13*4), X0, X1
+	VMOVSS X1, (AX)(R13*4)
+	VADDSS (AX)(R14*4), X0, X1
+	VMOVSS X1, (AX)(R14*4)
+	ADDQ   $+8, BX
+
+groups_test:
+	CMPQ BX, SI
+	JLT  groups
+	JMP  rest_test
+
+rest:
+	MOVL   (CX)(BX*4), SI
+	VADDSS (AX)(SI*4), X0, X1
+	VMOVSS X1, (AX)(SI*4)
+	ADDQ   $+1, BX
+
+rest_test:
+	CMPQ BX, DX
+	JLT  rest
+	VZEROUPPER
+	RET
+
+// func addEachAtAVX2(sum []float32, at []uint32, x []float32)
+// Requires: AVX
+TEXT ·addEachAtAVX2(SB), NOSPLIT, $0-72
+	MOVQ x_base+48(FP), AX
+	MOVQ sum_base+0(FP), CX
+	MOVQ at_base+24(FP), DX
+	MOVQ at_len+32(FP), BX
+	XORQ SI, SI
+	LEAQ -7(BX), DI
+	JMP  groups_test
+
+groups:
+	MOVL   (DX)(SI*4), R8
+	MOVL   4(DX)(SI*4), R9
+	MOVL   8(DX)(SI*4), R10
+	MOVL   12(DX)(SI*4), R11
+	MOVL   16(DX)(SI*4), R12
+	MOVL   20(DX)(SI*4), R13
+	MOVL   24(DX)(SI*4), R14
+	MOVL   28(DX)(SI*4), R15
+	VMOVSS (AX)(SI*4), X0
+	VADDSS (CX)(R8*4), X0, X0
+	VMOVSS X0, (CX)(R8*4)
+	VMOVSS 4(AX)(SI*4), X0
+	VADDSS (CX)(R9*4), X0, X0
+	VMOVSS X0, (CX)(R9*4)
+	VMOVSS 8(AX)(SI*4), X0
+	VADDSS (CX)(R10*4), X0, X0
+	VMOVSS X0, (CX)(R10*4)
+	VMOVSS 12(AX)(SI*4), X0
+	VADDSS (CX)(R11*4), X0, X0
+	VMOVSS X0, (CX)(R11*4)
+	VMOVSS 16(AX)(SI*4), X0
+	VADDSS (CX)(R12*4), X0, X0
+	VMOVSS X0, (CX)(R12*4)
+	VMOVSS 20(AX)(SI*4), X0
+	VADDSS (CX)(R13*4), X0, X0
+	VMOVSS X0, (CX)(R13*4)
+	VMOVSS 24(AX)(SI*4), X0
+	VADDSS (CX)(R14*4), X0, X0
+	VMOVSS X0, (CX)(R14*4)
+	VMOVSS 28(AX)(SI*4), X0
+	VADDSS (CX)(R15*4), X0, X0
+	VMOVSS X0, (CX)(R15*4)
+	ADDQ   $+8, SI
+
+groups_test:
+	CMPQ SI, DI
+	JLT  groups
+	JMP  rest_test
+
+rest:
+	MOVL   (DX)(SI*4), DI
+	VMOVSS (AX)(SI*4), X0
+	VADDSS (CX)(DI*4), X0, X0
+	VMOVSS X0, (CX)(DI*4)
+	ADDQ   $+1, SI
+
+rest_test:
+	CMPQ SI, BX
+	JLT  rest
+	VZEROUPPER
+	RET
+
+// func countAtAVX2(counts []uint32, at []uint32)
+// Requires: AVX
+TEXT ·countAtAVX2(SB), NOSPLIT, $0-48
+	MOVQ counts_base+0(FP), AX
+	MOVQ at_base+24(FP), CX
+	MOVQ at_len+32(FP), DX
+	XORQ BX, BX
+	LEAQ -7(DX), SI
+	JMP  groups_test
+
+groups:
+	MOVL (CX)(BX*4), DI
+	MOVL 4(CX)(BX*4), R8
+	MOVL 8(CX)(BX*4), R9
+	MOVL 12(CX)(BX*4), R10
+	MOVL 16(CX)(BX*4), R11
+	MOVL 20(CX)(BX*4), R12
+	MOVL 24(CX)(BX*4), R13
+	MOVL 28(CX)(BX*4), R14
+	ADDL $0x01, (AX)(DI*4)
+	ADDL $0x01, (AX)(R8*4)
+	ADDL $0x01, (AX)(R9*4)
+	ADDL $0x01, (AX)(R10*4)
+	ADDL $0x01, (AX)(R11*4)
+	ADDL $0x01, (AX)(R12*4)
+	ADDL $0x01, (AX)(R13*4)
+	ADDL $0x01, (AX)(R14*4)
+	ADDQ $+8, BX
+
+groups_test:
+	CMPQ BX, SI
+	JLT  groups
+	JMP  rest_test
+
+rest:
+	MOVL (CX)(BX*4), SI
+	ADDL $0x01, (AX)(SI*4)
+	ADDQ $+1, BX
+
+rest_test:
+	CMPQ BX, DX
+	JLT  rest
+	VZEROUPPER
+	RET
+
+// func affineAVX2(dst []float32, x []float32, factor float32, offset float32)
+// Requires: AVX, AVX2
+TEXT ·affineAVX2(SB), NOSPLIT, $0-56
+	VBROADCASTSS factor+48(FP), Y0
+	VBROADCASTSS offset+52(FP), Y1
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         dst_len+8(FP), CX
+	XORQ         DX, DX
+	VPXOR        Y2, Y2, Y2
+	MOVQ         x_base+24(FP), SI
+	LEAQ         -7(CX), BX
+	JMP          vectors_test
+
+vectors:
+	VMOVUPS (SI)(DX*4), Y2
+	VMULPS  Y0, Y2, Y2
+	VADDPS  Y1, Y2, Y2
+	VMOVUPS Y2, (AX)(DX*4)
+	ADDQ    $+8, DX
+
+vectors_test:
+	CMPQ DX, BX
+	JLT  vectors
+	JMP  rest_test
+
+rest:
+	VBROADCASTSS (SI)(DX*4), Y2
+	VMULPS       Y0, Y2, Y2
+	VADDPS       Y1, Y2, Y2
+	VMOVSS       X2, (AX)(DX*4)
+	ADDQ         $+1, DX
+
+rest_test:
+	CMPQ DX, CX
+	JLT  rest
+	VZEROUPPER
+	RET
+
+// func multiplyAVX2(dst []float32, x []float32, y []float32)
+// Requires: AVX, AVX2
+TEXT ·multiplyAVX2(SB), NOSPLIT, $0-72
+	MOVQ  dst_base+0(FP), AX
+	MOVQ  dst_len+8(FP), CX
+	XORQ  DX, DX
+	VPXOR Y0, Y0, Y0
+	VPXOR Y1, Y1, Y1
+	MOVQ  x_base+24(FP), SI
+	MOVQ  y_base+48(FP), DI
+	LEAQ  -7(CX), BX
+	JMP   vectors_test
+
+vectors:
+	VMOVUPS (SI)(DX*4), Y0
+	VMOVUPS (DI)(DX*4), Y1
+	VMULPS  Y1, Y0, Y0
+	VMOVUPS Y0, (AX)(DX*4)
+	ADDQ    $+8, DX
+
+vectors_test:
+	CMPQ DX, BX
+	JLT  vectors
+	JMP  rest_test
+
+rest:
+	VBROADCASTSS (SI)(DX*4), Y0
+	VBROADCASTSS (DI)(DX*4), Y1
+	VMULPS       Y1, Y0, Y0
+	VMOVSS       X0, (AX)(DX*4)
+	ADDQ         $+1, DX
+
+rest_test:
+	CMPQ DX, CX
+	JLT  rest
+	VZEROUPPER
+	RET
+
+DATA unit<>+0(SB)/4, $(1.0)
+GLOBL unit<>(SB), RODATA|NOPTR, $4
+
+// func reciprocalAVX2(dst []float32, x []float32)
+// Requires: AVX, AVX2
+TEXT ·reciprocalAVX2(SB), NOSPLIT, $0-48
+	VBROADCASTSS unit<>+0(SB), Y0
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         dst_len+8(FP), CX
+	XORQ         DX, DX
+	VPXOR        Y1, Y1, Y1
+	MOVQ         x_base+24(FP), SI
+	LEAQ         -7(CX), BX
+	JMP          vectors_test
+
+vectors:
+	VMOVUPS (SI)(DX*4), Y1
+	VDIVPS  Y1, Y0, Y1
+	VMOVUPS Y1, (AX)(DX*4)
+	ADDQ    $+8, DX
+
+vectors_test:
+	CMPQ DX, BX
+	JLT  vectors
+	JMP  rest_test
+
+rest:
+	VBROADCASTSS (SI)(DX*4), Y1
+	VDIVPS       Y1, Y0, Y1
+	VMOVSS       X1, (AX)(DX*4)
+	ADDQ         $+1, DX
+
+rest_test:
+	CMPQ DX, CX
+	JLT  rest
+	VZEROUPPER
+	RET
+
+// func gapAVX2(dst []float32, x []float32, from float32, floor float32)
+// Requires: AVX, AVX2
+TEXT ·gapAVX2(SB), NOSPLIT, $0-56
+	VBROADCASTSS from+48(FP), Y0
+	VBROADCASTSS floor+52(FP), Y1
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         dst_len+8(FP), CX
+	XORQ         DX, DX
+	VPXOR        Y2, Y2, Y2
+	MOVQ         x_base+24(FP), SI
+	LEAQ         -7(CX), BX
+	JMP          vectors_test
+
+vectors:
+	VMOVUPS (SI)(DX*4), Y2
+	VSUBPS  Y2, Y0, Y3
+	VSUBPS  Y0, Y2, Y2
+	VMAXPS  Y3, Y2, Y2
+	VMAXPS  Y1, Y2, Y2
+	VMOVUPS Y2, (AX)(DX*4)
+	ADDQ    $+8, DX
+
+vectors_test:
+	CMPQ DX, BX
+	JLT  vectors
+	JMP  rest_test
+
+rest:
+	VBROADCASTSS (SI)(DX*4), Y2
+	VSUBPS       Y2, Y0, Y3
+	VSUBPS       Y0, Y2, Y2
+	VMAXPS       Y3, Y2, Y2
+	VMAXPS       Y1, Y2, Y2
+	VMOVSS       X2, (AX)(DX*4)
+	ADDQ         $+1, DX
+
+rest_test:
+	CMPQ DX, CX
+	JLT  rest
+	VZEROUPPER
+	RET
+
+// func jaccardAVX2(dst []float32, sizes []float32, shared []float32, size float32)
+// Requires: AVX, AVX2
+TEXT ·jaccardAVX2(SB), NOSPLIT, $0-76
+	VBROADCASTSS size+72(FP), Y0
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         dst_len+8(FP), CX
+	XORQ         DX, DX
+	VPXOR        Y1, Y1, Y1
+	VPXOR        Y2, Y2, Y2
+	MOVQ         sizes_base+24(FP), SI
+	MOVQ         shared_base+48(FP), DI
+	LEAQ         -7(CX), BX
+	JMP          vectors_test
+
+vectors:
+	VMOVUPS (SI)(DX*4), Y1
+	VMOVUPS (DI)(DX*4), Y2
+	VADDPS  Y0, Y1, Y1
+	VSUBPS  Y2, Y1, Y1
+	VDIVPS  Y1, Y2, Y1
+	VMOVUPS Y1, (AX)(DX*4)
+	ADDQ    $+8, DX
+
+vectors_test:
+	CMPQ DX, BX
+	JLT  vectors
+	JMP  rest_test
+
+rest:
+	VBROADCASTSS (SI)(DX*4), Y1
+	VBROADCASTSS (DI)(DX*4), Y2
+	VADDPS       Y0, Y1, Y1
+	VSUBPS       Y2, Y1, Y1
+	VDIVPS       Y1, Y2, Y1
+	VMOVSS       X1, (AX)(DX*4)
+	ADDQ         $+1, DX
+
+rest_test:
+	CMPQ DX, CX
+	JLT  rest
+	VZEROUPPER
+	RET
+
 // func sumRowsAVX2(dst []Lanes, src []Lanes, start []uint32, edge []uint32)
 // Requires: AVX, AVX2
 TEXT ·sumRowsAVX2(SB), NOSPLIT, $0-96

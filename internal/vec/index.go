@@ -3,8 +3,11 @@ package vec
 import "unsafe"
 
 var (
-	gather = gatherGo
-	pick   = pickGo
+	gather    = gatherGo
+	pick      = pickGo
+	addAt     = addAtGo
+	addEachAt = addEachAtGo
+	countAt   = countAtGo
 )
 
 // Gather sets each of dst to table[at]. dst may be at.
@@ -34,16 +37,28 @@ func pickGo(random, start, rows []uint32) {
 }
 
 // AddAt adds x to each of the given places of sum.
-func AddAt(sum []float32, at []uint32, x float32) {
+func AddAt(sum []float32, at []uint32, x float32) { addAt(sum, at, x) }
+
+func addAtGo(sum []float32, at []uint32, x float32) {
 	for _, index := range at {
 		sum[index] += x
 	}
 }
 
 // AddEachAt adds each of x to its given place of sum, in order.
-func AddEachAt(sum []float32, at []uint32, x []float32) {
-	x = x[:len(at)]
+func AddEachAt(sum []float32, at []uint32, x []float32) { addEachAt(sum, at, x[:len(at)]) }
+
+func addEachAtGo(sum []float32, at []uint32, x []float32) {
 	for i, index := range at {
 		sum[index] += x[i]
+	}
+}
+
+// CountAt adds 1 to each of the given places of counts.
+func CountAt(counts, at []uint32) { countAt(counts, at) }
+
+func countAtGo(counts, at []uint32) {
+	for _, index := range at {
+		counts[index]++
 	}
 }

@@ -29,10 +29,3 @@ func sumRowsGo(dst, src []Lanes, start, edge []uint32) {
 		}
 	}
 }
-
-// Times multiplies each of x by factor.
-func Times(x []float32, factor float32) {
-	for i := range x {
-		x[i] *= factor
-	}
-}

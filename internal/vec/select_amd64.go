@@ -10,6 +10,8 @@ func init() {
 	scale, foldMax, atLeast, outrank = scaleAVX2, foldMaxAVX2, atLeastAVX2, outrankAVX2
 	fill, draw = fillAVX2, drawAVX2
 	gather, pick = gatherAVX2, pickAVX2
+	addAt, addEachAt, countAt = addAtAVX2, addEachAtAVX2, countAtAVX2
+	affine, multiply, reciprocal, gap, jaccard = affineAVX2, multiplyAVX2, reciprocalAVX2, gapAVX2, jaccardAVX2
 	sumRows = sumRowsAVX2
 	margin, descend, combine = marginAVX2, descendAVX2, combineAVX2
 	subtractProduct = subtractProductAVX2

@@ -134,3 +134,44 @@ func TestMatrixTwins(t *testing.T) {
 		return tiles[0]
 	})
 }
+
+func TestScatteringTwins(t *testing.T) {
+	twins(t, "addAt", addAt, addAtGo, func(f func([]float32, []uint32, float32), m maker) any {
+		sum := m.floats(9)
+		f(sum, m.indexes(m.n, len(sum)), m.Float32())
+		return sum
+	})
+	twins(t, "addEachAt", addEachAt, addEachAtGo, func(f func([]float32, []uint32, []float32), m maker) any {
+		sum := m.floats(9)
+		f(sum, m.indexes(m.n, len(sum)), m.floats(m.n))
+		return sum
+	})
+	twins(t, "countAt", countAt, countAtGo, func(f func(counts, at []uint32), m maker) any {
+		counts := m.indexes(9, 100)
+		f(counts, m.indexes(m.n, len(counts)))
+		return counts
+	})
+}
+
+func TestArithmeticTwins(t *testing.T) {
+	// inPlace lets do change all but the last of some values, and returns their bits.
+	inPlace := func(m maker, do func(x []float32)) any {
+		x := m.floats(m.n + 1)
+		do(x[:m.n])
+		return words(x)
+	}
+	withTwoNumbers := func(f func(dst, x []float32, a, b float32), m maker) any {
+		return inPlace(m, func(x []float32) { f(x, x, m.Float32(), m.Float32()) })
+	}
+	twins(t, "affine", affine, affineGo, withTwoNumbers)
+	twins(t, "gap", gap, gapGo, withTwoNumbers)
+	twins(t, "multiply", multiply, multiplyGo, func(f func(dst, x, y []float32), m maker) any {
+		return inPlace(m, func(x []float32) { f(x, x, m.floats(m.n)) })
+	})
+	twins(t, "reciprocal", reciprocal, reciprocalGo, func(f func(dst, x []float32), m maker) any {
+		return inPlace(m, func(x []float32) { f(x, x) })
+	})
+	twins(t, "jaccard", jaccard, jaccardGo, func(f func(dst, sizes, shared []float32, size float32), m maker) any {
+		return inPlace(m, func(x []float32) { f(x, x, m.floats(m.n), m.Float32()) })
+	})
+}

@@ -20,12 +20,12 @@ type exact struct {
 	work  exactWork
 	needs []int // positions in weightings
 
-	chances        []float64
-	starts         []float32
-	met            *sparse.Sum   // by user
-	ends           []*sparse.Sum // by item, for each weighting
-	shared         []float32
-	degrees, pairs []float32
+	chances []float64
+	starts  []float32
+	met     *sparse.Sum   // by user
+	ends    []*sparse.Sum // by item, for each weighting
+	shared  []float32
+	factors []float32
 
 	lanes *lanes // made on first use
 }
@@ -108,18 +108,16 @@ func (e *exact) spreadAlone(user uint32) (reach []uint32) {
 		e.met.WeighRows(e.Items, items, shares)
 		met, mass := e.met.Take()
 
-		e.degrees, e.pairs = sized(e.degrees, len(met)), sized(e.pairs, len(met))
-		vec.Gather(e.degrees, e.degree, met)
+		e.factors = sized(e.factors, len(met))
+		vec.Gather(e.factors, e.inverseDegree, met)
+		vec.Multiply(mass, mass, e.factors)
 		if w.pair != nil {
-			w.pair(e.pairs, meetings{e.degree[user], e.degrees, e.shared, e.meanJaccard})
+			vec.Gather(e.factors, w.user, met)
+			w.pair(e.factors, meetings{w.user[user], e.factors, e.shared, e.meanJaccard})
+			vec.Multiply(mass, mass, e.factors)
 		}
-		for n := range mass {
-			if mass[n] /= e.degrees[n]; w.pair != nil {
-				mass[n] *= e.pairs[n]
-			}
-			// All weightings must reach the same items, even where a sum underflows.
-			mass[n] = max(mass[n], math.SmallestNonzeroFloat32)
-		}
+		// All weightings must reach the same items, even where a product underflows.
+		vec.Gap(mass, mass, 0, math.SmallestNonzeroFloat32)
 		e.ends[at].WeighRows(e.Users, met, mass)
 		reach, e.sums[at] = e.ends[at].Take()
 	}

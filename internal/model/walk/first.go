@@ -30,9 +30,7 @@ func (f *firstStep) draw(p *pass, random *vec.Random, user uint32, walks int, ro
 			random.Fill(drawn)
 			f.invert(drawn)
 		}
-		for _, n := range drawn {
-			counts[n]++
-		}
+		vec.CountAt(counts, drawn)
 	}
 	return counts
 }

@@ -8,8 +8,8 @@ import (
 // lanes is the exact engine's room for users who go side by side, one in each
 // lane. No lane touches another.
 type lanes struct {
-	users          []uint32
-	degrees, pairs vec.Lanes
+	users      []uint32
+	own, pairs vec.Lanes // what the weighting takes those users by, and gives
 
 	starts       []vec.Lanes   // by item; zero between uses
 	mass, shared []vec.Lanes   // by user
@@ -36,8 +36,8 @@ func (e *exact) scoreInLanes(users []uint32, positions []int, sink model.Sink) {
 	}
 	l := e.lanes
 	l.users = l.users[:0]
-	for lane, at := range positions {
-		l.users, l.degrees[lane] = append(l.users, users[at]), e.degree[users[at]]
+	for _, at := range positions {
+		l.users = append(l.users, users[at])
 	}
 
 	var overlaps bool
@@ -81,21 +81,19 @@ func (e *exact) spreadInLanes(ends []vec.Lanes, w boundWeighting) {
 	}
 	e.meetInLanes(l.mass)
 
-	used := len(l.users)
-	for other, degree := range e.degree {
-		mass := l.mass[other][:used]
-		vec.Times(mass, 1/degree)
+	vec.Gather(l.own[:], w.user, l.users)
+	for other, inverse := range e.inverseDegree {
+		mass := l.mass[other][:len(l.users)]
+		vec.Affine(mass, mass, inverse, 0)
 		if w.pair == nil {
 			continue
 		}
-		m := meetings{degree: degree, degrees: l.degrees[:], mean: e.meanJaccard}
+		m := meetings{one: w.user[other], others: l.own[:], mean: e.meanJaccard}
 		if w.overlaps {
 			m.shared = l.shared[other][:]
 		}
-		w.pair(l.pairs[:used], m)
-		for lane := range mass {
-			mass[lane] *= l.pairs[lane]
-		}
+		w.pair(l.pairs[:len(mass)], m)
+		vec.Multiply(mass, mass, l.pairs[:])
 	}
 	vec.SumRows(ends, l.mass, e.Items.Start, e.Items.Edge)
 }

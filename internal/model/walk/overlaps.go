@@ -9,6 +9,7 @@ import (
 	"github.com/meander/meander/internal/parallel"
 	"github.com/meander/meander/internal/rng"
 	"github.com/meander/meander/internal/sparse"
+	"github.com/meander/meander/internal/vec"
 )
 
 // overlaps counts the items that one user shares with those whom their walks
@@ -100,6 +101,7 @@ func meanJaccard(ctx context.Context, g *graph.Graph, threads int) (float64, err
 		sums = sums[:sampledMeanUsers]
 	}
 	counts := parallel.Scratch(threads, func() *sparse.Sum { return sparse.NewSum(users) })
+	room := parallel.Scratch(threads, func() *[]float32 { return new(make([]float32, users)) })
 	err := parallel.Ranges(ctx, threads, len(sums), 16, func(thread, from, to int) error {
 		for n := from; n < to; n++ {
 			// One user from each of len(sums) equal ranges, which is everyone where all count.
@@ -107,9 +109,12 @@ func meanJaccard(ctx context.Context, g *graph.Graph, threads int) (float64, err
 			user := uint32(first + stream.Below((n+1)*users/len(sums)-first))
 			counts(thread).CountRows(g.Items, g.Users.Row(user))
 			others, shared := counts(thread).Take()
+			similarity := (*room(thread))[:len(others)]
+			vec.Gather(similarity, degree, others)
+			vec.Jaccard(similarity, similarity, shared, degree[user])
 			sum := -1.0 // the user's own similarity is among those added
-			for at, other := range others {
-				sum += float64(jaccard(degree[user], degree[other], shared[at]))
+			for _, j := range similarity {
+				sum += float64(j)
 			}
 			sums[n] = sum
 		}

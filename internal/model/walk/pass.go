@@ -14,9 +14,9 @@ import (
 // pass is what the threads of a pass share. It is read-only once open.
 type pass struct {
 	*graph.Graph
-	degree      []float32 // of each user
-	recency     recency
-	meanJaccard float32
+	degree, inverseDegree []float32 // of each user
+	recency               recency
+	meanJaccard           float32
 	// unit turns an engine's sum into a mean over walks.
 	unit float64
 
@@ -29,6 +29,7 @@ type pass struct {
 type boundWeighting struct {
 	*weighting
 	factor []float32 // by item; nil where all are 1
+	user   []float32 // what pair takes each user by
 }
 
 type cell struct {
@@ -70,10 +71,11 @@ func open(in model.Pass) func() model.Scorer {
 
 func newPass(in model.Pass, values param.Values) *pass {
 	p := &pass{
-		Graph:   in.Graph,
-		degree:  in.Graph.Users.Degrees(),
-		recency: newRecency(in.Graph, values.Float("recency")),
-		unit:    1 / max(1, values.Float("walks")),
+		Graph:         in.Graph,
+		degree:        in.Graph.Users.Degrees(),
+		inverseDegree: in.Graph.Users.ByDegree(func(degree float64) float64 { return 1 / degree }),
+		recency:       newRecency(in.Graph, values.Float("recency")),
+		unit:          1 / max(1, values.Float("walks")),
 	}
 	if fitted := in.Fitted[meanJaccardFit.Key]; fitted != nil {
 		p.meanJaccard = float32(array.Get[float64](fitted, "mean")[0])
@@ -105,7 +107,10 @@ func (p *pass) bind(w *weighting) int {
 	if at := slices.IndexFunc(p.weightings, func(b boundWeighting) bool { return b.weighting == w }); at >= 0 {
 		return at
 	}
-	bound := boundWeighting{weighting: w}
+	bound := boundWeighting{weighting: w, user: p.inverseDegree}
+	if w.overlaps {
+		bound.user = p.degree
+	}
 	if w.item != nil {
 		bound.factor = p.Items.ByDegree(func(pop float64) float64 { return w.item(float64(p.Users.Len()), pop) })
 	}

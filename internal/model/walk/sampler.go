@@ -36,9 +36,9 @@ type sampler struct {
 	tallies, totals []*sparse.Sum
 
 	// The flock: its runs of walks with one first item, and where each walk is.
-	runs                     []run
-	via, end                 []uint32
-	degrees, shared, weights []float32
+	runs            []run
+	via, end        []uint32
+	shared, weights []float32
 }
 
 type run struct {
@@ -52,7 +52,7 @@ func newSampler(p *pass, walks, seed int, reachedDegree float64) *sampler {
 	s := &sampler{
 		emitter: newEmitter(p), walks: walks, stream: rng.New("walk", seed),
 		via: make([]uint32, room), end: make([]uint32, room),
-		degrees: make([]float32, flock), shared: make([]float32, flock), weights: make([]float32, flock),
+		shared: make([]float32, flock), weights: make([]float32, flock),
 	}
 	for _, w := range p.weightings {
 		s.tallies = append(s.tallies, sparse.NewSum(p.Items.Len()))
@@ -135,33 +135,27 @@ func (s *sampler) fly(size int) {
 	vec.Pick(end, s.Users.Start, via)
 	vec.Gather(end, s.Users.Edge, end)
 
-	m := meetings{degree: s.degree[s.user], mean: s.meanJaccard}
 	for _, at := range s.needs {
-		w := s.weightings[at]
-		if w.weighting == plain {
+		if w := s.weightings[at]; w.weighting == plain {
 			s.tallies[at].Add(end, 1)
-			continue
+		} else {
+			s.tallies[at].AddEach(end, s.weigh(w, via))
 		}
-		if m.degrees == nil {
-			m.degrees = s.degrees[:size]
-			vec.Gather(m.degrees, s.degree, via)
-		}
-		if w.overlaps && m.shared == nil {
-			m.shared = s.shared[:size]
-			s.overlaps.with(m.shared, via)
-		}
-		s.tallies[at].AddEach(end, s.weigh(w, m))
 	}
 	s.runs = s.runs[:0]
 }
 
-// weigh returns the weight of each of the flock's walks.
-func (s *sampler) weigh(w boundWeighting, m meetings) []float32 {
-	weights := s.weights[:len(m.degrees)]
-	w.pair(weights, m)
+// weigh returns the weight of each of the flock's walks, given the users that they met.
+func (s *sampler) weigh(w boundWeighting, met []uint32) []float32 {
+	weights := s.weights[:len(met)]
+	vec.Gather(weights, w.user, met)
+	if w.overlaps {
+		s.overlaps.with(s.shared, met)
+	}
+	w.pair(weights, meetings{w.user[s.user], weights, s.shared, s.meanJaccard})
 	if w.factor != nil {
 		for _, r := range s.runs {
-			vec.Times(weights[r.from:r.to], w.factor[r.item])
+			vec.Affine(weights[r.from:r.to], weights[r.from:], w.factor[r.item], 0)
 		}
 	}
 	return weights

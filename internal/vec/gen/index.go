@@ -3,6 +3,7 @@ package main
 import (
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
 )
 
 // These use plain loads, which beat VPGATHERDD on AMD's processors and on
@@ -34,4 +35,52 @@ func pick() {
 		ADDL(first.As32(), degree.As32())
 		MOVL(degree.As32(), at(random, i).Offset(offset))
 	})
+}
+
+// scatter calls update with the address of each place of an array that the
+// parameter at lists, and the position of that entry of at. It reads a group's
+// indexes first, so that they never wait behind a store.
+func scatter(array string, update func(place Mem, i reg.Register, offset int)) {
+	const group = 8
+	values, indexes, n, i, end := base(array), base("at"), length("at"), zero(), GP64()
+	some := func(count int) {
+		places := make([]Mem, count)
+		for k := range places {
+			index := GP64()
+			MOVL(at(indexes, i).Offset(4*k), index.As32())
+			places[k] = at(values, index)
+		}
+		for k, place := range places {
+			update(place, i, 4*k)
+		}
+	}
+	LEAQ(Mem{Base: n, Disp: 1 - group}, end)
+	loop("groups", i, end, group, func() { some(group) })
+	loop("rest", i, n, 1, func() { some(1) })
+}
+
+func addAt() {
+	function("addAt", "(sum []float32, at []uint32, x float32)")
+	x := broadcast("x").AsX()
+	scatter("sum", func(place Mem, _ reg.Register, _ int) {
+		v := XMM()
+		VADDSS(place, x, v)
+		VMOVSS(v, place)
+	})
+}
+
+func addEachAt() {
+	function("addEachAt", "(sum []float32, at []uint32, x []float32)")
+	x := base("x")
+	scatter("sum", func(place Mem, i reg.Register, offset int) {
+		v := XMM()
+		VMOVSS(at(x, i).Offset(offset), v)
+		VADDSS(place, v, v)
+		VMOVSS(v, place)
+	})
+}
+
+func countAt() {
+	function("countAt", "(counts, at []uint32)")
+	scatter("counts", func(place Mem, _ reg.Register, _ int) { ADDL(U8(1), place) })
 }

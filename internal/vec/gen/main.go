@@ -13,7 +13,8 @@ func main() {
 	for _, twin := range []func(){
 		scale, foldMax, atLeast, outrank,
 		fill, draw,
-		gather, pick,
+		gather, pick, addAt, addEachAt, countAt,
+		affine, multiply, reciprocal, gap, jaccard,
 		sumRows,
 		margin, descend, combine,
 		subtractProduct,

@@ -1,0 +1,59 @@
+package vec
+
+// These work element by element, and dst may be any of their arguments.
+
+var (
+	affine     = affineGo
+	multiply   = multiplyGo
+	reciprocal = reciprocalGo
+	gap        = gapGo
+	jaccard    = jaccardGo
+)
+
+// Affine sets dst to x·factor + offset.
+func Affine(dst, x []float32, factor, offset float32) { affine(dst, x[:len(dst)], factor, offset) }
+
+func affineGo(dst, x []float32, factor, offset float32) {
+	for i := range dst {
+		dst[i] = float32(x[i]*factor) + offset
+	}
+}
+
+// Multiply sets dst to x·y.
+func Multiply(dst, x, y []float32) { multiply(dst, x[:len(dst)], y[:len(dst)]) }
+
+func multiplyGo(dst, x, y []float32) {
+	for i := range dst {
+		dst[i] = x[i] * y[i]
+	}
+}
+
+// Reciprocal sets dst to 1/x.
+func Reciprocal(dst, x []float32) { reciprocal(dst, x[:len(dst)]) }
+
+func reciprocalGo(dst, x []float32) {
+	for i := range dst {
+		dst[i] = 1 / x[i]
+	}
+}
+
+// Gap sets dst to |x − from|, or to floor where that is more.
+func Gap(dst, x []float32, from, floor float32) { gap(dst, x[:len(dst)], from, floor) }
+
+func gapGo(dst, x []float32, from, floor float32) {
+	for i := range dst {
+		dst[i] = max(x[i]-from, from-x[i], floor)
+	}
+}
+
+// Jaccard sets dst to the similarities of a set of size elements with sets of
+// sizes, of which they have shared in common.
+func Jaccard(dst, sizes, shared []float32, size float32) {
+	jaccard(dst, sizes[:len(dst)], shared[:len(dst)], size)
+}
+
+func jaccardGo(dst, sizes, shared []float32, size float32) {
+	for i := range dst {
+		dst[i] = shared[i] / (sizes[i] + size - shared[i])
+	}
+}

@@ -1,0 +1,76 @@
+package main
+
+import (
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// elementwise fills the parameter dst. compute is given a vector of each of the
+// named parameters, and leaves the result in the first.
+func elementwise(inputs []string, compute func(v ...reg.VecVirtual)) {
+	dst, n, i, end := base("dst"), length("dst"), zero(), GP64()
+	arrays, v := make([]reg.Register, len(inputs)), zeros(len(inputs))
+	for k, name := range inputs {
+		arrays[k] = base(name)
+	}
+	LEAQ(Mem{Base: n, Disp: -7}, end)
+	loop("vectors", i, end, 8, func() {
+		for k, array := range arrays {
+			VMOVUPS(at(array, i), v[k])
+		}
+		compute(v...)
+		VMOVUPS(v[0], at(dst, i))
+	})
+	loop("rest", i, n, 1, func() {
+		for k, array := range arrays {
+			VBROADCASTSS(at(array, i), v[k])
+		}
+		compute(v...)
+		VMOVSS(v[0].AsX(), at(dst, i))
+	})
+}
+
+func affine() {
+	function("affine", "(dst, x []float32, factor, offset float32)")
+	factor, offset := broadcast("factor"), broadcast("offset")
+	elementwise([]string{"x"}, func(v ...reg.VecVirtual) {
+		VMULPS(factor, v[0], v[0])
+		VADDPS(offset, v[0], v[0])
+	})
+}
+
+func multiply() {
+	function("multiply", "(dst, x, y []float32)")
+	elementwise([]string{"x", "y"}, func(v ...reg.VecVirtual) { VMULPS(v[1], v[0], v[0]) })
+}
+
+func reciprocal() {
+	constant := ConstData("unit", F32(1))
+	function("reciprocal", "(dst, x []float32)")
+	one := YMM()
+	VBROADCASTSS(constant, one)
+	elementwise([]string{"x"}, func(v ...reg.VecVirtual) { VDIVPS(v[0], one, v[0]) })
+}
+
+func gap() {
+	function("gap", "(dst, x []float32, from, floor float32)")
+	from, floor := broadcast("from"), broadcast("floor")
+	elementwise([]string{"x"}, func(v ...reg.VecVirtual) {
+		under := YMM()
+		VSUBPS(v[0], from, under)
+		VSUBPS(from, v[0], v[0])
+		VMAXPS(under, v[0], v[0])
+		VMAXPS(floor, v[0], v[0])
+	})
+}
+
+func jaccard() {
+	function("jaccard", "(dst, sizes, shared []float32, size float32)")
+	size := broadcast("size")
+	elementwise([]string{"sizes", "shared"}, func(v ...reg.VecVirtual) {
+		VADDPS(size, v[0], v[0])
+		VSUBPS(v[1], v[0], v[0])
+		VDIVPS(v[0], v[1], v[0])
+	})
+}
