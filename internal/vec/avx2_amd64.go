@@ -21,10 +21,10 @@ func fillAVX2(r *Random, dst []uint32)
 func drawAVX2(r *Random, dst []uint32, first uint32, n uint32)
 
 //go:noescape
-func gatherAVX2(dst []uint32, table []uint32, at []uint32)
+func stepAVX2(r *Random, dst []uint32, via []uint32, edge []uint32, start []uint32)
 
 //go:noescape
-func pickAVX2(random []uint32, start []uint32, rows []uint32)
+func gatherAVX2(dst []uint32, table []uint32, at []uint32)
 
 //go:noescape
 func addAtAVX2(sum []float32, at []uint32, x float32)

@@ -564,6 +564,97 @@ steps_test:
 	VZEROUPPER
 	RET
 
+// func stepAVX2(r *Random, dst []uint32, via []uint32, edge []uint32, start []uint32)
+// Requires: AVX, AVX2
+TEXT ·stepAVX2(SB), NOSPLIT, $0-104
+	MOVQ           via_base+32(FP), AX
+	MOVQ           edge_base+56(FP), CX
+	MOVQ           start_base+80(FP), DX
+	MOVQ           r+0(FP), BX
+	MOVQ           dst_base+8(FP), SI
+	MOVQ           dst_len+16(FP), DI
+	XORQ           R8, R8
+	VMOVDQU        (BX), Y0
+	VMOVDQU        32(BX), Y1
+	VMOVDQU        64(BX), Y2
+	VMOVDQU        96(BX), Y3
+	VPCMPEQD       Y4, Y4, Y4
+	VBROADCASTI128 rotation<>+0(SB), Y5
+	JMP            steps_test
+
+steps:
+	VPADDQ       Y3, Y1, Y6
+	VPADDQ       Y0, Y6, Y6
+	VPSUBQ       Y4, Y3, Y3
+	VPSRLQ       $0x0b, Y1, Y0
+	VPXOR        Y1, Y0, Y0
+	VPSLLQ       $0x03, Y2, Y1
+	VPADDQ       Y2, Y1, Y1
+	VPSHUFB      Y5, Y2, Y2
+	VPADDQ       Y6, Y2, Y2
+	MOVL         (AX)(R8*4), R9
+	MOVL         (CX)(R9*4), R9
+	MOVL         R9, (AX)(R8*4)
+	VPBROADCASTQ (DX)(R9*4), Y7
+	MOVL         4(AX)(R8*4), R9
+	MOVL         (CX)(R9*4), R9
+	MOVL         R9, 4(AX)(R8*4)
+	VPBROADCASTQ (DX)(R9*4), Y8
+	MOVL         8(AX)(R8*4), R9
+	MOVL         (CX)(R9*4), R9
+	MOVL         R9, 8(AX)(R8*4)
+	VPBROADCASTQ (DX)(R9*4), Y9
+	VPBLENDD     $0x0c, Y9, Y7, Y7
+	MOVL         12(AX)(R8*4), R9
+	MOVL         (CX)(R9*4), R9
+	MOVL         R9, 12(AX)(R8*4)
+	VPBROADCASTQ (DX)(R9*4), Y9
+	VPBLENDD     $0x0c, Y9, Y8, Y8
+	MOVL         16(AX)(R8*4), R9
+	MOVL         (CX)(R9*4), R9
+	MOVL         R9, 16(AX)(R8*4)
+	VPBROADCASTQ (DX)(R9*4), Y9
+	VPBLENDD     $0x30, Y9, Y7, Y7
+	MOVL         20(AX)(R8*4), R9
+	MOVL         (CX)(R9*4), R9
+	MOVL         R9, 20(AX)(R8*4)
+	VPBROADCASTQ (DX)(R9*4), Y9
+	VPBLENDD     $0x30, Y9, Y8, Y8
+	MOVL         24(AX)(R8*4), R9
+	MOVL         (CX)(R9*4), R9
+	MOVL         R9, 24(AX)(R8*4)
+	VPBROADCASTQ (DX)(R9*4), Y9
+	VPBLENDD     $0xc0, Y9, Y7, Y7
+	MOVL         28(AX)(R8*4), R9
+	MOVL         (CX)(R9*4), R9
+	MOVL         R9, 28(AX)(R8*4)
+	VPBROADCASTQ (DX)(R9*4), Y9
+	VPBLENDD     $0xc0, Y9, Y8, Y8
+	VPSRLQ       $0x20, Y7, Y9
+	VPSUBD       Y7, Y9, Y9
+	VPSRLQ       $0x20, Y8, Y10
+	VPSUBD       Y8, Y10, Y10
+	VPSRLQ       $0x20, Y6, Y11
+	VPMULUDQ     Y6, Y9, Y9
+	VPMULUDQ     Y11, Y10, Y10
+	VPSRLQ       $0x20, Y9, Y9
+	VPSLLQ       $0x20, Y8, Y8
+	VPADDD       Y7, Y9, Y9
+	VPADDD       Y8, Y10, Y10
+	VPBLENDD     $0xaa, Y10, Y9, Y6
+	VMOVDQU      Y6, (SI)(R8*4)
+	ADDQ         $+8, R8
+
+steps_test:
+	CMPQ    R8, DI
+	JLT     steps
+	VMOVDQU Y0, (BX)
+	VMOVDQU Y1, 32(BX)
+	VMOVDQU Y2, 64(BX)
+	VMOVDQU Y3, 96(BX)
+	VZEROUPPER
+	RET
+
 // func gatherAVX2(dst []uint32, table []uint32, at []uint32)
 // Requires: AVX
 TEXT ·gatherAVX2(SB), NOSPLIT, $0-72
@@ -616,79 +707,6 @@ values_rest:
 values_rest_test:
 	CMPQ SI, BX
 	JLT  values_rest
-	VZEROUPPER
-	RET
-
-// func pickAVX2(random []uint32, start []uint32, rows []uint32)
-// Requires: AVX
-TEXT ·pickAVX2(SB), NOSPLIT, $0-72
-	MOVQ random_base+0(FP), AX
-	MOVQ start_base+24(FP), CX
-	MOVQ rows_base+48(FP), DX
-	MOVQ rows_len+56(FP), BX
-	XORQ SI, SI
-	LEAQ -3(BX), DI
-	JMP  rows_groups_test
-
-rows_groups:
-	MOVL  (DX)(SI*4), R8
-	MOVL  (CX)(R8*4), R9
-	MOVL  4(CX)(R8*4), R10
-	SUBL  R9, R10
-	MOVL  (AX)(SI*4), R8
-	IMULQ R8, R10
-	SHRQ  $0x20, R10
-	ADDL  R9, R10
-	MOVL  R10, (AX)(SI*4)
-	MOVL  4(DX)(SI*4), R8
-	MOVL  (CX)(R8*4), R9
-	MOVL  4(CX)(R8*4), R10
-	SUBL  R9, R10
-	MOVL  4(AX)(SI*4), R8
-	IMULQ R8, R10
-	SHRQ  $0x20, R10
-	ADDL  R9, R10
-	MOVL  R10, 4(AX)(SI*4)
-	MOVL  8(DX)(SI*4), R8
-	MOVL  (CX)(R8*4), R9
-	MOVL  4(CX)(R8*4), R10
-	SUBL  R9, R10
-	MOVL  8(AX)(SI*4), R8
-	IMULQ R8, R10
-	SHRQ  $0x20, R10
-	ADDL  R9, R10
-	MOVL  R10, 8(AX)(SI*4)
-	MOVL  12(DX)(SI*4), R8
-	MOVL  (CX)(R8*4), R9
-	MOVL  4(CX)(R8*4), R10
-	SUBL  R9, R10
-	MOVL  12(AX)(SI*4), R8
-	IMULQ R8, R10
-	SHRQ  $0x20, R10
-	ADDL  R9, R10
-	MOVL  R10, 12(AX)(SI*4)
-	ADDQ  $+4, SI
-
-rows_groups_test:
-	CMPQ SI, DI
-	JLT  rows_groups
-	JMP  rows_rest_test
-
-rows_rest:
-	MOVL  (DX)(SI*4), DI
-	MOVL  (CX)(DI*4), R8
-	MOVL  4(CX)(DI*4), R9
-	SUBL  R8, R9
-	MOVL  (AX)(SI*4), DI
-	IMULQ DI, R9
-	SHRQ  $0x20, R9
-	ADDL  R8, R9
-	MOVL  R9, (AX)(SI*4)
-	ADDQ  $+1, SI
-
-rows_rest_test:
-	CMPQ SI, BX
-	JLT  rows_rest
 	VZEROUPPER
 	RET
 

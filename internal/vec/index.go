@@ -4,7 +4,6 @@ import "unsafe"
 
 var (
 	gather    = gatherGo
-	pick      = pickGo
 	addAt     = addAtGo
 	addEachAt = addEachAtGo
 	countAt   = countAtGo
@@ -24,16 +23,6 @@ func gatherGo(dst, table, at []uint32) {
 // words views 32-bit values as their bits.
 func words[T uint32 | float32](s []T) []uint32 {
 	return unsafe.Slice((*uint32)(unsafe.Pointer(unsafe.SliceData(s))), len(s))
-}
-
-// Pick turns each of random, which holds random bits, into the position of a
-// uniform edge of the row given in rows. start is that of a graph.CSR.
-func Pick(random, start, rows []uint32) { pick(random[:len(rows)], start, rows) }
-
-func pickGo(random, start, rows []uint32) {
-	for i, row := range rows {
-		random[i] = start[row] + below(start[row+1]-start[row], random[i])
-	}
 }
 
 // AddAt adds x to each of the given places of sum.

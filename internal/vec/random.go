@@ -14,6 +14,7 @@ type Random struct{ a, b, c, counter [4]uint64 }
 var (
 	fill = fillGo
 	draw = drawGo
+	step = stepGo
 )
 
 // Seed starts the generators from a stream.
@@ -47,6 +48,23 @@ func drawGo(r *Random, dst []uint32, first, n uint32) {
 	fillGo(r, dst)
 	for i, random := range dst {
 		dst[i] = first + below(n, random)
+	}
+}
+
+// Step replaces each position in via by the node that edge has there, and sets
+// next to the position of a uniform edge of that node. start is that of a
+// graph.CSR. Both via and next must have the capacity for [Pad] of via's length.
+func (r *Random) Step(via, next, edge, start []uint32) {
+	padded := via[:Pad(len(via))]
+	clear(padded[len(via):])
+	step(r, next[:len(padded)], padded, edge, start)
+}
+
+func stepGo(r *Random, dst, via, edge, start []uint32) {
+	fillGo(r, dst)
+	gatherGo(via, edge, via)
+	for i, node := range via {
+		dst[i] = start[node] + below(start[node+1]-start[node], dst[i])
 	}
 }
 

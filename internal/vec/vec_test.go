@@ -99,10 +99,10 @@ func TestWalkingTwins(t *testing.T) {
 		f(at, m.indexes(50, math.MaxUint32), at)
 		return at
 	})
-	twins(t, "pick", pick, pickGo, func(f func(random, start, rows []uint32), m maker) any {
-		random := m.indexes(m.n, math.MaxUint32)
-		f(random, m.starts(20, math.MaxUint32-1), m.indexes(m.n, 20))
-		return random
+	twins(t, "step", step, stepGo, func(f func(r *Random, dst, via, edge, start []uint32), m maker) any {
+		r, dst, via := m.random(), make([]uint32, 8*m.n), m.indexes(8*m.n, 50)
+		f(&r, dst, via, m.indexes(50, 20), m.starts(20, math.MaxUint32-1))
+		return []any{r, dst, via}
 	})
 }
 

@@ -130,9 +130,7 @@ func (s *sampler) walk(walks int) {
 // fly takes a flock, which holds the edges of its second step, to its end.
 func (s *sampler) fly(size int) {
 	via, end := s.via[:size], s.end[:size]
-	vec.Gather(via, s.Items.Edge, via)
-	s.random.Fill(end)
-	vec.Pick(end, s.Users.Start, via)
+	s.random.Step(via, end, s.Items.Edge, s.Users.Start)
 	vec.Gather(end, s.Users.Edge, end)
 
 	for _, at := range s.needs {

@@ -20,23 +20,6 @@ func gather() {
 	})
 }
 
-func pick() {
-	function("pick", "(random, start, rows []uint32)")
-	random, start, rows, n, i := base("random"), base("start"), base("rows"), length("rows"), zero()
-	unrolled("rows", i, n, 4, func(offset int) {
-		row, first, degree := GP64(), GP64(), GP64()
-		MOVL(at(rows, i).Offset(offset), row.As32())
-		MOVL(at(start, row), first.As32())
-		MOVL(at(start, row).Offset(4), degree.As32())
-		SUBL(first.As32(), degree.As32())
-		MOVL(at(random, i).Offset(offset), row.As32())
-		IMULQ(row, degree)
-		SHRQ(U8(32), degree)
-		ADDL(first.As32(), degree.As32())
-		MOVL(degree.As32(), at(random, i).Offset(offset))
-	})
-}
-
 // scatter calls update with the address of each place of an array that the
 // parameter at lists, and the position of that entry of at. It reads a group's
 // indexes first, so that they never wait behind a store.

@@ -12,8 +12,8 @@ func main() {
 	Package("github.com/meander/meander/internal/vec")
 	for _, twin := range []func(){
 		scale, foldMax, atLeast, outrank,
-		fill, draw,
-		gather, pick, addAt, addEachAt, countAt,
+		fill, draw, step,
+		gather, addAt, addEachAt, countAt,
 		affine, multiply, reciprocal, gap, jaccard,
 		sumRows,
 		margin, descend, combine,

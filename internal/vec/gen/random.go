@@ -17,8 +17,8 @@ var rotation = sync.OnceValue(func() Mem {
 })
 
 // generate fills the parameter dst from the generator r. shape may change each
-// vector before it is stored.
-func generate(shape func(out reg.VecVirtual)) {
+// vector before it is stored at element i.
+func generate(shape func(out reg.VecVirtual, i reg.Register)) {
 	r, dst, n, i := Load(Param("r"), GP64()), base("dst"), length("dst"), zero()
 	a, b, c, counter, minusOne, rotate := YMM(), YMM(), YMM(), YMM(), YMM(), YMM()
 	state := []reg.VecVirtual{a, b, c, counter}
@@ -38,7 +38,7 @@ func generate(shape func(out reg.VecVirtual)) {
 		VPADDQ(c, b, b)
 		VPSHUFB(rotate, c, c)
 		VPADDQ(out, c, c)
-		shape(out)
+		shape(out, i)
 		VMOVDQU(out, at(dst, i))
 	})
 	for k, v := range state {
@@ -48,13 +48,13 @@ func generate(shape func(out reg.VecVirtual)) {
 
 func fill() {
 	function("fill", "(r *Random, dst []uint32)")
-	generate(func(reg.VecVirtual) {})
+	generate(func(reg.VecVirtual, reg.Register) {})
 }
 
 func draw() {
 	function("draw", "(r *Random, dst []uint32, first, n uint32)")
 	first, n := broadcast("first"), broadcast("n")
-	generate(func(out reg.VecVirtual) {
+	generate(func(out reg.VecVirtual, _ reg.Register) {
 		below(n, out)
 		VPADDD(first, out, out)
 	})
@@ -68,4 +68,40 @@ func below(n, random reg.VecVirtual) {
 	VPMULUDQ(n, random, random)
 	VPSRLQ(U8(32), random, random)
 	VPBLENDD(U8(0xAA), odd, random, random)
+}
+
+func step() {
+	function("step", "(r *Random, dst, via, edge, start []uint32)")
+	via, edge, start := base("via"), base("edge"), base("start")
+	generate(func(out reg.VecVirtual, i reg.Register) {
+		// Each 64 bits of rows[0] have where an even element's row starts and ends,
+		// and those of rows[1] an odd element's.
+		rows := []reg.VecVirtual{YMM(), YMM()}
+		for k := range 8 {
+			node, row := GP64(), rows[k%2]
+			MOVL(at(via, i).Offset(4*k), node.As32())
+			MOVL(at(edge, node), node.As32())
+			MOVL(node.As32(), at(via, i).Offset(4*k))
+			if k < 2 {
+				VPBROADCASTQ(at(start, node), row)
+				continue
+			}
+			one := YMM()
+			VPBROADCASTQ(at(start, node), one)
+			VPBLENDD(U8(3<<(k/2*2)), one, row, row)
+		}
+		even, odd, random := YMM(), YMM(), YMM()
+		for k, offset := range []reg.VecVirtual{even, odd} {
+			VPSRLQ(U8(32), rows[k], offset)
+			VPSUBD(rows[k], offset, offset)
+		}
+		VPSRLQ(U8(32), out, random)
+		VPMULUDQ(out, even, even)
+		VPMULUDQ(random, odd, odd)
+		VPSRLQ(U8(32), even, even)
+		VPSLLQ(U8(32), rows[1], rows[1])
+		VPADDD(rows[0], even, even)
+		VPADDD(rows[1], odd, odd)
+		VPBLENDD(U8(0xAA), odd, even, out)
+	})
 }
