@@ -66,5 +66,6 @@ func (b *bench) shapes() {
 			b.show("six models on "+name, figure{b.run(b.sweep(data, "", models)).wall, "s"})
 		}
 	}
-	b.show("six models, 1 M users with 5 items each", figure{b.run(b.sweep(b.generated(1_000_000, 50_000, 5_000_000), "", models)).wall, "s"})
+	thin := b.sweep(b.generated(1_000_000, 50_000, 5_000_000), "", "models: [{model: trw, walks: 1000}]")
+	b.show("trw, 1,000 walks, 1 M users with 5 items each", figure{b.run(thin).wall, "s"})
 }

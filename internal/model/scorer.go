@@ -6,7 +6,7 @@ import "math"
 var None = float32(math.Inf(-1))
 
 // Block is the most users that a [Scorer] is given at once.
-const Block = 64
+const Block = 128
 
 // A Scorer scores users under every cell of a pass. It belongs to one thread,
 // and allocates nothing once it is warm. A user's scores under a cell never

@@ -8,12 +8,17 @@ import (
 	"github.com/meander/meander/internal/vec"
 )
 
-// manyBars is where a binary search for each score overtakes comparing it with
-// every bar, eight at a time. Both give the same count.
-const manyBars = 512
+// These choose between ways to the same count.
+const (
+	// fewBars are not worth dropping scores for.
+	fewBars = 16
+	// manyBars is where a binary search for each score overtakes comparing it
+	// with the bars, eight at a time.
+	manyBars = 2048
+)
 
 // auc returns the share of (relevant, other) pairs that are in the right order,
-// given scores in which only candidates have one.
+// given scores in which only candidates have one. It overwrites them.
 //
 // It counts the losses of the relevant items against all candidates, 2 for a
 // defeat and 1 for a tie. Those among the n relevant items themselves always
@@ -30,22 +35,43 @@ func (r *Ranker) auc(scores []float32) float64 {
 			r.bars = append(r.bars, scores[at])
 		}
 	}
-	losses := outrank(scores, r.bars)
+	r.room = slices.Grow(r.room[:0], len(scores))[:len(scores)]
+	losses := 0
 	if unscored := n - len(r.bars); unscored > 0 {
-		// Against None, a score counts 2 and None counts 1.
-		r.bars = append(r.bars[:0], model.None)
-		scored := vec.Outrank(scores, r.bars) - len(scores)
-		losses += unscored * (scored + r.candidates)
+		scored := len(vec.AtLeast(r.room, scores, -math.MaxFloat32))
+		losses = unscored * (scored + r.candidates)
 	}
+	losses += outrank(scores, r.bars, r.room)
 	return float64(2*pairs-(losses-n*n)) / float64(2*pairs)
 }
 
-// outrank is vec.Outrank for any number of bars, which it may reorder.
-func outrank(scores, bars []float32) (count int) {
-	if len(bars) < manyBars {
-		return vec.Outrank(scores, bars)
+// outrank is vec.Outrank for any number of bars. It overwrites its arguments,
+// of which room is as long as scores.
+func outrank(scores, bars []float32, room []uint32) (count int) {
+	if len(bars) >= manyBars {
+		slices.Sort(bars)
+		return search(scores, bars)
 	}
-	slices.Sort(bars)
+	// Most relevant items score high. So once the lowest quarter or so of the
+	// bars is done, most scores are below all the rest, and can be dropped.
+	for len(bars) > fewBars && len(scores) > 256 {
+		cut, low := min(bars[0], bars[len(bars)/2], bars[len(bars)-1]), 0
+		for i, bar := range bars {
+			bars[i], bars[low] = bars[low], bar
+			if bar <= cut {
+				low++
+			}
+		}
+		count, bars = count+vec.Outrank(scores, bars[:low]), bars[low:]
+		above := vec.AtLeast(room, scores, cut)
+		vec.Gather(scores, scores, above)
+		scores = scores[:len(above)]
+	}
+	return count + vec.Outrank(scores, bars)
+}
+
+// search is vec.Outrank for ascending bars.
+func search(scores, bars []float32) (count int) {
 	for _, score := range scores {
 		below, tied := slices.BinarySearch(bars, score)
 		upTo := below

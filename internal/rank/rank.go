@@ -28,6 +28,7 @@ type Ranker struct {
 	relevant   []uint32
 	candidates int
 	bars       []float32
+	room       []uint32
 }
 
 // Ranking is the head of a user's ranking. It is valid until the next call to Rank.

@@ -54,7 +54,7 @@ func TestCasesWorkedByHand(t *testing.T) {
 }
 
 func drawTask(t *rapid.T, random *rand.Rand) task {
-	c := task{scores: make([]float32, rapid.SampledFrom([]int{3, 70, 300, 2500}).Draw(t, "items")), cold: random.IntN(3)}
+	c := task{scores: make([]float32, rapid.SampledFrom([]int{3, 70, 300, 2500, 9000}).Draw(t, "items")), cold: random.IntN(3)}
 	levels, unscored := rapid.SampledFrom([]int{1, 5, 1e6}).Draw(t, "levels"), random.Float64()
 	for item := range uint32(len(c.scores) + c.cold) {
 		switch role := random.IntN(10); {

@@ -9,7 +9,8 @@ var (
 	countAt   = countAtGo
 )
 
-// Gather sets each of dst to table[at]. dst may be at.
+// Gather sets each of dst to table[at], in order. dst may be at or, where at
+// ascends, table.
 func Gather[T uint32 | float32](dst, table []T, at []uint32) {
 	gather(words(dst[:len(at)]), words(table), at)
 }

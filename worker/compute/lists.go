@@ -47,6 +47,8 @@ type lister struct {
 	*pass
 	list metric.List
 	pool *diversify.Pool
+	// relevantTo has, for each item, 1 + the last user to whom it was relevant.
+	relevantTo []uint32
 }
 
 func newLister(p *pass) *lister {
@@ -58,6 +60,8 @@ func newLister(p *pass) *lister {
 		pass: p,
 		list: metric.List{Surprisal: p.facts.surprisal, Likeness: likeness},
 		pool: diversify.NewPool(likeness.Measurer),
+
+		relevantTo: make([]uint32, p.stage.Holdout.Limit),
 	}
 }
 
@@ -81,6 +85,11 @@ func (l *lister) depth(scoring int) int {
 
 // fill writes a user's row of every cell of a scoring. They share one pool.
 func (l *lister) fill(scoring, row int, user uint32, ranking rank.Ranking) {
+	relevant := l.stage.Holdout.Relevant(user)
+	l.list.Relevant = len(relevant)
+	for _, item := range relevant {
+		l.relevantTo[item] = user + 1
+	}
 	pooled := min(l.pooled(scoring), len(ranking.Items))
 	l.pool.Reset(l.stage.Graph.UserKey[user], ranking.Items[:pooled], ranking.Scores[:pooled])
 	for _, cell := range l.scorings[scoring] {
@@ -104,10 +113,9 @@ func (l *lister) record(block *result.Block, row int, user uint32, items []uint3
 	copy(block.Items[row*block.Stride:], items)
 	copy(block.Scores[row*block.Stride:], scores)
 
-	relevant := l.stage.Holdout.Relevant(user)
-	l.list.K, l.list.Items, l.list.Relevant, l.list.Hits = block.K, items, len(relevant), l.list.Hits[:0]
+	l.list.K, l.list.Items, l.list.Hits = block.K, items, l.list.Hits[:0]
 	for at, item := range items {
-		if _, hit := slices.BinarySearch(relevant, item); hit {
+		if l.relevantTo[item] == user+1 {
 			l.list.Hits = append(l.list.Hits, at)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/meander/meander/internal/metric"
 	"github.com/meander/meander/internal/model"
 	"github.com/meander/meander/internal/parallel"
+	"github.com/meander/meander/internal/vec"
 	"github.com/meander/meander/shard"
 	"github.com/meander/meander/shard/stage"
 )
@@ -102,9 +103,10 @@ func (p *pass) stride(k int) int { return min(k, p.stage.Graph.Items.Len()) }
 // score fills blocks with the rows of users.
 func (p *pass) score(ctx context.Context, users []uint32) error {
 	p.prepareBlocks(users)
-	// Whole blocks suit the scorers; smaller pieces keep all threads busy on few users.
+	// Large blocks suit the scorers, but each thread needs several, so that all
+	// end together. Only very few users are worth leaving lanes empty for.
 	grain := model.Block
-	for grain > 1 && grain*len(p.threads) > len(users) {
+	for grain > vec.LaneCount && 16*grain*len(p.threads) > len(users) || grain > 1 && grain*len(p.threads) > len(users) {
 		grain /= 2
 	}
 	return parallel.Ranges(ctx, len(p.threads), len(users), grain, func(n, from, to int) error {

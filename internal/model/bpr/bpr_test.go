@@ -2,7 +2,9 @@ package bpr
 
 import (
 	"errors"
+	"maps"
 	"math"
+	"reflect"
 	"slices"
 	"testing"
 
@@ -58,6 +60,33 @@ func TestAbsentCountsThroughTheMissingItems(t *testing.T) {
 			n++
 		}
 	})
+}
+
+func TestRunsOfStepsEqualSingleSteps(t *testing.T) {
+	g, values := modeltest.Random(1, 60, 90, 20), modeltest.Cell(MF, nil).Values
+	inRuns, singly, triples := newFactors(values, g), newFactors(values, g), newDrawer(g, 1).draw(nil, 5000)
+	inRuns.learn(triples)
+	for n := range triples {
+		singly.learn(triples[n : n+1])
+	}
+	if !reflect.DeepEqual(inRuns.arrays(), singly.arrays()) {
+		t.Error("the factors differ")
+	}
+}
+
+func TestDrawsAreUniform(t *testing.T) {
+	// The last user has every item, and is never drawn.
+	counts := map[triple]float64{}
+	for _, drawn := range newDrawer(modeltest.Graph([][]uint32{{1}, {0, 3}, {0, 1, 2, 3}}), 1).draw(nil, 120_000) {
+		counts[drawn]++
+	}
+	want := map[triple]float64{
+		{0, 1, 0}: 20_000, {0, 1, 2}: 20_000, {0, 1, 3}: 20_000,
+		{1, 0, 1}: 15_000, {1, 0, 2}: 15_000, {1, 3, 1}: 15_000, {1, 3, 2}: 15_000,
+	}
+	if !maps.EqualFunc(counts, want, func(got, want float64) bool { return math.Abs(got-want) < 4*math.Sqrt(want) }) {
+		t.Errorf("got %v", counts)
+	}
 }
 
 func TestItLearnsTwoTastes(t *testing.T) {

@@ -17,7 +17,7 @@ import (
 )
 
 // batch is how many triples are drawn at once, while the ones before are learnt.
-const batch = 1 << 16
+const batch = 1 << 18
 
 // factors is the model while it is fitted. Each vector is padded to stride with
 // zeros, which the updates leave as they are.
@@ -26,6 +26,10 @@ type factors struct {
 	users, items, bias []float32
 	// rate is the learning rate. keep and keepOther are what decay leaves of a vector.
 	rate, keep, keepOther float32
+
+	// mark numbers the current run of triples, and is left at its users and items.
+	mark               uint16
+	userMark, itemMark []uint16
 }
 
 func (f *factors) user(u uint32) []float32 { return f.users[int(u)*f.stride:][:f.stride] }
@@ -33,7 +37,7 @@ func (f *factors) item(i uint32) []float32 { return f.items[int(i)*f.stride:][:f
 
 func estimate(v param.Values, g *graph.Graph) (bytes int64, cost float64) {
 	stride := vec.Pad(v.Int("factors"))
-	return 12 * int64(stride+1) * int64(g.Users.Len()+g.Items.Len()),
+	return 12*int64(stride+1)*int64(g.Users.Len()+g.Items.Len()) + 2*int64(len(g.Users.Edge)),
 		float64(v.Int("epochs")) * float64(len(g.Users.Edge)) * float64(40+stride/2)
 }
 
@@ -47,7 +51,7 @@ func fit(ctx context.Context, v param.Values, g *graph.Graph, threads int) (arra
 			if job == 0 {
 				f.learn(now)
 			} else {
-				next = draws.draw(next[:0], min(left, batch))
+				next = draws.draw(next, min(left, batch))
 			}
 			return nil
 		})
@@ -69,6 +73,7 @@ func newFactors(v param.Values, g *graph.Graph) *factors {
 	f := &factors{
 		count: v.Int("factors"), stride: vec.Pad(v.Int("factors")), bias: make([]float32, g.Items.Len()),
 		rate: float32(v.Float("rate")), keep: float32(1 - decay), keepOther: float32(1 - decay/10),
+		userMark: make([]uint16, g.Users.Len()), itemMark: make([]uint16, g.Items.Len()),
 	}
 	stream := rng.New("bprmf factors", v.Int("seed"))
 	random := func(vectors int) []float32 {
@@ -84,16 +89,41 @@ func newFactors(v param.Values, g *graph.Graph) *factors {
 	return f
 }
 
-// learn takes, for each triple, a step up ln sigmoid(score(user, liked) − score(user, other)).
+// learn takes, for each triple in turn, a step up ln sigmoid(score(user, liked) − score(user, other)).
+//
+// Steps that share no vector do not affect one another. So it takes a run of
+// them a phase at a time, which gives the same bits and lets their work overlap.
 func (f *factors) learn(triples []triple) {
 	slopes := slopeTable()
-	for _, t := range triples {
-		p, i, j := f.user(t.user), f.item(t.liked), f.item(t.other)
-		step := float32(f.rate * slopes.at(vec.Margin(p, i, j)+(f.bias[t.liked]-f.bias[t.other])))
-		f.bias[t.liked] += step
-		f.bias[t.other] -= step
-		vec.Descend(p, i, j, step, f.keep, f.keepOther)
+	var steps [16]float32
+	for len(triples) > 0 {
+		run := f.unrelated(triples[:min(len(triples), len(steps))])
+		for n, t := range run {
+			steps[n] = vec.Margin(f.user(t.user), f.item(t.liked), f.item(t.other))
+		}
+		for n, t := range run {
+			steps[n] = float32(f.rate * slopes.at(steps[n]+(f.bias[t.liked]-f.bias[t.other])))
+			f.bias[t.liked] += steps[n]
+			f.bias[t.other] -= steps[n]
+		}
+		triples = triples[len(run):]
+		for n, t := range run {
+			vec.Descend(f.user(t.user), f.item(t.liked), f.item(t.other), steps[n], f.keep, f.keepOther)
+		}
 	}
+}
+
+// unrelated returns the first triple, and those after it that share no user or item.
+func (f *factors) unrelated(triples []triple) []triple {
+	// An old mark that equals this one only ends the run early.
+	f.mark++
+	for n, t := range triples {
+		if n > 0 && (f.userMark[t.user] == f.mark || f.itemMark[t.liked] == f.mark || f.itemMark[t.other] == f.mark) {
+			return triples[:n]
+		}
+		f.userMark[t.user], f.itemMark[t.liked], f.itemMark[t.other] = f.mark, f.mark, f.mark
+	}
+	return triples
 }
 
 const (

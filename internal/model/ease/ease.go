@@ -54,12 +54,11 @@ func fit(ctx context.Context, v param.Values, g *graph.Graph, threads int) (arra
 			scale[i-from] = -1 / *m.at(i, i)
 		}
 		band := vec.Grouped[vec.Lanes](weights[from*items:])[:items]
-		for a := range band {
-			for i := from; i < to; i++ {
-				if a != i {
-					band[a][i-from] = float32(*m.at(a, i) * scale[i-from])
-				}
-			}
+		for first := 0; first < items; first += vec.TileSize {
+			m.scaleColumns(band[first:min(first+vec.TileSize, items)], first, from, &scale)
+		}
+		for i := from; i < to; i++ {
+			band[i][i-from] = 0
 		}
 		return nil
 	})

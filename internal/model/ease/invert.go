@@ -37,6 +37,26 @@ func (m *symmetric) at(row, column int) *float64 {
 	return &m.tile(int(r/size), int(c/size))[r%size][c%size]
 }
 
+// scaleColumns copies a piece of one tile, from row and column on, into dst,
+// with each column times its scale.
+func (m *symmetric) scaleColumns(dst []vec.Lanes, row, column int, scale *[vec.LaneCount]float64) {
+	if row/size >= column/size {
+		tile := m.tile(row/size, column/size)
+		for r := range dst {
+			for lane, x := range tile[r][column%size:][:vec.LaneCount] {
+				dst[r][lane] = float32(x * scale[lane])
+			}
+		}
+		return
+	}
+	tile := m.tile(column/size, row/size)
+	for lane, factor := range scale {
+		for r, x := range tile[column%size+lane][:len(dst)] {
+			dst[r][lane] = float32(x * factor)
+		}
+	}
+}
+
 // invert replaces a positive definite matrix by the negative of its inverse,
 // with the sweep operator (Goodnight 1979), a tile at a time. That takes n³
 // operations, nearly all in products of tiles, and no second matrix. Each tile
