@@ -2,6 +2,8 @@ package main
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 )
 
@@ -66,6 +68,26 @@ func (b *bench) shapes() {
 			b.show("six models on "+name, figure{b.run(b.sweep(data, "", models)).wall, "s"})
 		}
 	}
+	skewed := b.skewed()
+	for _, name := range []string{"trw", "nrrw", "p3", "itemknn", "userknn"} {
+		b.show(name+", with a hub item and a 30,000-item user", figure{b.run(b.sweep(skewed, "", "models: ["+name+"]")).wall, "s"})
+	}
 	thin := b.sweep(b.generated(1_000_000, 50_000, 5_000_000), "", "models: [{model: trw, walks: 1000}]")
 	b.show("trw, 1,000 walks, 1 M users with 5 items each", figure{b.run(thin).wall, "s"})
+}
+
+// skewed returns a data set of 20,000 users, with one more item that they all
+// have, and one more user who has 30,000 items.
+func (b *bench) skewed() string {
+	const users, items = 20_000, 40_000
+	rows := must(os.ReadFile(filepath.Join(b.generated(users, items, 500_000), "ratings.csv")))
+	for user := 1; user <= users; user++ {
+		rows = fmt.Appendf(rows, "%d,%d,5.0,1\n", user, items+1)
+	}
+	for item := 1; item <= 30_000; item++ {
+		rows = fmt.Appendf(rows, "%d,%d,5.0,%d\n", users+1, item, item)
+	}
+	path := b.path("skewed.csv")
+	check(os.WriteFile(path, rows, 0o644))
+	return path
 }

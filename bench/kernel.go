@@ -12,8 +12,10 @@ import (
 	"github.com/meander/meander/internal/graph"
 	"github.com/meander/meander/internal/model"
 	"github.com/meander/meander/internal/param"
+	"github.com/meander/meander/internal/rng"
 	"github.com/meander/meander/internal/store"
 	"github.com/meander/meander/internal/sweep"
+	"github.com/meander/meander/internal/vec"
 	"github.com/meander/meander/shard"
 	"github.com/meander/meander/shard/stage"
 )
@@ -46,7 +48,7 @@ func (b *bench) kernelOn(name, data, protocol string, target float64, holdNRRW b
 	b.run(b.sweep(data, protocol, "models: [{model: trw, walks: 1}]"))
 	s := b.openStage()
 	defer s.Close()
-	measures := []func() float64{b.walker(s, "trw"), b.walker(s, "tfidfrw"), b.walker(s, "nrrw")}
+	measures := []func() float64{b.walker(s, "trw"), b.walker(s, "tfidfrw"), b.walker(s, "nrrw"), loads(s.Graph)}
 	c := b.baseline(s.Graph)
 	if c != nil {
 		measures = append(measures, c)
@@ -54,10 +56,11 @@ func (b *bench) kernelOn(name, data, protocol string, target float64, holdNRRW b
 	ns := b.medians(measures...)
 
 	if c != nil {
-		b.faster("trw, "+name, figure{ns[0], "ns/walk"}, "C", ns[3], target)
+		b.faster("trw, "+name, figure{ns[0], "ns/walk"}, "C", ns[4], target)
 	} else {
 		b.show("trw, "+name+" (no C yardstick)", figure{ns[0], "ns/walk"})
 	}
+	b.show("  its two random loads alone", figure{ns[3], "ns/walk"})
 	b.within("  tfidfrw", figure{ns[1], "ns/walk"}, "trw", ns[0], 1.5)
 	if holdNRRW {
 		b.within("  nrrw", figure{ns[2], "ns/walk"}, "trw", ns[0], 3)
@@ -87,13 +90,36 @@ func (b *bench) walker(s *stage.Stage, name string) func() float64 {
 	for n := range users {
 		users[n] = uint32(n * s.Graph.Users.Len() / timedUsers)
 	}
+	return perWalk(func() {
+		for block := range slices.Chunk(users, model.Block) {
+			scorer.Score(block, discard{})
+		}
+	})
+}
+
+// loads returns a measurement of the least that a walk asks of memory:
+// reading a random edge in each direction. Nothing depends on what is read.
+func loads(g *graph.Graph) func() float64 {
+	var random vec.Random
+	random.Seed(rng.New("loads", 1))
+	at := make([]uint32, 1000)
+	return perWalk(func() {
+		for range timedUsers * walks / len(at) {
+			for _, edges := range [][]uint32{g.Items.Edge, g.Users.Edge} {
+				random.Draw(at, 0, uint32(len(edges)))
+				vec.Gather(at, edges, at)
+			}
+		}
+	})
+}
+
+// perWalk returns a measurement of a pass over the timed users.
+func perWalk(pass func()) func() float64 {
 	return func() float64 {
 		best := math.Inf(1)
 		for range timedPasses {
 			began := cpuNanoseconds()
-			for block := range slices.Chunk(users, model.Block) {
-				scorer.Score(block, discard{})
-			}
+			pass()
 			best = min(best, (cpuNanoseconds()-began)/(timedUsers*walks))
 		}
 		return best

@@ -15,7 +15,8 @@ type emitter struct {
 	// weightings that the user needs.
 	sums [][]float32
 
-	scores, byPop, own []float32
+	reachedPops []uint32
+	scores, own []float32
 }
 
 func newEmitter(p *pass) emitter {
@@ -25,39 +26,37 @@ func newEmitter(p *pass) emitter {
 // emit gives sink the scores of its user at, whose sums are for the items of reach.
 func (e *emitter) emit(sink model.Sink, at int, user uint32, reach []uint32) {
 	sink.User(at, reach)
+	pops := e.pops.of
+	if reach != nil {
+		e.reachedPops = sized(e.reachedPops, len(reach))
+		pops = e.reachedPops
+		vec.Gather(pops, e.pops.of, reach)
+	}
+	e.scores = sized(e.scores, len(pops))
 	for n := range e.cells {
-		c := &e.cells[n]
-		sums := e.sums[c.weighting(user)]
-		e.scores = sized(e.scores, len(sums))
-		scale := c.scale
+		c, by := &e.cells[n], e.scores
 		switch {
-		case scale == nil:
-			scale = e.ownScale(c, user, reach)
-		case reach != nil:
-			vec.Gather(e.scores, scale, reach)
-			scale = e.scores
+		case c.scale == nil:
+			vec.Gather(by, e.ownScale(c, user, pops), pops)
+		case reach == nil && c.scale.byItem != nil:
+			by = c.scale.byItem
+		default:
+			vec.Gather(by, c.scale.byPop, pops)
 		}
-		vec.Scale(e.scores, sums, scale)
+		vec.Scale(e.scores, e.sums[c.weighting(user)], by)
 		sink.Scores(n, e.scores)
 	}
 }
 
-// ownScale returns, for each item of reach, the scale of a user with a beta of
-// their own. It takes one power for each distinct popularity reached.
-func (e *emitter) ownScale(c *cell, user uint32, reach []uint32) []float32 {
+// ownScale returns scale.byPop for a user with a beta of their own, filled in for pops alone.
+func (e *emitter) ownScale(c *cell, user uint32, pops []uint32) []float32 {
 	beta := c.betaMin + float64((c.betaMax-c.betaMin)*c.groups.Percentile[user])
-	e.byPop, e.own = sized(e.byPop, len(e.pops.log2)), sized(e.own, len(e.scores))
-	clear(e.byPop)
-	for n := range e.own {
-		item := uint32(n)
-		if reach != nil {
-			item = reach[n]
+	e.own = sized(e.own, len(e.pops.log2))
+	clear(e.own)
+	for _, pop := range pops {
+		if e.own[pop] == 0 {
+			e.own[pop] = e.scaleOf(pop, beta)
 		}
-		pop := e.pops.of[item]
-		if e.byPop[pop] == 0 {
-			e.byPop[pop] = float32(e.scale(e.pops.log2[pop], beta))
-		}
-		e.own[n] = e.byPop[pop]
 	}
 	return e.own
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/meander/meander/internal/param"
 	"github.com/meander/meander/internal/portable"
 	"github.com/meander/meander/internal/segment"
+	"github.com/meander/meander/internal/vec"
 )
 
 // pass is what the threads of a pass share. It is read-only once open.
@@ -22,7 +23,7 @@ type pass struct {
 
 	weightings []boundWeighting // the distinct ones of the cells
 	cells      []cell
-	pops       popularities // set where a cell is adaptive
+	pops       popularities
 }
 
 // boundWeighting is a weighting with its item factors on one graph.
@@ -36,11 +37,17 @@ type cell struct {
 	groups *segment.Assignment
 	// others and seeking are positions in pass.weightings.
 	others, seeking int
-	// scale has unit / pop^beta for each item. Where it is nil, each user has a
-	// beta of their own, from betaMin to betaMax.
-	scale            []float32
+	// scale is nil where each user has a beta of their own, from betaMin to betaMax.
+	scale            *scale
 	betaMin, betaMax float64
 }
+
+// scale has unit / pop^beta for each of pass.pops and, as a short cut where
+// there is room, for each item.
+type scale struct{ byPop, byItem []float32 }
+
+// maxByItem bounds the values of all of a pass's scale.byItem.
+const maxByItem = 1 << 20
 
 // weighting returns the position in pass.weightings of the one for a user.
 func (c *cell) weighting(user uint32) int {
@@ -74,13 +81,14 @@ func newPass(in model.Pass, values param.Values) *pass {
 		Graph:         in.Graph,
 		degree:        in.Graph.Users.Degrees(),
 		inverseDegree: in.Graph.Users.ByDegree(func(degree float64) float64 { return 1 / degree }),
+		pops:          newPopularities(in.Graph),
 		recency:       newRecency(in.Graph, values.Float("recency")),
 		unit:          1 / max(1, values.Float("walks")),
 	}
 	if fitted := in.Fitted[meanJaccardFit.Key]; fitted != nil {
 		p.meanJaccard = float32(array.Get[float64](fitted, "mean")[0])
 	}
-	scales := map[float64][]float32{}
+	scales := map[float64]*scale{}
 	for _, c := range in.Cells {
 		walked := base(c.Spec)
 		v := variantsOf[walked.Definition].of(walked)
@@ -88,14 +96,11 @@ func newPass(in model.Pass, values param.Values) *pass {
 		if walked.Definition == c.Definition {
 			beta := c.Values.Float("beta")
 			if scales[beta] == nil {
-				scales[beta] = p.Items.ByDegree(func(pop float64) float64 { return p.scale(portable.Log2(pop), beta) })
+				scales[beta] = p.newScale(beta, (len(scales)+1)*p.Items.Len() <= maxByItem)
 			}
 			bound.scale = scales[beta]
 		} else {
 			bound.betaMin, bound.betaMax = c.Values.Float("beta_min"), c.Values.Float("beta_max")
-			if p.pops.of == nil {
-				p.pops = newPopularities(p.Graph)
-			}
 		}
 		p.cells = append(p.cells, bound)
 	}
@@ -118,9 +123,21 @@ func (p *pass) bind(w *weighting) int {
 	return len(p.weightings) - 1
 }
 
-// scale returns unit / pop^beta.
-func (p *pass) scale(log2Pop, beta float64) float64 {
-	return p.unit * portable.Exp2(float64(-beta*log2Pop))
+func (p *pass) newScale(beta float64, byItem bool) *scale {
+	s := &scale{byPop: make([]float32, len(p.pops.log2))}
+	for pop := range s.byPop {
+		s.byPop[pop] = p.scaleOf(uint32(pop), beta)
+	}
+	if byItem {
+		s.byItem = make([]float32, p.Items.Len())
+		vec.Gather(s.byItem, s.byPop, p.pops.of)
+	}
+	return s
+}
+
+// scaleOf returns unit / pop^beta for one of p.pops.
+func (p *pass) scaleOf(pop uint32, beta float64) float32 {
+	return float32(p.unit * portable.Exp2(float64(-beta*p.pops.log2[pop])))
 }
 
 // needed appends, in ascending order, the positions of the weightings that any
