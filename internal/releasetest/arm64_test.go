@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"slices"
 	"strings"
 	"testing"
 
@@ -12,6 +13,7 @@ import (
 
 	"github.com/meander/meander/internal/diversify"
 	"github.com/meander/meander/internal/model/registry"
+	"github.com/meander/meander/internal/param"
 	"github.com/meander/meander/internal/segment"
 	"github.com/meander/meander/internal/testenv"
 )
@@ -29,6 +31,8 @@ func TestArm64GivesTheSameMetrics(t *testing.T) {
 	testenv.Run(t, dir, nil, native, "generate", "--out", "data", "--users", "200", "--items", "150", "--interactions", "4000", "--genome", "--series")
 	ratings := testenv.ReadFile(t, dir, "data", "ratings.csv")
 	testenv.WriteFile(t, filepath.Join(dir, "scores.csv"), scoresFrom(ratings))
+
+	testenv.WriteFile(t, filepath.Join(dir, "defaults.yaml"), defaultsSweep())
 
 	seen := map[[2]string]bool{} // column and value
 	sweeps, _ := filepath.Glob(filepath.Join(dir, "*.yaml"))
@@ -55,6 +59,17 @@ func TestArm64GivesTheSameMetrics(t *testing.T) {
 			t.Errorf("no sweep in testdata has the %s %s", method[0], method[1])
 		}
 	}
+}
+
+// defaultsSweep has every model that needs no setting, so that a new one is covered.
+func defaultsSweep() string {
+	var names []string
+	for _, model := range registry.Models {
+		if len(model.Parts) == 0 && !slices.ContainsFunc(model.Params, func(p param.Spec) bool { return p.Kind == param.Path }) {
+			names = append(names, model.Name)
+		}
+	}
+	return "datasets: [{path: data}]\nmodels: [" + strings.Join(names, ", ") + "]\n"
 }
 
 func everyMethod() (all [][2]string) {

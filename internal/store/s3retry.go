@@ -23,6 +23,10 @@ const (
 	firstTries   = 7
 )
 
+// deniedTries is how often a request must be denied to count as denied. MinIO
+// also denies a write whose folder a delete removes at that moment.
+const deniedTries = 4
+
 // retry calls do until it works, fails for good, or is out of tries. The
 // client's own retries are off, as they cover neither a body that breaks off nor
 // a conflict of conditional writes, and are over in seconds.
@@ -32,12 +36,19 @@ func (b *bucket) retry(ctx context.Context, key string, do func() error) error {
 		limit = tries
 	}
 	pauses := &backoff.ExponentialBackOff{InitialInterval: firstPause, MaxInterval: longestPause, Multiplier: 2, RandomizationFactor: 0.5}
+	denials := 0
 	try := func() (struct{}, error) {
 		err := do()
 		if err == nil || minio.ToErrorResponse(err).StatusCode != 0 {
 			b.answered.Store(true)
 		}
-		if final := lasting(err); final != nil {
+		final := lasting(err)
+		if errors.Is(final, fs.ErrPermission) {
+			if denials++; denials < deniedTries {
+				return struct{}{}, final
+			}
+		}
+		if final != nil {
 			err = backoff.Permanent(final)
 		}
 		return struct{}{}, err

@@ -3,7 +3,6 @@ datasets:
 models:
   - {model: [trw, nrrw, tfidfrw], engine: [walk, exact], walks: 2000, beta: [0, 0.3], recency: [0, 3]}
   - {model: [nrrw, tfidfrw], engine: [walk, exact], walks: 2000, variant: diverse}
-  - {model: [p3, anp3, popular, random, ease, userknn]}
   - {model: itemknn, shrink: [0, 2.5]}
   - {model: rp3beta, alpha: [1, 0.7]}
   - {model: bprmf, factors: [10, 37], epochs: 5}
