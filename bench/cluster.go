@@ -28,10 +28,15 @@ func (b *bench) cluster() {
 	defer nats.Shutdown()
 
 	data := b.generated(30_000, 10_000, 3_000_000)
-	long := b.sweep(data, jobProtocol, "models: [{model: trw, walks: 150000, seed: [1, 2, 3]}]")
-	one, _ := b.onWorkers(nats.ClientURL(), long, 1, 1)
-	two, _ := b.onWorkers(nats.ClientURL(), long, 2, 1)
-	b.faster("two one-thread workers", figure{two, "s"}, "one", one, 1.8)
+	long := b.sweep(data, jobProtocol, "models: [{model: trw, walks: 200000}]")
+	on := func(workers int) func() float64 {
+		return func() float64 {
+			seconds, _ := b.onWorkers(nats.ClientURL(), long, workers, 1)
+			return seconds
+		}
+	}
+	s := b.medians(on(2), on(1))
+	b.faster("two one-thread workers", figure{s[0], "s"}, "one", s[1], 1.8)
 
 	grid := b.sweep(data, jobProtocol, "models: [{model: [trw, nrrw, tfidfrw], beta: {from: 0, to: 1, step: 0.01}}]")
 	if _, own := b.onWorkers(nats.ClientURL(), grid, 1, threads); own > 0 {

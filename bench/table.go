@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-const layout = "%-52s %12s  %-24s %7s  %-11s %s"
+const layout = "%-52s %13s  %-24s %7s  %-15s %s"
 
 func line(cells ...any) { fmt.Println(strings.TrimRight(fmt.Sprintf(layout, cells...), " ")) }
 

@@ -164,7 +164,7 @@ func changedInputs(was, is *shard.Manifest) string {
 	}
 	for _, dataset := range is.Datasets {
 		for _, input := range dataset.Inputs {
-			if !slices.ContainsFunc(before, func(old shard.Input) bool { return old.SHA256 == input.SHA256 }) {
+			if !slices.ContainsFunc(before, func(old shard.Input) bool { return old.XXH64 == input.XXH64 }) {
 				return input.Path + " differs"
 			}
 		}

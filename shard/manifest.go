@@ -59,9 +59,9 @@ type Dataset struct {
 
 // Input is one file of a data set.
 type Input struct {
-	Path   string `json:"path"`
-	Size   int64  `json:"size"`
-	SHA256 string `json:"sha256"`
+	Path  string `json:"path"`
+	Size  int64  `json:"size"`
+	XXH64 string `json:"xxh64"`
 }
 
 // Step counts what is left after reading, a filter or the window.

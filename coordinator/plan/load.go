@@ -139,7 +139,7 @@ func (p *Plan) addInputs(index int, files []dataset.File) {
 		return
 	}
 	for _, file := range files {
-		planned.Inputs = append(planned.Inputs, shard.Input{Path: file.Path, Size: file.Size, SHA256: file.SHA256})
+		planned.Inputs = append(planned.Inputs, shard.Input{Path: file.Path, Size: file.Size, XXH64: file.XXH64})
 	}
 	p.files[index] = append(p.files[index], files...)
 }
@@ -147,7 +147,7 @@ func (p *Plan) addInputs(index int, files []dataset.File) {
 func contentDigest(files []dataset.File) string {
 	var parts []string
 	for _, file := range files {
-		parts = append(parts, file.Role, file.SHA256)
+		parts = append(parts, file.Role, file.XXH64)
 	}
 	return sweep.Digest(parts)[:12]
 }

@@ -4,11 +4,13 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"encoding/hex"
 	"errors"
 	"io"
 	"io/fs"
 	"os"
 
+	"github.com/cespare/xxhash/v2"
 	"github.com/dustin/go-humanize"
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
@@ -37,7 +39,7 @@ type Stream struct {
 
 	plain    *os.File  // set if the contents are that file's own bytes
 	stored   io.Reader // the bytes before decompression
-	checksum *checksum
+	checksum *xxhash.Digest
 	closers  []io.Closer
 }
 
@@ -51,7 +53,7 @@ func (f File) stream(checksummed bool) (*Stream, error) {
 	}
 	s := &Stream{File: f, stored: raw, closers: []io.Closer{raw}}
 	if checksummed {
-		s.checksum = newChecksum()
+		s.checksum = xxhash.New()
 		s.stored = io.TeeReader(raw, s.checksum)
 	}
 	contents, err := s.decompress(bufio.NewReaderSize(s.stored, 1<<16))
@@ -97,20 +99,17 @@ func (s *Stream) Random() (*io.SectionReader, error) {
 	return io.NewSectionReader(bytes.NewReader(contents), 0, int64(len(contents))), err
 }
 
-// SHA256 reads what is left, and returns the checksum of the file as it is
-// stored: what sha256sum prints for it, once it is out of any archive.
-func (s *Stream) SHA256() (string, error) {
+// XXH64 reads what is left, and returns the checksum of the file as it is
+// stored: what xxh64sum prints for it, once it is out of any archive.
+func (s *Stream) XXH64() (string, error) {
 	if _, err := io.Copy(io.Discard, s.stored); err != nil {
 		return "", damaged(s.File.Path, err)
 	}
-	return s.checksum.sum(), nil
+	return hex.EncodeToString(s.checksum.Sum(nil)), nil
 }
 
 // Close releases the file.
 func (s *Stream) Close() (err error) {
-	if s.checksum != nil {
-		s.checksum.sum()
-	}
 	for _, closer := range s.closers {
 		err = errors.Join(err, closer.Close())
 	}

@@ -36,9 +36,9 @@ type Data struct {
 
 // File tells how a file was read.
 type File struct {
-	Path   string `json:"path"` // an archive's member continues the archive's path
-	Size   int64  `json:"size"`
-	SHA256 string `json:"sha256"`
+	Path  string `json:"path"` // an archive's member continues the archive's path
+	Size  int64  `json:"size"`
+	XXH64 string `json:"xxh64"`
 	// Role is interactions, items, genome, series or lists.
 	Role string `json:"role"`
 	// Reading is one line on the format, and on the columns that were taken.
@@ -157,6 +157,6 @@ func readFile(file bundle.File, s *schema, dialect interaction.Dialect, options 
 		report.Notices = append(report.Notices,
 			fmt.Sprintf("skipped %d bad rows of %d; the first is %v", tally.Skipped, tally.Rows+tally.Skipped, tally.FirstSkipped))
 	}
-	report.SHA256, err = stream.SHA256()
+	report.XXH64, err = stream.XXH64()
 	return report, err
 }

@@ -1,12 +1,13 @@
 package dataset
 
 import (
-	"crypto/sha256"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/cespare/xxhash/v2"
 
 	"github.com/meander/meander/internal/synthetic"
 	"github.com/meander/meander/internal/testenv"
@@ -74,7 +75,7 @@ func TestPublishedLayouts(t *testing.T) {
 				for _, file := range data.Files {
 					for name, text := range c.folder {
 						if strings.HasSuffix(file.Path, "/"+name) {
-							same(t, fmt.Sprint(file.Size, file.SHA256), fmt.Sprintf("%d%x", len(text), sha256.Sum256([]byte(text))))
+							same(t, fmt.Sprint(file.Size, file.XXH64), fmt.Sprintf("%d%016x", len(text), xxhash.Sum64String(text)))
 						}
 					}
 				}

@@ -55,7 +55,7 @@ func inputsTable(inputs []shard.Input) table {
 	t := table{Title: "Input files"}
 	addTexts(&t, inputs, "file", func(in shard.Input) string { return in.Path })
 	addColumn(&t, inputs, "size", true, func(in shard.Input) entry { return entry{Text: humanize.Bytes(uint64(in.Size))} })
-	addTexts(&t, inputs, "SHA-256", func(in shard.Input) string { return in.SHA256 })
+	addTexts(&t, inputs, "XXH64", func(in shard.Input) string { return in.XXH64 })
 	return t
 }
 
