@@ -5,6 +5,7 @@ package ease
 
 import (
 	"context"
+	"math"
 
 	"github.com/meander/meander/internal/array"
 	"github.com/meander/meander/internal/graph"
@@ -103,9 +104,10 @@ type scorer struct {
 	graph   *graph.Graph
 	weights []vec.Lanes
 
-	rows   graph.CSR // of the users at hand
-	sums   [model.Block]vec.Lanes
-	scores [model.Block][]float32
+	rows    graph.CSR // of the users at hand
+	touched uint32    // keeps the compiler from dropping touch
+	sums    [model.Block]vec.Lanes
+	scores  [model.Block][]float32
 }
 
 func (s *scorer) Score(users []uint32, sink model.Sink) {
@@ -116,7 +118,11 @@ func (s *scorer) Score(users []uint32, sink model.Sink) {
 	}
 	items, sums := s.graph.Items.Len(), s.sums[:len(users)]
 	for band := range bands(items) {
-		vec.SumRows(sums, s.weights[band*items:][:items], s.rows.Start, s.rows.Edge)
+		weights := s.weights[band*items:][:items]
+		if len(s.rows.Edge) > items { // most rows will be needed, and come faster in order
+			s.touched = touch(weights)
+		}
+		vec.SumRows(sums, weights, s.rows.Start, s.rows.Edge)
 		for n := range sums {
 			*(*vec.Lanes)(s.scores[n][band*vec.LaneCount:]) = sums[n]
 		}
@@ -124,4 +130,12 @@ func (s *scorer) Score(users []uint32, sink model.Sink) {
 	for n := range users {
 		s.Give(sink, n, nil, s.scores[n][:items])
 	}
+}
+
+// touch reads rows into the cache.
+func touch(rows []vec.Lanes) (bits uint32) {
+	for n := range rows {
+		bits |= math.Float32bits(rows[n][0])
+	}
+	return bits
 }
