@@ -99,16 +99,17 @@ func (b *bench) walker(s *stage.Stage, name string) func() float64 {
 
 // loads returns a measurement of the least that a walk asks of memory:
 // reading a random edge in each direction. Nothing depends on what is read.
+// g must have Narrow.
 func loads(g *graph.Graph) func() float64 {
 	var random vec.Random
 	random.Seed(rng.New("loads", 1))
 	at := make([]uint32, 1000)
 	return perWalk(func() {
 		for range timedUsers * walks / len(at) {
-			for _, edges := range [][]uint32{g.Items.Edge, g.Users.Edge} {
-				random.Draw(at, 0, uint32(len(edges)))
-				vec.Gather(at, edges, at)
-			}
+			random.Draw(at, 0, uint32(len(g.Items.Edge)))
+			vec.Gather(at, g.Items.Edge, at)
+			random.Draw(at, 0, uint32(len(g.Narrow)))
+			vec.GatherNarrow(at, g.Narrow, at)
 		}
 	})
 }

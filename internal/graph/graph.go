@@ -21,6 +21,20 @@ type Graph struct {
 	// Rating has the rating of each of Items.Edge. It is empty unless a distance
 	// needs ratings.
 	Rating []float32
+	// Narrow is Users.Edge in half the bytes, so that more of it stays in the
+	// caches while walks read it at random. It is empty unless [Graph.AddNarrow] made it.
+	Narrow []uint16
+}
+
+// AddNarrow sets Narrow, if the items' numbers fit.
+func (g *Graph) AddNarrow() {
+	if g.Items.Len() > 1<<16 {
+		return
+	}
+	g.Narrow = make([]uint16, len(g.Users.Edge))
+	for at, item := range g.Users.Edge {
+		g.Narrow[at] = uint16(item)
+	}
 }
 
 // New returns the graph whose users have the given ascending rows of items.
@@ -32,7 +46,7 @@ func New(users CSR, items int, userKey []uint64) *Graph {
 
 // Arrays returns the graph in stored form, without copying.
 func (g *Graph) Arrays() array.Set {
-	set := array.Set{"user_key": g.UserKey, "recent": g.Recent, "rating": g.Rating}
+	set := array.Set{"user_key": g.UserKey, "recent": g.Recent, "rating": g.Rating, "narrow": g.Narrow}
 	g.Users.Put(set, "users")
 	g.Items.Put(set, "items")
 	return set
@@ -46,5 +60,6 @@ func FromArrays(set array.Set) *Graph {
 		UserKey: array.Get[uint64](set, "user_key"),
 		Recent:  array.Get[uint32](set, "recent"),
 		Rating:  array.Get[float32](set, "rating"),
+		Narrow:  array.Get[uint16](set, "narrow"),
 	}
 }

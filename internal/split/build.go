@@ -69,6 +69,7 @@ func (f *Fold) Build(ctx context.Context, r Request, threads int) (*Built, error
 		if job == 0 {
 			g.Items, g.Rating = train.Transpose(items, g.Rating)
 			g.Users, _ = g.Items.Transpose(len(c.users), nil)
+			g.AddNarrow()
 		} else {
 			byItem, _ := held.Transpose(len(h.ItemRef), nil)
 			h.Edges, _ = byItem.Transpose(len(c.users), nil)

@@ -27,6 +27,9 @@ func stepAVX2(r *Random, dst []uint32, via []uint32, edge []uint32, start []uint
 func gatherAVX2(dst []uint32, table []uint32, at []uint32)
 
 //go:noescape
+func gatherNarrowAVX2(dst []uint32, table []uint16, at []uint32)
+
+//go:noescape
 func addAtAVX2(sum []float32, at []uint32, x float32)
 
 //go:noescape

@@ -710,6 +710,61 @@ values_rest_test:
 	VZEROUPPER
 	RET
 
+// func gatherNarrowAVX2(dst []uint32, table []uint16, at []uint32)
+// Requires: AVX
+TEXT ·gatherNarrowAVX2(SB), NOSPLIT, $0-72
+	MOVQ dst_base+0(FP), AX
+	MOVQ table_base+24(FP), CX
+	MOVQ at_base+48(FP), DX
+	MOVQ at_len+56(FP), BX
+	XORQ SI, SI
+	LEAQ -7(BX), DI
+	JMP  values_groups_test
+
+values_groups:
+	MOVL    (DX)(SI*4), R8
+	MOVWLZX (CX)(R8*2), R8
+	MOVL    R8, (AX)(SI*4)
+	MOVL    4(DX)(SI*4), R8
+	MOVWLZX (CX)(R8*2), R8
+	MOVL    R8, 4(AX)(SI*4)
+	MOVL    8(DX)(SI*4), R8
+	MOVWLZX (CX)(R8*2), R8
+	MOVL    R8, 8(AX)(SI*4)
+	MOVL    12(DX)(SI*4), R8
+	MOVWLZX (CX)(R8*2), R8
+	MOVL    R8, 12(AX)(SI*4)
+	MOVL    16(DX)(SI*4), R8
+	MOVWLZX (CX)(R8*2), R8
+	MOVL    R8, 16(AX)(SI*4)
+	MOVL    20(DX)(SI*4), R8
+	MOVWLZX (CX)(R8*2), R8
+	MOVL    R8, 20(AX)(SI*4)
+	MOVL    24(DX)(SI*4), R8
+	MOVWLZX (CX)(R8*2), R8
+	MOVL    R8, 24(AX)(SI*4)
+	MOVL    28(DX)(SI*4), R8
+	MOVWLZX (CX)(R8*2), R8
+	MOVL    R8, 28(AX)(SI*4)
+	ADDQ    $+8, SI
+
+values_groups_test:
+	CMPQ SI, DI
+	JLT  values_groups
+	JMP  values_rest_test
+
+values_rest:
+	MOVL    (DX)(SI*4), DI
+	MOVWLZX (CX)(DI*2), DI
+	MOVL    DI, (AX)(SI*4)
+	ADDQ    $+1, SI
+
+values_rest_test:
+	CMPQ SI, BX
+	JLT  values_rest
+	VZEROUPPER
+	RET
+
 // func addAtAVX2(sum []float32, at []uint32, x float32)
 // Requires: AVX
 TEXT ·addAtAVX2(SB), NOSPLIT, $0-52

@@ -3,10 +3,11 @@ package vec
 import "unsafe"
 
 var (
-	gather    = gatherGo
-	addAt     = addAtGo
-	addEachAt = addEachAtGo
-	countAt   = countAtGo
+	gather       = gatherGo[uint32]
+	gatherNarrow = gatherGo[uint16]
+	addAt        = addAtGo
+	addEachAt    = addEachAtGo
+	countAt      = countAtGo
 )
 
 // Gather sets each of dst to table[at], in order. dst may be at or, where at
@@ -15,9 +16,12 @@ func Gather[T uint32 | float32](dst, table []T, at []uint32) {
 	gather(words(dst[:len(at)]), words(table), at)
 }
 
-func gatherGo(dst, table, at []uint32) {
+// GatherNarrow is [Gather] from a table of 16-bit values.
+func GatherNarrow(dst []uint32, table []uint16, at []uint32) { gatherNarrow(dst[:len(at)], table, at) }
+
+func gatherGo[T uint16 | uint32](dst []uint32, table []T, at []uint32) {
 	for i, index := range at {
-		dst[i] = table[index]
+		dst[i] = uint32(table[index])
 	}
 }
 

@@ -9,7 +9,7 @@ func init() {
 	}
 	scale, foldMax, atLeast, outrank = scaleAVX2, foldMaxAVX2, atLeastAVX2, outrankAVX2
 	fill, draw, step = fillAVX2, drawAVX2, stepAVX2
-	gather = gatherAVX2
+	gather, gatherNarrow = gatherAVX2, gatherNarrowAVX2
 	addAt, addEachAt, countAt = addAtAVX2, addEachAtAVX2, countAtAVX2
 	affine, multiply, reciprocal, gap, jaccard = affineAVX2, multiplyAVX2, reciprocalAVX2, gapAVX2, jaccardAVX2
 	sumRows = sumRowsAVX2

@@ -94,9 +94,14 @@ func TestWalkingTwins(t *testing.T) {
 		f(&r, dst, m.Uint32(), m.Uint32()>>m.IntN(32))
 		return []any{r, dst}
 	})
-	twins(t, "gather", gather, gatherGo, func(f func(dst, table, at []uint32), m maker) any {
+	twins(t, "gather", gather, gatherGo[uint32], func(f func(dst, table, at []uint32), m maker) any {
 		at := m.indexes(m.n, 50)
 		f(at, m.indexes(50, math.MaxUint32), at)
+		return at
+	})
+	twins(t, "gatherNarrow", gatherNarrow, gatherGo[uint16], func(f func([]uint32, []uint16, []uint32), m maker) any {
+		at := m.indexes(m.n, 4)
+		f(at, []uint16{7, math.MaxUint16, 0, 300}, at)
 		return at
 	})
 	twins(t, "step", step, stepGo, func(f func(r *Random, dst, via, edge, start []uint32), m maker) any {

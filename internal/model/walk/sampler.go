@@ -131,7 +131,11 @@ func (s *sampler) walk(walks int) {
 func (s *sampler) fly(size int) {
 	via, end := s.via[:size], s.end[:size]
 	s.random.Step(via, end, s.Items.Edge, s.Users.Start)
-	vec.Gather(end, s.Users.Edge, end)
+	if len(s.Narrow) > 0 {
+		vec.GatherNarrow(end, s.Narrow, end)
+	} else {
+		vec.Gather(end, s.Users.Edge, end)
+	}
 
 	for _, at := range s.needs {
 		if w := s.weightings[at]; w.weighting == plain {

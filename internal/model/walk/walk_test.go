@@ -61,6 +61,13 @@ func TestScoresDependOnNoOtherCellOrUser(t *testing.T) {
 	})
 }
 
+func TestNarrowEdgesGiveTheSameWalks(t *testing.T) {
+	g, cell := modeltest.Random(1, 50, 400, 20), modeltest.Cell(TRW, nil)
+	wide := modeltest.Score(g, cell)
+	g.AddNarrow()
+	modeltest.Near(t, modeltest.Score(g, cell), wide, 0, 0)
+}
+
 // spread returns the mean squared z-score of sampled scores, which is near 1
 // for unbiased and independent walks. It is higher under bias, and lower if the
 // walks are stratified.

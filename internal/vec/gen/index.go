@@ -11,11 +11,21 @@ import (
 
 func gather() {
 	function("gather", "(dst, table, at []uint32)")
+	gatherBy(func(table reg.Register, v reg.GPVirtual) { MOVL(at(table, v), v.As32()) })
+}
+
+func gatherNarrow() {
+	function("gatherNarrow", "(dst []uint32, table []uint16, at []uint32)")
+	gatherBy(func(table reg.Register, v reg.GPVirtual) { MOVWLZX(Mem{Base: table, Index: v, Scale: 2}, v.As32()) })
+}
+
+// gatherBy gathers with load, which replaces the index v by its entry of table.
+func gatherBy(load func(table reg.Register, v reg.GPVirtual)) {
 	dst, table, indexes, n, i := base("dst"), base("table"), base("at"), length("at"), zero()
 	unrolled("values", i, n, 8, func(offset int) {
 		v := GP64()
 		MOVL(at(indexes, i).Offset(offset), v.As32())
-		MOVL(at(table, v), v.As32())
+		load(table, v)
 		MOVL(v.As32(), at(dst, i).Offset(offset))
 	})
 }

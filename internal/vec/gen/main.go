@@ -13,7 +13,7 @@ func main() {
 	for _, twin := range []func(){
 		scale, foldMax, atLeast, outrank,
 		fill, draw, step,
-		gather, addAt, addEachAt, countAt,
+		gather, gatherNarrow, addAt, addEachAt, countAt,
 		affine, multiply, reciprocal, gap, jaccard,
 		sumRows,
 		margin, descend, combine,
