@@ -33,8 +33,9 @@ test:
 race:
 	CGO_ENABLED=1 go test -race -count=1 -timeout 20m $(CONCURRENT)
 
+# The cache is this checkout's own: a shared one replays findings under another checkout's paths, which no exclusion matches.
 lint:
-	golangci-lint run ./...
+	GOLANGCI_LINT_CACHE='$(CURDIR)/bin/.lint' golangci-lint run ./...
 	go vet ./...
 
 demo: build
