@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/time/rate"
 
+	"github.com/meander/meander/internal/fault"
 	"github.com/meander/meander/shard"
 	"github.com/meander/meander/shard/queue"
 )
@@ -195,4 +196,13 @@ func (d *drive) signOff(ctx context.Context, cause error) {
 	if !errors.Is(d.run.Wanted(ctx), shard.ErrDeleted) {
 		_ = d.run.Pulse(ctx, state, cause.Error()) // without it, the run soon shows as stalled
 	}
+}
+
+func (d *drive) checkOnly() error {
+	for _, id := range d.Only {
+		if !slices.ContainsFunc(d.tasks, func(task shard.Task) bool { return task.ID == id }) {
+			return fault.Inputf("%s has no shard or fit %q; ids are the names in shards/ and models/, without the ending", d.run.Name, id)
+		}
+	}
+	return nil
 }

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/meander/meander/coordinator/plan"
+	"github.com/meander/meander/internal/array"
 	"github.com/meander/meander/internal/fault"
-	"github.com/meander/meander/internal/split"
 	"github.com/meander/meander/internal/store"
 	"github.com/meander/meander/internal/sweep"
 	"github.com/meander/meander/shard"
@@ -47,7 +47,7 @@ func Prepare(ctx context.Context, r Request) (*shard.Run, error) {
 	}
 	run, err := r.fromData(ctx)
 	if err == nil {
-		split.Release(interactionsRead(run.Manifest))
+		array.Release(interactionsRead(run.Manifest))
 	}
 	return run, err
 }

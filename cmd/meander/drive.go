@@ -9,6 +9,8 @@ import (
 	"sync"
 	"time"
 
+	"al.essio.dev/pkg/shellescape"
+
 	"github.com/urfave/cli/v2"
 	"golang.org/x/sync/errgroup"
 
@@ -130,7 +132,7 @@ func completeRun(c *cli.Context, run *shard.Run) error {
 	defer d.close()
 	err = d.drive(run, coordinator.Options{Report: coordinator.Unreported{Run: run}})
 	if errors.Is(err, coordinator.ErrIncomplete) {
-		err = fmt.Errorf("%w; see meander status %s", err, shellWord(run.Name))
+		err = fmt.Errorf("%w; see meander status %s", err, shellescape.Quote(run.Name))
 	}
 	return err
 }

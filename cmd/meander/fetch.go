@@ -25,7 +25,7 @@ commercial use. Most releases may not be passed on. The README among the files h
 func init() {
 	register(&cli.Command{
 		Name:      "fetch",
-		Usage:     "Download and check a MovieLens release",
+		Usage:     "download and check a MovieLens release",
 		ArgsUsage: "NAME",
 		Description: `NAME is one of ` + releaseNames() + `.
 The release is unpacked as data/NAME. If that folder holds anything, it is left as it is.
@@ -68,7 +68,7 @@ func fetchRelease(c *cli.Context) error {
 		}
 		outcome = "was downloaded, and has the right checksum"
 	}
-	fmt.Fprintf(c.App.Writer, "%s %s.\n\n%s\n\nNext: meander run %[1]s\n", printable(dir), outcome, movieLensTerms)
+	fmt.Fprintf(c.App.Writer, "%s %s.\n\n%s\n\n%s\n", printable(dir), outcome, movieLensTerms, nextRun(dir))
 	return nil
 }
 

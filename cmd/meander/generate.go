@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 
-	"github.com/dustin/go-humanize"
 	"github.com/urfave/cli/v2"
 
 	"github.com/meander/meander/internal/synthetic"
@@ -15,7 +14,7 @@ const defaultDegree = 50
 func init() {
 	register(&cli.Command{
 		Name:  "generate",
-		Usage: "Write a seeded synthetic data set",
+		Usage: "write a seeded synthetic data set",
 		Description: `Writes made-up users and items with long-tailed activity and clustered tastes. The
 same flags give the same bytes. A folder that holds anything is refused.
 
@@ -57,7 +56,7 @@ func generate(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(c.App.Writer, "Wrote a synthetic data set to %s: %s users, %s items, %s interactions.\nNext: meander run %[1]s\n",
-		printable(dir), humanize.Comma(int64(shape.Users)), humanize.Comma(int64(shape.Items)), humanize.Comma(int64(shape.Interactions)))
+	fmt.Fprintf(c.App.Writer, "Wrote a synthetic data set to %s: %s users, %s items, %s interactions.\n%s\n",
+		printable(dir), grouped(shape.Users), grouped(shape.Items), grouped(shape.Interactions), nextRun(dir))
 	return nil
 }

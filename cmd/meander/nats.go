@@ -1,14 +1,11 @@
 package main
 
 import (
-	"log"
-	"log/slog"
 	"os"
 	"time"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/meander/meander/internal/fault"
 	"github.com/meander/meander/shard/queue"
 )
 
@@ -28,10 +25,6 @@ var (
 		natsFile("nats-cert", "MEANDER_NATS_CERT", "show the client certificate in this PEM `FILE`"),
 		natsFile("nats-key", "MEANDER_NATS_KEY", "the PEM `FILE` with that certificate's key"),
 	}
-	logFlag = &cli.StringFlag{
-		Name: "log-format", EnvVars: []string{"MEANDER_LOG_FORMAT"}, DefaultText: "text, or json with --json",
-		Usage: "log to standard error in this `FORMAT`: text or json",
-	}
 )
 
 func natsFile(name, variable, usage string) cli.Flag {
@@ -46,20 +39,4 @@ func natsConfig(c *cli.Context, patience time.Duration) queue.Config {
 		Credentials: c.String("nats-creds"), CA: c.String("nats-ca"), Certificate: c.String("nats-cert"), Key: c.String("nats-key"),
 		Patience: patience,
 	}
-}
-
-func logsJSON(c *cli.Context) bool {
-	return c.String("log-format") == "json" || c.String("log-format") == "" && c.Bool("json")
-}
-
-// setUpLog makes slog's default logger the one that the flags ask for.
-func setUpLog(c *cli.Context) error {
-	if format := c.String("log-format"); format != "" && format != "text" && format != "json" {
-		return fault.Inputf("--log-format is %q, but must be text or json", format)
-	}
-	log.SetFlags(log.Ltime)
-	if logsJSON(c) {
-		slog.SetDefault(slog.New(slog.NewJSONHandler(c.App.ErrWriter, nil)))
-	}
-	return nil
 }

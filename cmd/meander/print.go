@@ -9,6 +9,7 @@ import (
 	"text/tabwriter"
 	"unicode"
 
+	"github.com/dustin/go-humanize"
 	"github.com/urfave/cli/v2"
 )
 
@@ -72,3 +73,5 @@ func printable(text string) string {
 		return r
 	}, text)
 }
+
+func grouped(n int) string { return humanize.Comma(int64(n)) }

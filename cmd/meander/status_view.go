@@ -4,8 +4,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -136,30 +134,3 @@ func someOf(ids []string) string {
 }
 
 func localTime(t time.Time) string { return t.Local().Format("2006-01-02 15:04:05 MST") }
-
-// mendCommand returns the command line that takes a run further. It repeats no
-// URL that holds a secret.
-func mendCommand(c *cli.Context, run *shard.Run) string {
-	command := "meander rerun " + shellWord(run.Name)
-	if place := c.String("store"); place != "" {
-		command += " --store " + shellWord(place)
-	}
-	switch server := c.String("nats"); {
-	case c.Bool("local"):
-		command += " --local"
-	case os.Getenv("MEANDER_NATS") != "":
-	case onCluster(c) && !strings.Contains(server, "@"):
-		command += " --nats " + shellWord(server)
-	case run.Cluster:
-		command += " --local  # or --nats URL, for the cluster"
-	}
-	return command
-}
-
-// shellWord quotes text for a shell, where it needs it.
-func shellWord(text string) string {
-	if regexp.MustCompile(`^[\w./:@-]+$`).MatchString(text) {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
-}

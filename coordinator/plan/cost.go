@@ -1,14 +1,10 @@
 package plan
 
 import (
-	"cmp"
-	"math"
 	"reflect"
-	"sort"
 
 	"github.com/meander/meander/internal/array"
 	"github.com/meander/meander/internal/diversify"
-	"github.com/meander/meander/internal/fault"
 )
 
 // Estimate is a rough idea of what a run takes.
@@ -87,65 +83,6 @@ func (p *Plan) measure(s *staged, cells []modelled) work {
 		w.upTo[n+1] = w.upTo[n] + (fixed+sum/float64(taken))*float64(to-from)
 	}
 	return w
-}
-
-// cuts divides the users into shards of about equal cost, none of them empty.
-func (w work) cuts(shards int) []int {
-	shards = max(1, min(shards, w.users))
-	cuts := make([]int, shards+1)
-	for n := 1; n < shards; n++ {
-		share := w.total() * float64(n) / float64(shards)
-		at := sort.SearchFloat64s(w.upTo, share) - 1
-		within := (share - w.upTo[at]) / (w.upTo[at+1] - w.upTo[at])
-		cut := w.position(at) + int(within*float64(w.position(at+1)-w.position(at)))
-		cuts[n] = min(max(cut, cuts[n-1]+1), w.users-(shards-n))
-	}
-	cuts[shards] = w.users
-	return cuts
-}
-
-// schedule cuts the passes that must be computed into shards, and checks their fits.
-func (p *Plan) schedule() error {
-	m := p.Manifest
-	total, needed := 0.0, make([]bool, len(m.Fits))
-	for n, pass := range m.Passes {
-		if pass.Reused == "" {
-			total += p.works[n].total()
-			for _, fit := range pass.Fits {
-				needed[fit] = true
-			}
-		}
-	}
-	target := max(shardCost, total/mostShards)
-	shards := 0
-	for n, w := range p.works {
-		pass := &m.Passes[n]
-		if pass.Reused == "" {
-			pass.Cuts = w.cuts(cmp.Or(p.options.Shards, int(math.Round(w.total()/target))))
-		}
-		if shards += len(pass.Cuts) - 1; shards > maxShards {
-			return fault.Inputf("%d passes make more shards than the limit of %d; ask for fewer with --shards, or leave it out", len(m.Passes), maxShards)
-		}
-	}
-	for n, fit := range m.Fits {
-		if !needed[n] {
-			continue
-		}
-		if err := p.checkMemory(fit); err != nil {
-			return err
-		}
-		total += p.fitCosts[n]
-	}
-	p.Estimate.CoreSeconds = total / 1e9
-	return nil
-}
-
-// Shards returns how many shards the plan has.
-func (p *Plan) Shards() (shards int) {
-	for _, pass := range p.Manifest.Passes {
-		shards += len(pass.Cuts) - 1
-	}
-	return shards
 }
 
 // size returns the bytes in some sets of arrays.

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/meander/meander/formats/dataset"
+	"github.com/meander/meander/internal/array"
 	"github.com/meander/meander/internal/catalog"
 	"github.com/meander/meander/internal/distance"
 	"github.com/meander/meander/internal/fault"
@@ -54,7 +55,7 @@ func (p *Plan) load(ctx context.Context, index int) (*source, error) {
 		return nil, err
 	}
 	rows := main.Log.Rows()
-	split.Release(rows)
+	array.Release(rows)
 	read := split.Source{Logs: logs, Catalog: main.Catalog, Ratings: distanceNeeds(&m.Sweep).Ratings}
 	if src.data, err = split.Prepare(ctx, read, src.Protocol, p.options.Threads); err != nil {
 		return nil, err

@@ -4,10 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/KimMachineGun/automemlimit/memlimit"
-	"github.com/dustin/go-humanize"
-
-	"github.com/meander/meander/internal/fault"
 	"github.com/meander/meander/internal/model"
 	"github.com/meander/meander/internal/model/registry"
 	"github.com/meander/meander/shard"
@@ -95,35 +91,4 @@ func (p *Plan) addFit(s *staged, cell modelled, fit model.Fit, stageBytes int64,
 	}
 	m.Fits, p.fitCosts = append(m.Fits, planned), append(p.fitCosts, cost)
 	return err
-}
-
-// checkMemory refuses a fit that must be computed and is too large for this
-// machine, unless others will compute it.
-func (p *Plan) checkMemory(fit shard.Fit) error {
-	const surelyFits = 64 << 20
-	if fit.Memory <= surelyFits {
-		return nil
-	}
-	if p.options.Memory == 0 {
-		// Where the system does not say, nothing is refused.
-		limit, _ := memlimit.FromSystem()
-		if container, err := memlimit.FromCgroup(); err == nil && container > 0 {
-			limit = min(limit, container)
-		}
-		p.options.Memory = int64(limit)
-	}
-	peak := baseBytes + fit.Memory
-	if p.options.Memory == 0 || peak <= p.options.Memory {
-		return nil
-	}
-	m := p.Manifest
-	stage := m.Stages[fit.Stage]
-	need := fmt.Sprintf("%s on the %d users and %d items of %s needs %s MiB of memory, and this machine has %s MiB",
-		m.Cells[fit.Cell].Model.Name, stage.Users, stage.Items, m.Datasets[stage.Dataset].Name,
-		humanize.Comma(peak>>20), humanize.Comma(p.options.Memory>>20))
-	if p.options.Cluster {
-		p.notice("%s; some worker must have that much", need)
-		return nil
-	}
-	return fault.Inputf("%s; keep fewer items with filter.min_item, or compute on larger workers with --nats", need)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 
+	"github.com/meander/meander/internal/array"
 	"github.com/meander/meander/internal/fault"
 	"github.com/meander/meander/internal/metric"
 )
@@ -44,7 +45,7 @@ func (g *RowGroup) Metric(name string, buffer []float64) (column []float64, err 
 	err = g.readPage(name, func(page parquet.Page) {
 		data := page.Data()
 		values := data.Double()
-		column = slices.Grow(buffer[:0], g.Rows())[:g.Rows()]
+		column = array.Resize(buffer, g.Rows())
 		if len(values) == len(column) {
 			copy(column, values)
 			return

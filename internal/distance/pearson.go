@@ -2,8 +2,8 @@ package distance
 
 import (
 	"math"
-	"slices"
 
+	"github.com/meander/meander/internal/array"
 	"github.com/meander/meander/internal/graph"
 )
 
@@ -36,7 +36,7 @@ func (p *pearsonMeasurer) From(item uint32, others []uint32, out []D) {
 	for n, user := range users {
 		p.edgeOf[user] = p.Items.Start[item] + uint32(n) + 1
 	}
-	p.shared = slices.Grow(p.shared[:0], len(users)+1)[:len(users)+1]
+	p.shared = array.Resize(p.shared, len(users)+1)
 	for n, other := range others {
 		out[n] = Of((1 - correlation(p.Rating, p.sharedWith(other))) / 2)
 	}

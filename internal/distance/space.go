@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"sync/atomic"
+
+	"github.com/meander/meander/internal/array"
 )
 
 // cachedItems is the most items whose pairs a Space remembers: 64 MiB of them.
@@ -97,7 +99,7 @@ func (r *remembering) measureUnknown(item uint32, others []uint32, out []D) {
 			r.missing, r.at = append(r.missing, others[n]), append(r.at, n)
 		}
 	}
-	r.measured = slices.Grow(r.measured[:0], len(r.at))[:len(r.at)]
+	r.measured = array.Resize(r.measured, len(r.at))
 	r.fresh.From(item, r.missing, r.measured)
 	for m, d := range r.measured {
 		out[r.at[m]] = d

@@ -3,6 +3,7 @@ package diversify
 import (
 	"slices"
 
+	"github.com/meander/meander/internal/array"
 	"github.com/meander/meander/internal/distance"
 )
 
@@ -77,7 +78,7 @@ func (c *Choice) cluster() []distance.D {
 		c.listed = appendRanks(c.listed[:0], c.n)
 		return nil
 	}
-	c.listed = resize(c.listed, c.n)
+	c.listed = array.Resize(c.listed, c.n)
 	clear(c.listed)
 	gaps := c.pool.gapsTo(nil, c.n)
 	for at, x := range c.Ranks {

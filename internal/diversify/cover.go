@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/meander/meander/internal/array"
 	"github.com/meander/meander/internal/param"
 	"github.com/meander/meander/internal/rng"
 )
@@ -81,7 +82,7 @@ func (p *Pool) shuffledTree(n, seed int) *tree {
 	p.options = order
 	t := &p.shuffled
 	t.reset()
-	t.earlier = resize(t.earlier, n)
+	t.earlier = array.Resize(t.earlier, n)
 	for node := range order {
 		drawn := node + stream.Below(n-node)
 		order[node], order[drawn] = order[drawn], order[node]
@@ -93,7 +94,7 @@ func (p *Pool) shuffledTree(n, seed int) *tree {
 // mostCovering chooses k of a tree's first n nodes, filling up by descendants.
 func (p *Pool) mostCovering(t *tree, n, k int, chosen []int) []int {
 	t.adopt(p, n)
-	p.descendants = resize(p.descendants, n)
+	p.descendants = array.Resize(p.descendants, n)
 	clear(p.descendants)
 	for node := n - 1; node > 0; node-- {
 		p.descendants[t.parent[node]] += p.descendants[node] + 1

@@ -1,6 +1,9 @@
 package diversify
 
-import "github.com/meander/meander/internal/param"
+import (
+	"github.com/meander/meander/internal/array"
+	"github.com/meander/meander/internal/param"
+)
 
 // mmr is maximal marginal relevance (Carbonell and Goldstein 1998).
 var mmr = &Method{
@@ -13,7 +16,7 @@ var mmr = &Method{
 	steps: func(n, k float64) float64 { return n * k },
 	choose: func(p *Pool, d *Diversifier, n, k int, chosen []int) []int {
 		lambda := d.values["lambda"]
-		p.relevance = resize(p.relevance, n)
+		p.relevance = array.Resize(p.relevance, n)
 		p.options = p.options[:0]
 		for x := 1; x < n; x++ {
 			p.relevance[x] = float64(lambda * p.scaled(x, n))

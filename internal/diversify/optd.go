@@ -3,6 +3,7 @@ package diversify
 import (
 	"fmt"
 
+	"github.com/meander/meander/internal/array"
 	"github.com/meander/meander/internal/distance"
 	"github.com/meander/meander/internal/param"
 )
@@ -66,7 +67,7 @@ type option struct {
 
 func (s *search) farthest(p *Pool, n, k int) []int {
 	s.pool, s.n, s.k = p, n, k
-	s.reach, s.options = resize(s.reach, n*k), resize(s.options, n*(k+1))
+	s.reach, s.options = array.Resize(s.reach, n*k), array.Resize(s.options, n*(k+1))
 	for x := range n {
 		s.options[x] = option{rank: x}
 		s.top = s.top[:0]

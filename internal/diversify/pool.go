@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/meander/meander/internal/array"
 	"github.com/meander/meander/internal/distance"
 )
 
@@ -40,21 +41,18 @@ func NewPool(measurer distance.Measurer) *Pool { return &Pool{measurer: measurer
 // userKey keys the user's random streams.
 func (p *Pool) Reset(userKey uint64, items []uint32, scores []float32) {
 	p.userKey, p.Items, p.Scores = userKey, items, scores
-	p.known = resize(p.known, len(items))
+	p.known = array.Resize(p.known, len(items))
 	clear(p.known)
 	p.matrix = p.matrix[:0]
 	p.priority.reset()
 }
-
-// resize returns a slice of n elements of any value, in the memory of s if it can.
-func resize[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
 
 // row returns the distances from candidate x to the first n. They stay valid
 // until the next Reset.
 func (p *Pool) row(x, n int) []distance.D {
 	size := len(p.Items)
 	if len(p.matrix) == 0 {
-		p.matrix = resize(p.matrix, size*size)
+		p.matrix = array.Resize(p.matrix, size*size)
 	}
 	row := p.matrix[x*size:][:n]
 	from := p.known[x]
@@ -81,7 +79,7 @@ func (p *Pool) row(x, n int) []distance.D {
 		return row
 	}
 	if len(wanted) > 0 {
-		p.measured = resize(p.measured, len(wanted))
+		p.measured = array.Resize(p.measured, len(wanted))
 		p.measurer.From(p.Items[x], wanted, p.measured)
 		for y, next := from, 0; y < n; y++ {
 			if y != x && p.known[y] <= x {
@@ -106,7 +104,7 @@ func (p *Pool) scaled(x, n int) float64 {
 // gapsTo returns, for each of the first n candidates, the distance to the
 // nearest of chosen.
 func (p *Pool) gapsTo(chosen []int, n int) []distance.D {
-	p.gaps = resize(p.gaps, n)
+	p.gaps = array.Resize(p.gaps, n)
 	for x := range p.gaps {
 		p.gaps[x] = distance.One
 	}

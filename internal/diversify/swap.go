@@ -3,6 +3,7 @@ package diversify
 import (
 	"slices"
 
+	"github.com/meander/meander/internal/array"
 	"github.com/meander/meander/internal/distance"
 	"github.com/meander/meander/internal/param"
 )
@@ -21,7 +22,7 @@ var swap = &Method{
 
 func chooseBySwaps(p *Pool, d *Diversifier, n, k int, chosen []int) []int {
 	// totals has each candidate's total distance to the chosen.
-	p.totals = resize(p.totals, n)
+	p.totals = array.Resize(p.totals, n)
 	clear(p.totals)
 	count := func(x int, sign distance.Sum) {
 		for y, d := range p.row(x, n) {

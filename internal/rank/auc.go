@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/meander/meander/internal/array"
 	"github.com/meander/meander/internal/model"
 	"github.com/meander/meander/internal/vec"
 )
@@ -35,7 +36,7 @@ func (r *Ranker) auc(scores []float32) float64 {
 			r.bars = append(r.bars, scores[at])
 		}
 	}
-	r.room = slices.Grow(r.room[:0], len(scores))[:len(scores)]
+	r.room = array.Resize(r.room, len(scores))
 	losses := 0
 	if unscored := n - len(r.bars); unscored > 0 {
 		scored := len(vec.AtLeast(r.room, scores, -math.MaxFloat32))

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/meander/meander/internal/array"
 	"github.com/meander/meander/internal/vec"
 )
 
@@ -21,8 +22,8 @@ type Top struct {
 // item. reach and scores are as a model.Sink gets them; an item without a score
 // is left out. The result is valid until the next call.
 func (t *Top) Best(reach []uint32, scores []float32, n int) (items []uint32, best []float32) {
-	t.room = slices.Grow(t.room[:0], len(scores))
-	contenders := vec.AtLeast(t.room[:len(scores)], scores, t.bar(scores, n))
+	t.room = array.Resize(t.room, len(scores))
+	contenders := vec.AtLeast(t.room, scores, t.bar(scores, n))
 	t.keys = t.keys[:0]
 	for _, at := range contenders {
 		item := at
@@ -50,7 +51,7 @@ func (t *Top) bar(scores []float32, n int) float32 {
 	if len(scores) < 2*piles {
 		return -math.MaxFloat32
 	}
-	t.peaks = slices.Grow(t.peaks[:0], piles)[:piles]
+	t.peaks = array.Resize(t.peaks, piles)
 	vec.FoldMax(t.peaks, scores)
 	t.keys = t.keys[:0]
 	for pile, peak := range t.peaks {

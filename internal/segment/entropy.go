@@ -25,14 +25,14 @@ func byEntropy(ctx context.Context, e *evidence) ([]float64, float64, error) {
 	}
 	slices.SortFunc(users, func(a, b uint32) int { return slices.Compare(picks.Row(a), picks.Row(b)) })
 
-	tendency, counters := make([]float64, len(users)), make([]*tagCounter, e.threads)
+	tendency := make([]float64, len(users))
+	counters := parallel.Scratch(e.threads, func() *tagCounter {
+		return &tagCounter{tags: tags, picksWith: make([]uint16, e.items.width)}
+	})
 	err := parallel.Ranges(ctx, e.threads, len(users), 1024, func(thread, from, to int) error {
-		if counters[thread] == nil {
-			counters[thread] = &tagCounter{tags: tags, picksWith: make([]uint16, e.items.width)}
-		}
 		for _, user := range users[from:to] {
-			counters[thread].moveTo(picks.Row(user))
-			tendency[user] = counters[thread].entropy()
+			counters(thread).moveTo(picks.Row(user))
+			tendency[user] = counters(thread).entropy()
 		}
 		return nil
 	})

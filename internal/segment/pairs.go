@@ -37,14 +37,11 @@ func (e *evidence) pool(ctx context.Context) (*pool, error) {
 
 	space := newSpace(e.items, e.values[distance.Name])
 	pickers, _ := e.picks.Transpose(space.raw.Len(), nil)
-	rulers := make([]*ruler, e.threads)
+	rulers := parallel.Scratch(e.threads, space.newRuler)
 	return p, parallel.Ranges(ctx, e.threads, pickers.Len(), 16, func(thread, from, to int) error {
-		if rulers[thread] == nil {
-			rulers[thread] = space.newRuler()
-		}
 		for item := uint32(from); item < uint32(to); item++ {
 			if pickers.Degree(item) > 0 {
-				rulers[thread].measure(item, pickers.Row(item), e.picks, p)
+				rulers(thread).measure(item, pickers.Row(item), e.picks, p)
 			}
 		}
 		return nil

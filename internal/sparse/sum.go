@@ -3,8 +3,8 @@ package sparse
 
 import (
 	"math"
-	"slices"
 
+	"github.com/meander/meander/internal/array"
 	"github.com/meander/meander/internal/vec"
 )
 
@@ -66,7 +66,7 @@ func (s *Sum) Take() (places []uint32, sums []float32) {
 	if s.scan {
 		s.reach = vec.AtLeast(s.reach[:len(s.value)], s.value, math.SmallestNonzeroFloat32)
 	}
-	s.taken = slices.Grow(s.taken[:0], len(s.reach))[:len(s.reach)]
+	s.taken = array.Resize(s.taken, len(s.reach))
 	s.At(s.taken, s.reach)
 	s.Clear()
 	return s.reach, s.taken

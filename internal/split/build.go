@@ -3,6 +3,7 @@ package split
 import (
 	"context"
 
+	"github.com/meander/meander/internal/array"
 	"github.com/meander/meander/internal/graph"
 	"github.com/meander/meander/internal/parallel"
 	"github.com/meander/meander/internal/rng"
@@ -80,7 +81,7 @@ func (f *Fold) Build(ctx context.Context, r Request, threads int) (*Built, error
 		return nil, err
 	}
 	h.Users = evaluated(g, h, r.Everyone)
-	Release(len(g.Users.Edge))
+	array.Release(len(g.Users.Edge))
 	return &Built{g, h, c.dropped}, nil
 }
 

@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/meander/meander/internal/array"
 	"github.com/meander/meander/internal/parallel"
 )
 
@@ -14,19 +15,18 @@ const userGrain = 256
 // order keeps one of each user's repeated items, sorts the row by time and then
 // by item, and drops the times.
 func (t *table) order(ctx context.Context, threads int) error {
-	sorters := make([]*sorter, threads)
+	items := len(t.popularity)
+	sorters := parallel.Scratch(threads, func() *sorter {
+		return &sorter{t: t, itemBits: bits.Len(uint(items)), best: make([]uint32, items)}
+	})
 	err := parallel.Ranges(ctx, threads, len(t.degree), userGrain, func(thread, from, to int) error {
-		if sorters[thread] == nil {
-			items := len(t.popularity)
-			sorters[thread] = &sorter{t: t, itemBits: bits.Len(uint(items)), best: make([]uint32, items)}
-		}
 		for user := from; user < to; user++ {
-			t.degree[user] = sorters[thread].sort(t.Start[user], t.Start[user+1])
+			t.degree[user] = sorters(thread).sort(t.Start[user], t.Start[user+1])
 		}
 		return nil
 	})
 	t.time = nil
-	Release(len(t.Edge))
+	array.Release(len(t.Edge))
 	return err
 }
 
@@ -103,7 +103,7 @@ func (t *table) beats(a, b uint32) bool {
 // timeKeys fills keys with numbers that ascend with the items' times, and leave
 // room for an item below them.
 func (s *sorter) timeKeys() {
-	s.keys = slices.Grow(s.keys[:0], len(s.items))[:len(s.items)]
+	s.keys = array.Resize(s.keys, len(s.items))
 	if s.t.time == nil {
 		clear(s.keys)
 		return

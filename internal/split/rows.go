@@ -3,7 +3,6 @@ package split
 import (
 	"context"
 	"math"
-	"runtime/debug"
 
 	"github.com/meander/meander/internal/array"
 	"github.com/meander/meander/internal/interaction"
@@ -144,7 +143,7 @@ func (r *rows) byUser(ctx context.Context, rule Rule, ratings bool) (*table, err
 		t.scatter(b, next[lane], partOf)
 		b.Block = interaction.Block{}
 	})
-	Release(len(t.Edge))
+	array.Release(len(t.Edge))
 	return t, err
 }
 
@@ -203,14 +202,5 @@ func (r Rule) presets() func(file Part, time int64) Part {
 			return Validation
 		}
 		return file
-	}
-}
-
-// Release gives the memory of arrays that were just dropped back to the system,
-// if they had so many entries that it matters. Left to itself, the collector
-// lets the heap grow to twice its peak.
-func Release(entries int) {
-	if entries > 4<<20 {
-		debug.FreeOSMemory()
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/meander/meander/internal/interaction"
+	"github.com/meander/meander/internal/metric"
 	"github.com/meander/meander/internal/param"
 	"github.com/meander/meander/internal/split"
 )
@@ -13,7 +14,7 @@ import (
 // The limits of a sweep. They are checked before its grid is expanded.
 const (
 	MaxCells = 50_000
-	MaxK     = 10_000
+	MaxK     = metric.MaxK
 
 	maxCutoffs  = 100 // values of evaluate.k
 	maxRepeats  = 100

@@ -8,6 +8,8 @@ import (
 	"io"
 	"strings"
 
+	"al.essio.dev/pkg/shellescape"
+
 	"github.com/meander/meander/internal/segment"
 	"github.com/meander/meander/reducer"
 	"github.com/meander/meander/shard"
@@ -118,7 +120,7 @@ func (v *view) pageAnswer(contest reducer.Contest) answer {
 	}
 	best, metrics := lines[0], reducer.Metrics()
 	a.Model, a.Label = best.Model.Name, v.labels.setting(&best.Cell)
-	a.Export = "meander export " + shellWord(v.run.Name) + " --cell " + shellWord(best.ID) + " --out lists.parquet"
+	a.Export = "meander export " + shellescape.Quote(v.run.Name) + " --cell " + shellescape.Quote(best.ID) + " --out lists.parquet"
 	for _, name := range v.shownMetrics() {
 		m := reducer.MetricIndex(name)
 		if figure := estimate(best.figures().Means[m], best.figures().Margins[m]); figure.Text != "" && len(a.Tiles) < tiles {
@@ -129,13 +131,4 @@ func (v *view) pageAnswer(contest reducer.Contest) answer {
 		a.Tiles[0].Metric = shard.Test + " " + a.Tiles[0].Metric
 	}
 	return a
-}
-
-// shellWord quotes text for a POSIX shell, unless it is plainly safe.
-func shellWord(text string) string {
-	const safe = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./"
-	if strings.Trim(text, safe) == "" {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }

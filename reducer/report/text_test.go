@@ -18,8 +18,6 @@ func TestTextStaysText(t *testing.T) {
 		{spreadsheetText, "=1+1", "'=1+1"},
 		{spreadsheetText, " @a", "' @a"},
 		{spreadsheetText, "\t-a", "'\t-a"},
-		{shellWord, "night-1.a", "night-1.a"},
-		{shellWord, "a $(b)'s", `'a $(b)'\''s'`},
 	} {
 		if got := test.escape(test.in); got != test.want {
 			t.Errorf("%q became %q, want %q", test.in, got, test.want)

@@ -66,7 +66,7 @@ func (s *Stage) Catalog(ctx context.Context) (*catalog.Catalog, error) {
 func (s *Stage) Groups(ctx context.Context, cell int) (*segment.Assignment, error) {
 	id := s.Run.Cells[cell].Segmentation
 	if id == "" {
-		return nil, nil //nolint:nilnil // a nil Assignment stands for no segmentation
+		return nil, nil
 	}
 	set, err := s.file(ctx, s.Run.Stages[s.Index].Segmentations[id].File)
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"github.com/meander/meander/formats/result"
+	"github.com/meander/meander/internal/array"
 	"github.com/meander/meander/internal/metric"
 	"github.com/meander/meander/internal/model"
 	"github.com/meander/meander/internal/parallel"
@@ -120,17 +121,17 @@ func (p *pass) score(ctx context.Context, users []uint32) error {
 
 func (p *pass) prepareBlocks(users []uint32) {
 	cutoffs := p.stage.Run.Sweep.Evaluate.K
-	p.blocks = resize(p.blocks, len(p.header.Cells)*len(cutoffs))
+	p.blocks = array.Resize(p.blocks, len(p.header.Cells)*len(cutoffs))
 	for at := range p.blocks {
 		b := &p.blocks[at]
 		b.Cell, b.K, b.Users = at/len(cutoffs), cutoffs[at%len(cutoffs)], users
 		b.Stride = p.stride(b.K)
-		b.Lengths = resize(b.Lengths, len(users))
-		b.Items = resize(b.Items, len(users)*b.Stride)
-		b.Scores = resize(b.Scores, len(users)*b.Stride)
-		b.Metrics = resize(b.Metrics, len(metric.PerUser))
+		b.Lengths = array.Resize(b.Lengths, len(users))
+		b.Items = array.Resize(b.Items, len(users)*b.Stride)
+		b.Scores = array.Resize(b.Scores, len(users)*b.Stride)
+		b.Metrics = array.Resize(b.Metrics, len(metric.PerUser))
 		for m := range b.Metrics {
-			b.Metrics[m] = resize(b.Metrics[m], len(users))
+			b.Metrics[m] = array.Resize(b.Metrics[m], len(users))
 		}
 	}
 }
@@ -139,11 +140,4 @@ func (p *pass) prepareBlocks(users []uint32) {
 func (p *pass) cellBlocks(cell int) []result.Block {
 	cutoffs := len(p.blocks) / len(p.header.Cells)
 	return p.blocks[cell*cutoffs:][:cutoffs]
-}
-
-func resize[T any](s []T, n int) []T {
-	if cap(s) < n {
-		return make([]T, n)
-	}
-	return s[:n]
 }

@@ -28,7 +28,12 @@ var Model = &model.Definition{
 	Open: func(pass model.Pass) func() model.Scorer {
 		fitted := pass.Fitted[fitKey(pass.Cells[0].Spec)]
 		lists, scores := graph.GetCSR(fitted, "lists"), array.Get[float32](fitted, "scores")
-		return func() model.Scorer { return &scorer{lists: lists, scores: scores, cells: len(pass.Cells)} }
+		return model.EachUser(pass, func() model.UserFunc {
+			return func(user uint32) ([]uint32, []float32) {
+				// The row is never nil, as Match has found some item.
+				return lists.Row(user), scores[lists.Start[user]:lists.Start[user+1]]
+			}
+		})
 	},
 }
 
@@ -38,22 +43,3 @@ func fitKey(s model.Spec) string { return keyPrefix + s.Values["path"] }
 
 // Path returns the path, placeholders and all, that a fit's arrays come from.
 func Path(fit model.Fit) string { return strings.TrimPrefix(fit.Key, keyPrefix) }
-
-type scorer struct {
-	lists   graph.CSR
-	scores  []float32 // of each of lists.Edge
-	cells   int
-	scratch []float32
-}
-
-// Score implements model.Scorer.
-func (s *scorer) Score(users []uint32, sink model.Sink) {
-	for at, user := range users {
-		reach := s.lists.Row(user) // never nil, as Match has found some item
-		sink.User(at, reach)
-		for cell := range s.cells {
-			s.scratch = append(s.scratch[:0], s.scores[s.lists.Start[user]:][:len(reach)]...)
-			sink.Scores(cell, s.scratch)
-		}
-	}
-}

@@ -1,6 +1,7 @@
 package walk
 
 import (
+	"github.com/meander/meander/internal/array"
 	"github.com/meander/meander/internal/graph"
 	"github.com/meander/meander/internal/model"
 	"github.com/meander/meander/internal/portable"
@@ -28,11 +29,11 @@ func (e *emitter) emit(sink model.Sink, at int, user uint32, reach []uint32) {
 	sink.User(at, reach)
 	pops := e.pops.of
 	if reach != nil {
-		e.reachedPops = sized(e.reachedPops, len(reach))
+		e.reachedPops = array.Resize(e.reachedPops, len(reach))
 		pops = e.reachedPops
 		vec.Gather(pops, e.pops.of, reach)
 	}
-	e.scores = sized(e.scores, len(pops))
+	e.scores = array.Resize(e.scores, len(pops))
 	for n := range e.cells {
 		c, by := &e.cells[n], e.scores
 		switch {
@@ -51,7 +52,7 @@ func (e *emitter) emit(sink model.Sink, at int, user uint32, reach []uint32) {
 // ownScale returns scale.byPop for a user with a beta of their own, filled in for pops alone.
 func (e *emitter) ownScale(c *cell, user uint32, pops []uint32) []float32 {
 	beta := c.betaMin + float64((c.betaMax-c.betaMin)*c.groups.Percentile[user])
-	e.own = sized(e.own, len(e.pops.log2))
+	e.own = array.Resize(e.own, len(e.pops.log2))
 	clear(e.own)
 	for _, pop := range pops {
 		if e.own[pop] == 0 {

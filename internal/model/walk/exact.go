@@ -3,6 +3,7 @@ package walk
 import (
 	"math"
 
+	"github.com/meander/meander/internal/array"
 	"github.com/meander/meander/internal/graph"
 	"github.com/meander/meander/internal/model"
 	"github.com/meander/meander/internal/sparse"
@@ -82,7 +83,7 @@ func (e *exact) Score(users []uint32, sink model.Sink) {
 // the first step's chance, times the item's factor, over its popularity.
 func (e *exact) start(user uint32, w boundWeighting) (items []uint32, shares []float32) {
 	items = e.firstItems(user)
-	e.chances, e.starts = sized(e.chances, len(items)), sized(e.starts, len(items))
+	e.chances, e.starts = array.Resize(e.chances, len(items)), array.Resize(e.starts, len(items))
 	e.firstChances(e.chances)
 	for n, item := range items {
 		e.starts[n] = float32(e.chances[n] / float64(e.Items.Degree(item)))
@@ -108,7 +109,7 @@ func (e *exact) spreadAlone(user uint32) (reach []uint32) {
 		e.met.WeighRows(e.Items, items, shares)
 		met, mass := e.met.Take()
 
-		e.factors = sized(e.factors, len(met))
+		e.factors = array.Resize(e.factors, len(met))
 		vec.Gather(e.factors, e.inverseDegree, met)
 		vec.Multiply(mass, mass, e.factors)
 		if w.pair != nil {

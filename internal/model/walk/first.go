@@ -1,6 +1,9 @@
 package walk
 
-import "github.com/meander/meander/internal/vec"
+import (
+	"github.com/meander/meander/internal/array"
+	"github.com/meander/meander/internal/vec"
+)
 
 // guideBits of a random number index a table that finds its item, or one just before.
 const guideBits = 10
@@ -16,7 +19,7 @@ type firstStep struct {
 
 // draw returns a count for each of p.firstItems. room is scratch space.
 func (f *firstStep) draw(p *pass, random *vec.Random, user uint32, walks int, room []uint32) []uint32 {
-	f.counts = sized(f.counts, p.Users.Degree(user))
+	f.counts = array.Resize(f.counts, p.Users.Degree(user))
 	counts := f.counts
 	clear(counts)
 	if p.recency != nil {
@@ -36,7 +39,7 @@ func (f *firstStep) draw(p *pass, random *vec.Random, user uint32, walks int, ro
 }
 
 func (f *firstStep) weigh(p *pass) {
-	f.chances, f.ends = sized(f.chances, len(f.counts)), sized(f.ends, len(f.counts))
+	f.chances, f.ends = array.Resize(f.chances, len(f.counts)), array.Resize(f.ends, len(f.counts))
 	p.firstChances(f.chances)
 	soFar := 0.0
 	for n, chance := range f.chances {

@@ -156,6 +156,3 @@ func (p *pass) needed(dst []int, users ...uint32) (positions []int, overlaps boo
 	}
 	return dst, overlaps
 }
-
-// sized returns s with length n, and whatever contents.
-func sized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }

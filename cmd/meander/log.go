@@ -1,0 +1,31 @@
+package main
+
+import (
+	"log"
+	"log/slog"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/meander/meander/internal/fault"
+)
+
+var logFlag = &cli.StringFlag{
+	Name: "log-format", EnvVars: []string{"MEANDER_LOG_FORMAT"}, DefaultText: "text, or json with --json",
+	Usage: "log to standard error in this `FORMAT`: text or json",
+}
+
+func logsJSON(c *cli.Context) bool {
+	return c.String("log-format") == "json" || c.String("log-format") == "" && c.Bool("json")
+}
+
+// setUpLog makes slog's default logger the one that the flags ask for.
+func setUpLog(c *cli.Context) error {
+	if format := c.String("log-format"); format != "" && format != "text" && format != "json" {
+		return fault.Inputf("--log-format is %q, but must be text or json", format)
+	}
+	log.SetFlags(log.Ltime)
+	if logsJSON(c) {
+		slog.SetDefault(slog.New(slog.NewJSONHandler(c.App.ErrWriter, nil)))
+	}
+	return nil
+}

@@ -1,0 +1,67 @@
+package shard
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/meander/meander/internal/parallel"
+)
+
+// FailedTask is a failure, with what it leaves undone.
+type FailedTask struct {
+	Failure
+	Dataset string `json:"dataset"`
+	Fold    int    `json:"fold"`
+	Split   string `json:"split"`
+	// Users is how many a shard has; a fit has none.
+	Users int `json:"users"`
+	// Shards are the shard itself, or those that need the fit.
+	Shards []string `json:"shards"`
+	Cells  []string `json:"cells"`
+}
+
+// Failures reads the records of the tasks that have failed, in the plan's order.
+func (s *Status) Failures(ctx context.Context) ([]FailedTask, error) {
+	run, tasks := s.listing.run, s.listing.run.Tasks()
+	failed := slices.DeleteFunc(slices.Clone(tasks), func(task Task) bool {
+		return s.listing.Done(task) || !s.listing.hasFailure(task.ID)
+	})
+	failures := make([]FailedTask, len(failed))
+	err := parallel.Ranges(ctx, readers, len(failed), 1, func(_, i, _ int) error {
+		failures[i] = s.describe(failed[i], tasks)
+		err := run.get(ctx, failureFile(failed[i].ID), &failures[i].Failure)
+		if unreadable(err) {
+			failures[i].Failure, err = Failure{ID: failed[i].ID, Cause: fmt.Sprint("unknown: ", err)}, nil
+		}
+		return err
+	})
+	return failures, err
+}
+
+func (s *Status) describe(task Task, tasks []Task) FailedTask {
+	run := s.listing.run
+	undone := []Task{task}
+	var stage int
+	if task.IsFit() {
+		stage = run.Fits[task.Fit].Stage
+		undone = slices.DeleteFunc(slices.Clone(tasks), func(other Task) bool {
+			return !slices.Contains(other.Needs, task.ID) || s.listing.Done(other)
+		})
+	} else {
+		stage = run.Passes[task.Shard.Pass].Stage
+	}
+	at := run.Stages[stage]
+	failure := FailedTask{
+		Dataset: run.Datasets[at.Dataset].Name, Fold: at.Fold, Split: at.Split, Users: task.Shard.To - task.Shard.From,
+	}
+	for i, other := range undone {
+		failure.Shards = append(failure.Shards, other.ID)
+		if i == 0 || other.Shard.Pass != undone[i-1].Shard.Pass {
+			for _, cell := range run.Passes[other.Shard.Pass].Cells {
+				failure.Cells = append(failure.Cells, run.Cells[cell].ID)
+			}
+		}
+	}
+	return failure
+}
