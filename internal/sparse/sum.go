@@ -13,48 +13,38 @@ import (
 type Sum struct {
 	value []float32
 	// scan is set where looking through all of value costs less than noting, in
-	// reach, each place as it leaves zero.
-	scan  bool
-	reach []uint32
-	taken []float32
+	// reach, the place of each addition. Repeats are dropped only by Take, as
+	// testing for them on the way is a branch that cannot be predicted.
+	scan         bool
+	reach, first []uint32
+	taken        []float32
 }
 
 // NewSum returns a vector of n zeros.
-func NewSum(n int) *Sum { return &Sum{value: make([]float32, n), reach: make([]uint32, 0, n+1)} }
+func NewSum(n int) *Sum { return &Sum{value: make([]float32, n), reach: []uint32{}} }
 
 // Begin starts a sum of about that many additions. The guess decides the order
 // of what [Sum.Take] returns, and nothing else.
 func (s *Sum) Begin(additions int) {
-	s.scan, s.reach = 4*additions >= len(s.value), s.reach[:0]
+	s.scan, s.reach = 8*additions >= len(s.value), s.reach[:0]
 }
 
 // Add adds x at each of the places.
 func (s *Sum) Add(places []uint32, x float32) {
-	if s.scan {
-		vec.AddAt(s.value, places, x)
-		return
-	}
-	for _, at := range places {
-		s.addNoting(at, x)
-	}
+	s.note(places)
+	vec.AddAt(s.value, places, x)
 }
 
 // AddEach adds each of x at its place.
 func (s *Sum) AddEach(places []uint32, x []float32) {
-	if s.scan {
-		vec.AddEachAt(s.value, places, x)
-		return
-	}
-	for i, at := range places {
-		s.addNoting(at, x[i])
-	}
+	s.note(places)
+	vec.AddEachAt(s.value, places, x)
 }
 
-func (s *Sum) addNoting(at uint32, x float32) {
-	if s.value[at] == 0 && x != 0 {
-		s.reach = append(s.reach, at)
+func (s *Sum) note(places []uint32) {
+	if !s.scan {
+		s.reach = append(s.reach, places...)
 	}
-	s.value[at] += x
 }
 
 // At sets each of dst to the sum so far at its place.
@@ -64,11 +54,21 @@ func (s *Sum) At(dst []float32, places []uint32) { vec.Gather(dst, s.value, plac
 // clears the vector. Both are the caller's until the next Begin.
 func (s *Sum) Take() (places []uint32, sums []float32) {
 	if s.scan {
-		s.reach = vec.AtLeast(s.reach[:len(s.value)], s.value, math.SmallestNonzeroFloat32)
+		s.reach = vec.AtLeast(array.Resize(s.reach, len(s.value)), s.value, math.SmallestNonzeroFloat32)
+		s.taken = array.Resize(s.taken, len(s.reach))
+		s.At(s.taken, s.reach)
+		clear(s.value)
+		return s.reach, s.taken
 	}
-	s.taken = array.Resize(s.taken, len(s.reach))
-	s.At(s.taken, s.reach)
-	s.Clear()
+	// A place that was noted again reads as zero the second time.
+	value, taken := s.value, array.Resize(s.taken, len(s.reach))
+	for n, at := range s.reach {
+		taken[n], value[at] = value[at], 0
+	}
+	s.first = vec.AtLeast(array.Resize(s.first, len(taken)), taken, math.SmallestNonzeroFloat32)
+	vec.Gather(s.reach, s.reach, s.first)
+	vec.Gather(taken, taken, s.first)
+	s.reach, s.taken = s.reach[:len(s.first)], taken[:len(s.first)]
 	return s.reach, s.taken
 }
 
