@@ -78,6 +78,7 @@ type discard struct{}
 
 func (discard) User(int, []uint32)    {}
 func (discard) Scores(int, []float32) {}
+func (discard) Common(int, []float32) {}
 
 // walker returns a measurement of a walk model, from user to scores, in ns a walk.
 func (b *bench) walker(s *stage.Stage, name string) func() float64 {

@@ -57,7 +57,10 @@ func (c *cellScorer) candidates(user uint32, depth int) *diversify.Pool {
 
 func (c *cellScorer) User(_ int, reach []uint32) { c.ranker.User(c.user, reach) }
 
-func (c *cellScorer) Scores(_ int, scores []float32) {
-	ranking := c.ranker.Rank(scores, c.depth)
+func (c *cellScorer) Scores(_ int, scores []float32) { c.fill(c.ranker.Rank(scores, c.depth)) }
+
+func (c *cellScorer) Common(_ int, scores []float32) { c.fill(c.ranker.RankCommon(scores, c.depth)) }
+
+func (c *cellScorer) fill(ranking rank.Ranking) {
 	c.pool.Reset(c.stage.Graph.UserKey[c.user], slices.Clone(ranking.Items), slices.Clone(ranking.Scores))
 }

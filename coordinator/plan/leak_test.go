@@ -70,6 +70,8 @@ func (s *scoreSink) Scores(cell int, scores []float32) {
 	s.learned[s.cells[cell]] = sweep.Digest(fmt.Sprint(s.learned[s.cells[cell]], s.user, scores))
 }
 
+func (s *scoreSink) Common(cell int, scores []float32) { s.Scores(cell, scores) }
+
 func learn(t *testing.T, run *shard.Run, split string) learned {
 	t.Helper()
 	ctx, all, engine := t.Context(), learned{}, compute.New(1)

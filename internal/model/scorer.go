@@ -27,6 +27,9 @@ type Sink interface {
 	// Scores gives a finite score or [None] for each item of reach. The sink may
 	// overwrite them.
 	Scores(cell int, scores []float32)
+	// Common stands in for Scores where reach is nil and every user gets this very
+	// slice, of finite scores. The sink only reads it, and need sort it only once.
+	Common(cell int, scores []float32)
 }
 
 // UserFunc scores one user, in the form that a [Sink] takes. What it returns is

@@ -18,18 +18,22 @@ const (
 	manyBars = 2048
 )
 
-// auc returns the share of (relevant, other) pairs that are in the right order,
-// given scores in which only candidates have one. It overwrites them.
+// auc returns the share of (relevant, other) pairs that are in the right order.
 //
-// It counts the losses of the relevant items against all candidates, 2 for a
+// It takes the losses of the relevant items against all candidates, 2 for a
 // defeat and 1 for a tie. Those among the n relevant items themselves always
 // come to n², and are taken off.
-func (r *Ranker) auc(scores []float32) float64 {
+func (r *Ranker) auc(losses int) float64 {
 	n := len(r.relevant)
 	pairs := n * (r.candidates - n)
 	if pairs == 0 {
 		return math.NaN()
 	}
+	return float64(2*pairs-(losses-n*n)) / float64(2*pairs)
+}
+
+// losses takes scores in which only candidates have one, and overwrites them.
+func (r *Ranker) losses(scores []float32) (losses int) {
 	r.bars = r.bars[:0]
 	for _, at := range r.wanted {
 		if scores[at] != model.None {
@@ -37,13 +41,16 @@ func (r *Ranker) auc(scores []float32) float64 {
 		}
 	}
 	r.room = array.Resize(r.room, len(scores))
-	losses := 0
-	if unscored := n - len(r.bars); unscored > 0 {
-		scored := len(vec.AtLeast(r.room, scores, -math.MaxFloat32))
-		losses = unscored * (scored + r.candidates)
+	if len(r.bars) < len(r.relevant) {
+		losses = r.unscoredLosses(len(vec.AtLeast(r.room, scores, -math.MaxFloat32)))
 	}
-	losses += outrank(scores, r.bars, r.room)
-	return float64(2*pairs-(losses-n*n)) / float64(2*pairs)
+	return losses + outrank(scores, r.bars, r.room)
+}
+
+// unscoredLosses returns those of the relevant items that are not among bars,
+// given how many candidates have a score.
+func (r *Ranker) unscoredLosses(scored int) int {
+	return (len(r.relevant) - len(r.bars)) * (scored + r.candidates)
 }
 
 // outrank is vec.Outrank for any number of bars. It overwrites its arguments,

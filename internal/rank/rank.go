@@ -21,13 +21,16 @@ type Ranker struct {
 	holdout *graph.Holdout
 	role    []uint8 // by item
 	top     Top
+	common  common
 
+	seen       []uint32
 	reach      []uint32
-	hidden     []uint32 // positions in reach of the items that are not candidates
+	hidden     []uint32 // positions in reach of the seen items and, unless it is nil, the barred ones
 	wanted     []uint32 // positions in reach of the relevant items
 	relevant   []uint32
 	candidates int
-	bars       []float32
+	bars       []float32 // the scores of the relevant items
+	rivals     []float32
 	room       []uint32
 }
 
@@ -51,7 +54,7 @@ func New(g *graph.Graph, holdout *graph.Holdout) *Ranker {
 // User starts on a user, with the reach that a model.Sink is given.
 func (r *Ranker) User(user uint32, reach []uint32) {
 	seen := r.graph.Users.Row(user)
-	r.reach, r.relevant = reach, r.holdout.Relevant(user)
+	r.seen, r.reach, r.relevant = seen, reach, r.holdout.Relevant(user)
 	r.candidates = r.holdout.Candidates()
 	for _, item := range seen {
 		if r.role[item] != barred {
@@ -61,7 +64,7 @@ func (r *Ranker) User(user uint32, reach []uint32) {
 
 	r.hidden, r.wanted = r.hidden[:0], r.wanted[:0]
 	if reach == nil {
-		r.hidden = append(append(r.hidden, seen...), r.holdout.Barred...)
+		r.hidden = append(r.hidden, seen...)
 		for _, item := range r.relevant {
 			if int(item) < r.graph.Items.Len() {
 				r.wanted = append(r.wanted, item)
@@ -95,6 +98,15 @@ func (r *Ranker) Rank(scores []float32, n int) Ranking {
 	for _, at := range r.hidden {
 		scores[at] = model.None
 	}
+	if r.reach == nil {
+		r.hideBarred(scores)
+	}
 	items, best := r.top.Best(r.reach, scores, n)
-	return Ranking{Items: items, Scores: best, AUC: r.auc(scores)}
+	return Ranking{Items: items, Scores: best, AUC: r.auc(r.losses(scores))}
+}
+
+func (r *Ranker) hideBarred(scores []float32) {
+	for _, item := range r.holdout.Barred {
+		scores[item] = model.None
+	}
 }

@@ -128,3 +128,25 @@ func TestDenseAndSparseScoresRankAsANaiveSortDoes(t *testing.T) {
 		check(reach, reached)
 	})
 }
+
+func TestCommonScoresRankAsANaiveSortDoes(t *testing.T) {
+	testenv.Property(t, func(t *rapid.T) {
+		random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
+		c, n := drawTask(t, random), rapid.IntRange(1, 200).Draw(t, "n")
+		r := c.ranker()
+		for _, unscored := range []float32{-3, 2} { // the second scores must replace the first
+			c := c
+			c.scores = slices.Clone(c.scores)
+			for item, score := range c.scores {
+				if score == model.None {
+					c.scores[item] = unscored
+				}
+			}
+			top, auc := c.naive(n)
+			r.User(0, nil)
+			if got := r.RankCommon(c.scores, n); !slices.Equal(got.Items, top) || cmp.Compare(got.AUC, auc) != 0 {
+				t.Fatalf("got %v with AUC %g, want %v with %g", got.Items, got.AUC, top, auc)
+			}
+		}
+	})
+}

@@ -36,6 +36,9 @@ func (t *thread) User(at int, reach []uint32) {
 }
 
 func (t *thread) Scores(scoring int, scores []float32) {
-	ranking := t.ranker.Rank(scores, t.lister.depth(scoring))
-	t.lister.fill(scoring, t.row, t.users[t.row], ranking)
+	t.lister.fill(scoring, t.row, t.users[t.row], t.ranker.Rank(scores, t.lister.depth(scoring)))
+}
+
+func (t *thread) Common(scoring int, scores []float32) {
+	t.lister.fill(scoring, t.row, t.users[t.row], t.ranker.RankCommon(scores, t.lister.depth(scoring)))
 }

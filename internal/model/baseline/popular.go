@@ -2,6 +2,7 @@
 package baseline
 
 import (
+	"github.com/meander/meander/internal/graph"
 	"github.com/meander/meander/internal/model"
 )
 
@@ -9,10 +10,23 @@ import (
 var Popular = &model.Definition{
 	Name: "popular",
 	Doc:  "The items with the most users, for everyone.",
+	Cost: func(model.Spec, *graph.Graph) func(uint32) float64 { return func(uint32) float64 { return 0 } },
 	Open: func(pass model.Pass) func() model.Scorer {
-		pop := pass.Graph.Items.Degrees()
-		return model.EachUser(pass, func() model.UserFunc {
-			return func(uint32) ([]uint32, []float32) { return nil, pop }
-		})
+		s := popular{pass.Graph.Items.Degrees(), len(pass.Cells)}
+		return func() model.Scorer { return s }
 	},
+}
+
+type popular struct {
+	pop   []float32
+	cells int
+}
+
+func (p popular) Score(users []uint32, sink model.Sink) {
+	for at := range users {
+		sink.User(at, nil)
+		for cell := range p.cells {
+			sink.Common(cell, p.pop)
+		}
+	}
 }

@@ -14,6 +14,8 @@ import (
 // transcript is a sink that writes down what it is given.
 type transcript []string
 
+func (t *transcript) Common(int, []float32) { *t = append(*t, "common") }
+
 func (t *transcript) User(at int, reach []uint32) {
 	*t = append(*t, fmt.Sprint(at, reach, reach == nil))
 }

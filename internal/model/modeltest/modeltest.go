@@ -184,3 +184,5 @@ func (s *tables) Scores(cell int, scores []float32) {
 		scores[n] = -1 // as a sink may
 	}
 }
+
+func (s *tables) Common(cell int, scores []float32) { s.Scores(cell, slices.Clone(scores)) }

@@ -39,6 +39,7 @@ type discard struct{}
 
 func (discard) User(int, []uint32)    {}
 func (discard) Scores(int, []float32) {}
+func (discard) Common(int, []float32) {}
 
 func TestAWarmScorerAllocatesNothing(t *testing.T) {
 	eachModel(t, func(t *testing.T, g *graph.Graph, cell model.Cell) {

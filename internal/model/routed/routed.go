@@ -94,3 +94,9 @@ func (r *route) Scores(cell int, scores []float32) {
 		r.sink.Scores(cell, scores)
 	}
 }
+
+func (r *route) Common(cell int, scores []float32) {
+	if r.cells[cell].Groups.Group(r.user) == r.group {
+		r.sink.Common(cell, scores)
+	}
+}
