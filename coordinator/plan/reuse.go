@@ -84,7 +84,7 @@ func (p *Plan) sameData(old *shard.Run) []bool {
 const computed = -1
 
 // origin returns the old pass that has a cell's rows on the latest stage, or computed.
-func (p *Plan) origin(cell modelled, fits map[string]int) int {
+func (p *Plan) origin(cell modelled) int {
 	m := p.Manifest
 	n, ok := p.origins[placeOf(m, len(m.Stages)-1, cell.index)]
 	if !ok {
@@ -92,9 +92,9 @@ func (p *Plan) origin(cell modelled, fits map[string]int) int {
 	}
 	// An external model is the same only if its file is.
 	old := p.options.Reuse
-	for _, fit := range cell.AllFits() {
+	for _, fit := range cell.fits {
 		same := func(was int) bool {
-			return old.Fits[was].Key == fit.Key && old.Fits[was].Source == m.Fits[fits[fit.Key]].Source
+			return old.Fits[was].Key == m.Fits[fit].Key && old.Fits[was].Source == m.Fits[fit].Source
 		}
 		if !slices.ContainsFunc(old.Passes[n].Fits, same) {
 			return computed

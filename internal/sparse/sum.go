@@ -41,6 +41,12 @@ func (s *Sum) AddEach(places []uint32, x []float32) {
 	vec.AddEachAt(s.value, places, x)
 }
 
+// AddScaled adds x·factor at every place.
+func (s *Sum) AddScaled(x []float32, factor float32) {
+	s.scan = true
+	vec.AddScaled(s.value, x, factor)
+}
+
 func (s *Sum) note(places []uint32) {
 	if !s.scan {
 		s.reach = append(s.reach, places...)

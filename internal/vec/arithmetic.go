@@ -4,6 +4,7 @@ package vec
 
 var (
 	affine     = affineGo
+	addScaled  = addScaledGo
 	multiply   = multiplyGo
 	reciprocal = reciprocalGo
 	gap        = gapGo
@@ -16,6 +17,15 @@ func Affine(dst, x []float32, factor, offset float32) { affine(dst, x[:len(dst)]
 func affineGo(dst, x []float32, factor, offset float32) {
 	for i := range dst {
 		dst[i] = float32(x[i]*factor) + offset
+	}
+}
+
+// AddScaled adds x·factor to dst.
+func AddScaled(dst, x []float32, factor float32) { addScaled(dst, x[:len(dst)], factor) }
+
+func addScaledGo(dst, x []float32, factor float32) {
+	for i := range dst {
+		dst[i] += float32(x[i] * factor)
 	}
 }
 

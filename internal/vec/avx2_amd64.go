@@ -42,6 +42,9 @@ func countAtAVX2(counts []uint32, at []uint32)
 func affineAVX2(dst []float32, x []float32, factor float32, offset float32)
 
 //go:noescape
+func addScaledAVX2(dst []float32, x []float32, factor float32)
+
+//go:noescape
 func multiplyAVX2(dst []float32, x []float32, y []float32)
 
 //go:noescape

@@ -967,6 +967,47 @@ rest_test:
 	VZEROUPPER
 	RET
 
+// func addScaledAVX2(dst []float32, x []float32, factor float32)
+// Requires: AVX, AVX2
+TEXT ·addScaledAVX2(SB), NOSPLIT, $0-52
+	VBROADCASTSS factor+48(FP), Y0
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         dst_len+8(FP), CX
+	XORQ         DX, DX
+	VPXOR        Y1, Y1, Y1
+	VPXOR        Y2, Y2, Y2
+	MOVQ         x_base+24(FP), SI
+	MOVQ         dst_base+0(FP), DI
+	LEAQ         -7(CX), BX
+	JMP          vectors_test
+
+vectors:
+	VMOVUPS (SI)(DX*4), Y1
+	VMOVUPS (DI)(DX*4), Y2
+	VMULPS  Y0, Y1, Y1
+	VADDPS  Y2, Y1, Y1
+	VMOVUPS Y1, (AX)(DX*4)
+	ADDQ    $+8, DX
+
+vectors_test:
+	CMPQ DX, BX
+	JLT  vectors
+	JMP  rest_test
+
+rest:
+	VBROADCASTSS (SI)(DX*4), Y1
+	VBROADCASTSS (DI)(DX*4), Y2
+	VMULPS       Y0, Y1, Y1
+	VADDPS       Y2, Y1, Y1
+	VMOVSS       X1, (AX)(DX*4)
+	ADDQ         $+1, DX
+
+rest_test:
+	CMPQ DX, CX
+	JLT  rest
+	VZEROUPPER
+	RET
+
 // func multiplyAVX2(dst []float32, x []float32, y []float32)
 // Requires: AVX, AVX2
 TEXT ·multiplyAVX2(SB), NOSPLIT, $0-72

@@ -11,7 +11,8 @@ func init() {
 	fill, draw, step = fillAVX2, drawAVX2, stepAVX2
 	gather, gatherNarrow = gatherAVX2, gatherNarrowAVX2
 	addAt, addEachAt, countAt = addAtAVX2, addEachAtAVX2, countAtAVX2
-	affine, multiply, reciprocal, gap, jaccard = affineAVX2, multiplyAVX2, reciprocalAVX2, gapAVX2, jaccardAVX2
+	affine, addScaled, multiply = affineAVX2, addScaledAVX2, multiplyAVX2
+	reciprocal, gap, jaccard = reciprocalAVX2, gapAVX2, jaccardAVX2
 	sumRows = sumRowsAVX2
 	margin, descend, combine = marginAVX2, descendAVX2, combineAVX2
 	subtractProduct = subtractProductAVX2

@@ -170,6 +170,9 @@ func TestArithmeticTwins(t *testing.T) {
 	}
 	twins(t, "affine", affine, affineGo, withTwoNumbers)
 	twins(t, "gap", gap, gapGo, withTwoNumbers)
+	twins(t, "addScaled", addScaled, addScaledGo, func(f func(dst, x []float32, factor float32), m maker) any {
+		return inPlace(m, func(x []float32) { f(x, m.floats(m.n), m.Float32()) })
+	})
 	twins(t, "multiply", multiply, multiplyGo, func(f func(dst, x, y []float32), m maker) any {
 		return inPlace(m, func(x []float32) { f(x, x, m.floats(m.n)) })
 	})

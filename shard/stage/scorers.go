@@ -46,7 +46,7 @@ func (s *Stage) Scorers(ctx context.Context, cells []int) (newScorer func() mode
 			if pass.Fitted[fit.Key] != nil {
 				continue
 			}
-			if pass.Fitted[fit.Key], release, err = s.fitted(ctx, fit.Key); err != nil {
+			if pass.Fitted[fit.Key], release, err = s.fitted(ctx, fit); err != nil {
 				return nil, nil, err
 			}
 			releases = append(releases, release)
@@ -55,10 +55,13 @@ func (s *Stage) Scorers(ctx context.Context, cells []int) (newScorer func() mode
 	return pass.Cells[0].Open(pass), releaseAll, nil
 }
 
-func (s *Stage) fitted(ctx context.Context, key string) (array.Set, func(), error) {
-	at := slices.IndexFunc(s.Run.Fits, func(fit shard.Fit) bool { return fit.Stage == s.Index && fit.Key == key })
-	if at < 0 {
-		return nil, nil, fmt.Errorf("the run's plan lacks the fit %s", key)
+func (s *Stage) fitted(ctx context.Context, wanted model.Fit) (array.Set, func(), error) {
+	at := slices.IndexFunc(s.Run.Fits, func(fit shard.Fit) bool { return fit.Stage == s.Index && fit.Key == wanted.Key })
+	switch {
+	case at >= 0:
+		return openFit(ctx, s.Run, s.Run.Fits[at])
+	case wanted.Pays != nil:
+		return nil, func() {}, nil
 	}
-	return openFit(ctx, s.Run, s.Run.Fits[at])
+	return nil, nil, fmt.Errorf("the run's plan lacks the fit %s", wanted.Key)
 }

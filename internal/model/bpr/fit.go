@@ -9,6 +9,7 @@ import (
 	"github.com/meander/meander/internal/array"
 	"github.com/meander/meander/internal/fault"
 	"github.com/meander/meander/internal/graph"
+	"github.com/meander/meander/internal/model"
 	"github.com/meander/meander/internal/parallel"
 	"github.com/meander/meander/internal/param"
 	"github.com/meander/meander/internal/portable"
@@ -35,10 +36,13 @@ type factors struct {
 func (f *factors) user(u uint32) []float32 { return f.users[int(u)*f.stride:][:f.stride] }
 func (f *factors) item(i uint32) []float32 { return f.items[int(i)*f.stride:][:f.stride] }
 
-func estimate(v param.Values, g *graph.Graph) (bytes int64, cost float64) {
+func estimate(v param.Values, g *graph.Graph) model.Estimate {
 	stride := vec.Pad(v.Int("factors"))
-	return 12*int64(stride+1)*int64(g.Users.Len()+g.Items.Len()) + 2*int64(len(g.Users.Edge)),
-		float64(v.Int("epochs")) * float64(len(g.Users.Edge)) * float64(40+stride/2)
+	stored := 4 * int64(stride+1) * int64(g.Users.Len()+g.Items.Len())
+	return model.Estimate{
+		Memory: 3*stored + 2*int64(len(g.Users.Edge)), Stored: stored,
+		Cost: float64(v.Int("epochs")) * float64(len(g.Users.Edge)) * float64(40+stride/2),
+	}
 }
 
 // fit makes its updates one after another. A second thread only draws ahead.

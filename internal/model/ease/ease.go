@@ -30,10 +30,10 @@ var EASE = &model.Definition{
 	Open: open,
 }
 
-func estimate(_ param.Values, g *graph.Graph) (bytes int64, cost float64) {
+func estimate(_ param.Values, g *graph.Graph) model.Estimate {
 	// Half of P in float64, all of B in float32, and two columns of tiles.
 	n := float64(g.Items.Len() + vec.TileSize)
-	return int64(8 * n * (n + 2*vec.TileSize)), n*n*n/30 + g.Users.SquaredDegrees()
+	return model.Estimate{Memory: int64(8 * n * (n + 2*vec.TileSize)), Stored: int64(4 * n * n), Cost: n*n*n/30 + g.Users.SquaredDegrees()}
 }
 
 // fit stores B in bands of vec.LaneCount columns: for each band, its piece of

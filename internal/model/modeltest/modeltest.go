@@ -94,6 +94,9 @@ func Open(g *graph.Graph, threads int, cells ...model.Cell) model.Scorer {
 	pass := model.Pass{Graph: g, Cells: cells, Fitted: map[string]array.Set{}}
 	for _, cell := range cells {
 		for _, fit := range cell.AllFits() {
+			if fit.Pays != nil && !fit.Pays(g) {
+				continue
+			}
 			arrays, err := fit.Run(context.Background(), g, threads)
 			if err != nil {
 				panic(err)

@@ -23,7 +23,7 @@ var ItemKNN = &model.Definition{
 	Doc:    "Nearest items by cosine similarity.",
 	Params: knnParams,
 	Fits: model.OneFit(
-		func(v param.Values, g *graph.Graph) (int64, float64) {
+		func(v param.Values, g *graph.Graph) model.Estimate {
 			return estimate(g.Items, g.Users, v.Int("neighbors"))
 		},
 		func(ctx context.Context, v param.Values, g *graph.Graph, threads int) (array.Set, error) {
@@ -41,7 +41,7 @@ var UserKNN = &model.Definition{
 	Doc:    "Nearest users by cosine similarity.",
 	Params: knnParams,
 	Fits: model.OneFit(
-		func(v param.Values, g *graph.Graph) (int64, float64) {
+		func(v param.Values, g *graph.Graph) model.Estimate {
 			return estimate(g.Users, g.Items, v.Int("neighbors"))
 		},
 		func(ctx context.Context, v param.Values, g *graph.Graph, threads int) (array.Set, error) {

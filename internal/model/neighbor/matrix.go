@@ -51,11 +51,11 @@ func neighbors(standard string) param.Spec {
 }
 
 // estimate is model.Fit.Estimate for the neighbours of rows, which meet in columns.
-func estimate(rows, columns graph.CSR, keep int) (bytes int64, cost float64) {
+func estimate(rows, columns graph.CSR, keep int) model.Estimate {
 	pairs := columns.SquaredDegrees()
 	kept := min(float64(rows.Len())*float64(min(keep, rows.Len())), pairs)
 	// At its peak a fit holds three forms of the matrix, at 8 bytes an entry.
-	return int64(24*kept) + 32*int64(rows.Len()), pairs + 100*kept
+	return model.Estimate{Memory: int64(24*kept) + 32*int64(rows.Len()), Stored: int64(8 * kept), Cost: pairs + 100*kept}
 }
 
 // rowFunc returns row r of an n × n matrix, in any order, with the help of a

@@ -25,7 +25,7 @@ var RP3Beta = &model.Definition{
 		{Name: "normalize", Kind: param.Bool, Default: "true", Doc: "Scale each item's kept weights to sum to 1."},
 	},
 	Fits: model.OneFit(
-		func(v param.Values, g *graph.Graph) (int64, float64) {
+		func(v param.Values, g *graph.Graph) model.Estimate {
 			return estimate(g.Items, g.Users, v.Int("neighbors"))
 		},
 		fitRP3Beta),

@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/meander/meander/internal/array"
-	"github.com/meander/meander/internal/graph"
 	"github.com/meander/meander/internal/model"
 	"github.com/meander/meander/internal/sparse"
 	"github.com/meander/meander/internal/vec"
@@ -16,6 +15,7 @@ import (
 // A user who reaches little of the graph goes alone, along the edges reached.
 // The others go in lanes, sixteen at a time over every edge. The two ways round
 // differently, so the choice rests on the graph and the user and nothing else.
+// So does that of [hubs], which spare a user alone their most popular items.
 type exact struct {
 	emitter
 	work  exactWork
@@ -23,35 +23,15 @@ type exact struct {
 
 	chances []float64
 	starts  []float32
-	met     *sparse.Sum   // by user
-	ends    []*sparse.Sum // by item, for each weighting
-	shared  []float32
-	factors []float32
+	// lesser has those of a user's items that are no hubs, with their starts.
+	lesser       []uint32
+	lesserStarts []float32
+	met          *sparse.Sum   // by user
+	ends         []*sparse.Sum // by item, for each weighting
+	shared       []float32
+	factors      []float32
 
 	lanes *lanes // made on first use
-}
-
-// exactWork estimates what a user costs either way, in nanoseconds.
-type exactWork struct {
-	*graph.Graph
-	reachedDegree, inLane float64
-}
-
-// maxLaneNodes bounds the memory of a thread's lanes, at 128 bytes a node or more.
-const maxLaneNodes = 640_000
-
-func newExactWork(g *graph.Graph) exactWork {
-	nodes := g.Users.Len() + g.Items.Len()
-	work := exactWork{g, g.Users.ReachedDegree(), float64(len(g.Users.Edge)/4 + 2*nodes)}
-	if nodes > maxLaneNodes {
-		work.inLane = math.Inf(1)
-	}
-	return work
-}
-
-func (w exactWork) alone(user uint32) float64 {
-	met := float64(sparse.Edges(w.Items, w.Users.Row(user)))
-	return met + min(float64(met*w.reachedDegree), float64(len(w.Users.Edge)))
 }
 
 func newExact(p *pass, work exactWork) *exact {
@@ -106,7 +86,8 @@ func (e *exact) spreadAlone(user uint32) (reach []uint32) {
 	for _, at := range e.needs {
 		w := e.weightings[at]
 		items, shares := e.start(user, w)
-		e.met.WeighRows(e.Items, items, shares)
+		lesser, lesserShares := e.withoutHubs(items, shares)
+		e.met.WeighRows(e.Items, lesser, lesserShares)
 		met, mass := e.met.Take()
 
 		e.factors = array.Resize(e.factors, len(met))
@@ -120,7 +101,22 @@ func (e *exact) spreadAlone(user uint32) (reach []uint32) {
 		// All weightings must reach the same items, even where a product underflows.
 		vec.Gap(mass, mass, 0, math.SmallestNonzeroFloat32)
 		e.ends[at].WeighRows(e.Users, met, mass)
+		for n, item := range items {
+			if e.work.hubs.has(item) {
+				e.ends[at].AddScaled(e.work.hubs.row(item), shares[n])
+			}
+		}
 		reach, e.sums[at] = e.ends[at].Take()
 	}
 	return reach
+}
+
+func (e *exact) withoutHubs(items []uint32, shares []float32) ([]uint32, []float32) {
+	e.lesser, e.lesserStarts = e.lesser[:0], e.lesserStarts[:0]
+	for n, item := range items {
+		if !e.work.hubs.has(item) {
+			e.lesser, e.lesserStarts = append(e.lesser, item), append(e.lesserStarts, shares[n])
+		}
+	}
+	return e.lesser, e.lesserStarts
 }

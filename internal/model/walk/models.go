@@ -62,10 +62,13 @@ func define(name, doc, engine, beta string, v variants) *model.Definition {
 		},
 		Needs: func(s model.Spec) model.Needs { return model.Needs{Times: s.Values.Float("recency") > 0} },
 		Share: func(s model.Spec) string {
-			return fmt.Sprint("walk ", []string{s.Values["engine"], s.Values["walks"], s.Values["recency"], s.Values["seed"]})
+			return fmt.Sprint("walk ", v.usesHubs(s), []string{s.Values["engine"], s.Values["walks"], s.Values["recency"], s.Values["seed"]})
 		},
 		Fits: func(s model.Spec) []model.Fit {
-			if v := v.of(s); v.similar == remote || v.diverse == remote {
+			switch v := v.of(s); {
+			case v.usesHubs(s):
+				return []model.Fit{hubsFit}
+			case v.similar == remote || v.diverse == remote:
 				return []model.Fit{meanJaccardFit}
 			}
 			return nil
@@ -92,6 +95,10 @@ func (v variants) of(s model.Spec) variants {
 		return v
 	}
 	return variants{v.similar, v.similar}
+}
+
+func (v variants) usesHubs(s model.Spec) bool {
+	return v.similar == plain && s.Values["engine"] == engineExact
 }
 
 // Adaptive is the thesis's future work: a beta for each user.
@@ -127,8 +134,11 @@ func checkAdaptive(s model.Spec) error {
 
 func cost(s model.Spec, g *graph.Graph) func(user uint32) float64 {
 	if s.Values["engine"] == engineExact {
-		work := newExactWork(g)
-		return func(user uint32) float64 { return min(work.alone(user), work.inLane) }
+		var h hubs
+		if variantsOf[s.Definition].usesHubs(s) {
+			h, _ = payingHubs(g)
+		}
+		return newExactWork(g, h).least
 	}
 	// A walk takes about 3 ns while the graph fits a core's cache, and 15 ns from memory.
 	perWalk := min(3+float64(len(g.Users.Edge))/1e6, 15)

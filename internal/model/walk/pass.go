@@ -66,10 +66,15 @@ func base(s model.Spec) model.Spec {
 }
 
 func open(in model.Pass) func() model.Scorer {
-	values := base(in.Cells[0].Spec).Values
+	first := base(in.Cells[0].Spec)
+	values := first.Values
 	p := newPass(in, values)
 	if values["engine"] == engineExact {
-		work := newExactWork(p.Graph)
+		var h hubs
+		if variantsOf[first.Definition].usesHubs(first) { // under routed, the fit may be the other model's
+			h = fittedHubs(in.Fitted[hubsFit.Key])
+		}
+		work := newExactWork(p.Graph, h)
 		return func() model.Scorer { return newExact(p, work) }
 	}
 	reached := p.Users.ReachedDegree()

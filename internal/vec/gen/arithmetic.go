@@ -40,6 +40,15 @@ func affine() {
 	})
 }
 
+func addScaled() {
+	function("addScaled", "(dst, x []float32, factor float32)")
+	factor := broadcast("factor")
+	elementwise([]string{"x", "dst"}, func(v ...reg.VecVirtual) {
+		VMULPS(factor, v[0], v[0])
+		VADDPS(v[1], v[0], v[0])
+	})
+}
+
 func multiply() {
 	function("multiply", "(dst, x, y []float32)")
 	elementwise([]string{"x", "y"}, func(v ...reg.VecVirtual) { VMULPS(v[1], v[0], v[0]) })

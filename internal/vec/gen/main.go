@@ -14,7 +14,7 @@ func main() {
 		scale, foldMax, atLeast, outrank,
 		fill, draw, step,
 		gather, gatherNarrow, addAt, addEachAt, countAt,
-		affine, multiply, reciprocal, gap, jaccard,
+		affine, addScaled, multiply, reciprocal, gap, jaccard,
 		sumRows,
 		margin, descend, combine,
 		subtractProduct,
