@@ -24,10 +24,11 @@ func TestCompose(t *testing.T) {
 
 	for n, secret := range secrets {
 		cmd := exec.Command(compose, config...)
-		cmd.Env = slices.Delete(slices.Clone(secrets), n, n+1)
 		name, _, _ := strings.Cut(secret, "=")
+		cmd.Env = slices.Clone(secrets)
+		cmd.Env[n] = name + "="
 		if out, err := cmd.CombinedOutput(); err == nil || !strings.Contains(string(out), name) {
-			t.Errorf("compose does without %s: %v\n%s", name, err, out)
+			t.Errorf("compose takes an empty %s: %v\n%s", name, err, out)
 		}
 	}
 

@@ -44,6 +44,7 @@ func testVolume(t *testing.T) {
 	t.Parallel()
 	c := newCluster(t)
 	c.deploy(t, "volume")
+	c.wantNoNATSWithoutToken(t)
 	c.serve(t, "nats")
 	c.wantClosed(t)
 	c.serve(t, "worker")
@@ -72,6 +73,22 @@ func testVolume(t *testing.T) {
 	c.wantPod(t, "rerun-1", ending{"rerun", 0}, nil)
 	if testenv.ReadFile(t, run, "report", "metrics.csv") != metrics {
 		t.Error("the rerun gave other metrics")
+	}
+}
+
+// wantNoNATSWithoutToken checks that NATS will not start where the secret's token is blank.
+func (c *cluster) wantNoNATSWithoutToken(t *testing.T) {
+	t.Helper()
+	pod, objects := c.pendingPod(t, "app.kubernetes.io/component=nats"), c.objects(t)
+	for _, token := range []string{"", " ", "\n"} {
+		objects["meander"]["MEANDER_NATS_TOKEN"] = token
+		server := c.start(t, c.task(t, pod, pod.Get("spec.containers.0"), objects))
+		testenv.Eventually(t, "NATS ends or serves", func() bool {
+			return server.Ended() || testenv.Answers("http://"+c.address(t, "8222")+"/healthz")
+		})
+		if !server.Ended() {
+			t.Fatalf("NATS serves with the token %q", token)
+		}
 	}
 }
 

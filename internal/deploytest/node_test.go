@@ -1,7 +1,6 @@
 package deploytest
 
 import (
-	"cmp"
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
@@ -73,11 +72,19 @@ func (c *cluster) task(t *testing.T, pod, container gjson.Result, objects map[st
 		return objects[name]
 	}
 	env := map[string]string{}
+	expand := func(text string) string {
+		return reference.ReplaceAllStringFunc(text, func(ref string) string {
+			if value, ok := env[strings.Trim(ref, "$()")]; ok {
+				return value
+			}
+			return ref
+		})
+	}
 	for _, source := range container.Get("envFrom").Array() {
 		maps.Copy(env, object(source.Get("*Ref.name").String()))
 	}
 	for _, variable := range container.Get("env").Array() {
-		value := variable.Get("value").String()
+		value := expand(variable.Get("value").String())
 		if secret := variable.Get("valueFrom.secretKeyRef"); secret.Exists() {
 			value = object(secret.Get("name").String())[secret.Get("key").String()]
 		} else if label := labelPath.FindStringSubmatch(variable.Get("valueFrom.fieldRef.fieldPath").String()); label != nil {
@@ -91,9 +98,7 @@ func (c *cluster) task(t *testing.T, pod, container gjson.Result, objects map[st
 		task.env = append(task.env, name+"="+value)
 	}
 	for _, arg := range container.Get("args").Array() {
-		task.args = append(task.args, reference.ReplaceAllStringFunc(arg.String(), func(ref string) string {
-			return cmp.Or(env[strings.Trim(ref, "$()")], ref)
-		}))
+		task.args = append(task.args, expand(arg.String()))
 	}
 
 	configs := map[string]string{} // by local folder

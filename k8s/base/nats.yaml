@@ -29,6 +29,9 @@ spec:
             - name: MEANDER_NATS_TOKEN
               valueFrom:
                 secretKeyRef: {name: meander, key: MEANDER_NATS_TOKEN}
+            # NATS takes an empty token to mean that anyone may connect, but will not
+            # start if a variable in its configuration holds only a line end.
+            - {name: NONEMPTY_TOKEN, value: "$(MEANDER_NATS_TOKEN)\n"}
           ports:
             - {name: client, containerPort: 4222}
             - {name: monitor, containerPort: 8222}
