@@ -27,7 +27,7 @@ services:
     restart: unless-stopped
 
   minio:
-    image: minio/minio:RELEASE.2025-01-20T14-49-07Z
+    image: quay.io/minio/minio:RELEASE.2025-01-20T14-49-07Z
     # On a single drive, a folder is a bucket.
     entrypoint: [sh, -c, "mkdir -p /data/meander && exec minio server --address :9000 /data"]
     environment:
