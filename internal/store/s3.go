@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"net/http"
 	"os"
 	"path"
 	"slices"
@@ -148,13 +149,19 @@ func (b *bucket) download(ctx context.Context, key string, file *os.File) error 
 // read hands an object's body to take, anew for each try.
 func (b *bucket) read(ctx context.Context, key string, take func(io.Reader) error) error {
 	return b.retry(ctx, key, func() error {
-		body, _, _, err := minio.Core{Client: b.client}.GetObject(ctx, b.name, b.object(key), minio.GetObjectOptions{})
+		body, _, err := b.get(ctx, key)
 		if err != nil {
 			return err
 		}
 		defer body.Close()
 		return take(body)
 	})
+}
+
+// get makes one request at once, where the client's own GetObject waits for the first read.
+func (b *bucket) get(ctx context.Context, key string) (io.ReadCloser, minio.ObjectInfo, error) {
+	body, info, _, err := minio.Core{Client: b.client}.GetObject(ctx, b.name, b.object(key), minio.GetObjectOptions{})
+	return body, info, err
 }
 
 func (b *bucket) Stat(ctx context.Context, key string) (Entry, error) {
@@ -168,6 +175,14 @@ func (b *bucket) Stat(ctx context.Context, key string) (Entry, error) {
 func (b *bucket) head(ctx context.Context, key string) (info minio.ObjectInfo, err error) {
 	err = b.retry(ctx, key, func() (err error) {
 		info, err = b.client.StatObject(ctx, b.name, b.object(key), minio.StatObjectOptions{})
+		switch minio.ToErrorResponse(err).StatusCode {
+		case http.StatusMovedPermanently, http.StatusBadRequest, http.StatusForbidden:
+			// Amazon gives the cause (region, keys, an expired token) only in a body, which a HEAD's answer lacks.
+			var body io.ReadCloser
+			if body, info, err = b.get(ctx, key); err == nil {
+				_ = body.Close() // unread
+			}
+		}
 		return err
 	})
 	return info, err

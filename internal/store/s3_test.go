@@ -35,6 +35,7 @@ func TestS3(t *testing.T) {
 		"outage":             testOutage,
 		"fetch":              testFetch,
 		"wrong settings":     testWrongSettings,
+		"bare HEAD errors":   testBareHeadErrors,
 		"credentials file":   testCredentialsFile,
 		"workload identity":  testWorkloadIdentity,
 		"cache fetches once": testCacheFetchesOnce,
@@ -187,6 +188,27 @@ func testWrongSettings(t *testing.T, server *testenv.S3) {
 				strings.Contains(text, secret) || strings.Contains(text, server.SecretKey) {
 				t.Errorf("got %v", err)
 			}
+		})
+	}
+}
+
+// MinIO tells in headers of its own why it refuses a HEAD. Amazon gives only the status.
+func testBareHeadErrors(t *testing.T, server *testenv.S3) {
+	intercept(t, server, func(w http.ResponseWriter, r *http.Request, pass http.Handler) {
+		answer := httptest.NewRecorder()
+		pass.ServeHTTP(answer, r)
+		maps.Copy(w.Header(), answer.Header())
+		w.Header().Del("X-Minio-Error-Code")
+		w.WriteHeader(answer.Code)
+		_, _ = answer.Body.WriteTo(w)
+	})
+	_, err := open(t, server.URL).Stat(t.Context(), "absent")
+	wantError(t, err, fs.ErrNotExist)
+	for _, variable := range []string{"AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN"} {
+		t.Run(variable, func(t *testing.T) {
+			t.Setenv(variable, "wrong")
+			_, err := Fetch(t.Context(), server.URL+"/ratings.csv", t.TempDir())
+			wantError(t, err, ErrSetup)
 		})
 	}
 }

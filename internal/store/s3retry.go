@@ -15,7 +15,7 @@ import (
 )
 
 // Pauses double from firstPause to longestPause. The tries then span about two
-// minutes, or ten seconds while the server has never answered.
+// minutes, or seven seconds while the server has never answered.
 const (
 	firstPause   = 100 * time.Millisecond
 	longestPause = 10 * time.Second
@@ -86,9 +86,9 @@ func lasting(err error) error {
 		return fs.ErrExist
 	case minio.NoSuchBucket:
 		return fmt.Errorf("%w the bucket: it does not exist; create it first", ErrSetup)
-	case "InvalidAccessKeyId", "SignatureDoesNotMatch":
+	case "InvalidAccessKeyId", "SignatureDoesNotMatch", "InvalidToken", "InvalidTokenId":
 		return fmt.Errorf("%w the AWS credentials: the server refuses them (%s)", ErrSetup, answer.Code)
-	case minio.AuthorizationHeaderMalformed, minio.InvalidRegion, "PermanentRedirect":
+	case minio.AuthorizationHeaderMalformed, minio.InvalidRegion, "PermanentRedirect", "IllegalLocationConstraintException":
 		return fmt.Errorf("%w the region: set AWS_REGION to the bucket's: %w", ErrSetup, err)
 	case minio.AccessDenied:
 		return fmt.Errorf("%w: check the credentials and the bucket's policy", fs.ErrPermission)
