@@ -147,3 +147,47 @@ func TestDamagedColumnarFilesAreBlamedOnTheInput(t *testing.T) {
 		}
 	}
 }
+
+// pyarrowFiles writes each table as CSV and, in every layout, as Arrow and Parquet.
+const pyarrowFiles = `
+import csv, decimal, pyarrow as pa, pyarrow.parquet as pq
+n = range(300)
+text, whole = ["u%d-of-more-than-twelve-bytes" % (i % 40) for i in n], [i % 5 for i in n]
+tables = {
+    "views": [pa.array(text, pa.string_view()), pa.array(text, pa.string_view()).dictionary_encode(), pa.array(whole, pa.float32())],
+    "decimals": [pa.array([decimal.Decimal(i) for i in n], pa.decimal256(50, 0)), pa.array(text), pa.array(whole, pa.decimal128(5, 2))],
+    "hundreds": [pa.array([decimal.Decimal(100 * i) for i in n], pa.decimal128(5, -2)), pa.array(text), pa.array(whole)],
+}
+for name, columns in tables.items():
+    table = pa.table(columns, ["user", "item", "rating"])
+    spell = lambda v: int(v) if isinstance(v, decimal.Decimal) else v
+    with open(name + ".csv", "w") as out:
+        csv.writer(out).writerows([table.column_names] + [map(spell, row.values()) for row in table.to_pylist()])
+    for kind, new in ("file", pa.ipc.new_file), ("stream", pa.ipc.new_stream):
+        for label, options in ("plain", {}), ("zstd", {"compression": "zstd"}):
+            with new(f"{name}.{kind}-{label}", table.schema, options=pa.ipc.IpcWriteOptions(**options)) as out:
+                out.write_table(table, 128)
+    if name not in ("views", "hundreds"):  # which Parquet cannot hold
+        for version, codec in ("1.0", "snappy"), ("1.0", "lz4"), ("2.0", "zstd"), ("2.0", "gzip"), ("2.0", "brotli"):
+            pq.write_table(table, f"{name}.parquet-{codec}", 128, data_page_version=version, compression=codec)
+users = pa.array([7, None, 8]).dictionary_encode(null_encoding="encode")
+table = pa.table([users, pa.array([1, 2, 3])], ["user", "item"])
+with pa.ipc.new_file("null-in-dictionary", table.schema) as out:
+    out.write_table(table)
+`
+
+func TestFilesFromPyarrow(t *testing.T) {
+	python, dir := testenv.Tool(t, "python3"), t.TempDir()
+	if exec.Command(python, "-c", "import pyarrow").Run() != nil {
+		testenv.Missing(t, "python3 lacks pyarrow")
+	}
+	testenv.Run(t, dir, nil, python, "-c", pyarrowFiles)
+	for _, path := range must(filepath.Glob(dir + "/*.*-*")) {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			asCSV := strings.TrimSuffix(path, filepath.Ext(path)) + ".csv"
+			same(t, rows(read(t, Source{Path: path}).Log), rows(read(t, Source{Path: asCSV}).Log))
+		})
+	}
+	_, err := Read(t.Context(), Source{Path: filepath.Join(dir, "null-in-dictionary")}, 1)
+	refused(t, err, `row 2: "user" is missing`)
+}

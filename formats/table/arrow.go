@@ -105,13 +105,24 @@ func (t *Table) fillArrow(b *Batch, c *Column, column int, values arrow.Array, o
 	if put == nil {
 		return t.notScalar(column)
 	}
-	nulls := values.NullN() > 0
+	isNull := arrowNulls(values)
 	for row := range b.Len {
-		if nulls && values.IsNull(offset+row) {
+		if isNull != nil && isNull(offset+row) {
 			b.rejectNull(c, row, t.Names[column])
 		} else {
 			put(row, offset+row)
 		}
+	}
+	return nil
+}
+
+// arrowNulls returns a test for a missing value, or nil if there is none.
+func arrowNulls(values arrow.Array) func(at int) bool {
+	if coded, ok := values.(*array.Dictionary); ok && coded.Dictionary().NullN() > 0 {
+		return func(at int) bool { return coded.IsNull(at) || coded.Dictionary().IsNull(coded.GetValueIndex(at)) }
+	}
+	if values.NullN() > 0 {
+		return values.IsNull
 	}
 	return nil
 }
@@ -146,6 +157,9 @@ func arrowValues(b *Batch, c *Column, values arrow.Array) func(row, at int) {
 		}
 	case *array.Decimal128:
 		scale := values.DataType().(*arrow.Decimal128Type).Scale
+		return func(row, at int) { b.putText(c, row, decimal(values.Value(at).BigInt(), scale)) }
+	case *array.Decimal256:
+		scale := values.DataType().(*arrow.Decimal256Type).Scale
 		return func(row, at int) { b.putText(c, row, decimal(values.Value(at).BigInt(), scale)) }
 	}
 	return arrowNumbers(c, values)

@@ -72,14 +72,18 @@ func micros(count int64, unit time.Duration) int64 {
 	return count * int64(unit/time.Microsecond)
 }
 
-// decimal spells unscaled / 10^scale.
+// decimal spells unscaled / 10^scale. Arrow allows a negative scale.
 func decimal(unscaled *big.Int, scale int32) []byte {
 	if scale == 0 {
 		return unscaled.Append(nil, 10)
 	}
 	const maxScale = 76 // that of the widest decimal type
-	digits := int64(max(0, min(scale, maxScale)))
-	return []byte(new(big.Rat).SetFrac(unscaled, new(big.Int).Exp(big.NewInt(10), big.NewInt(digits), nil)).FloatString(int(digits)))
+	digits := min(max(int64(scale), -int64(scale)), maxScale)
+	power := new(big.Int).Exp(big.NewInt(10), big.NewInt(digits), nil)
+	if scale < 0 {
+		return power.Mul(power, unscaled).Append(nil, 10)
+	}
+	return []byte(new(big.Rat).SetFrac(unscaled, power).FloatString(int(digits)))
 }
 
 func uuid(id []byte) []byte {
