@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"os"
@@ -128,24 +129,64 @@ func TestParquetFromDuckDB(t *testing.T) {
 	}
 }
 
-func TestDamagedColumnarFilesAreBlamedOnTheInput(t *testing.T) {
-	path, whole := file(t, ""), parquetOf(cleanParquet...)
-	readAs := func(text string) error {
+// reader returns a function that reads a text as a data file.
+func reader(t *testing.T) func(text string) (*Data, error) {
+	path := file(t, "")
+	return func(text string) (*Data, error) {
 		must(0, os.WriteFile(path, []byte(text), 0o600))
-		_, err := Read(t.Context(), Source{Path: path}, 1)
-		return err
+		return Read(t.Context(), Source{Path: path}, 1)
 	}
-	for at := 0; at < len(whole); at += 7 {
-		if err := readAs(whole[:at] + string([]byte{whole[at] ^ 1}) + whole[at+1:]); err != nil {
+}
+
+// The libraries allocate what a length asks for, and too much ends the process.
+func TestDamagedColumnarFilesAreBlamedOnTheInput(t *testing.T) {
+	readAs := reader(t)
+	overwrite := func(whole, damage string, from, step int) {
+		for at := from; at+len(damage) <= len(whole); at += step {
+			if _, err := readAs(whole[:at] + damage + whole[at+len(damage):]); err != nil {
+				refused(t, err, "")
+			}
+		}
+	}
+	const small, huge, longestThriftList = "\x10\x00\x00\x00", "\xff\xff\xff\xff", "\xfc\xff\xff\xff\xff\x07"
+	footer := func(whole, magic string) int {
+		end := len(whole) - len(magic) - 4
+		return end - int(binary.LittleEndian.Uint32([]byte(whole[end:])))
+	}
+	asParquet := parquetOf(cleanParquet...)
+	overwrite(asParquet, "\x01", 0, 7)
+	overwrite(asParquet, longestThriftList, footer(asParquet, "PAR1"), 1)
+	asFile, asStream := cleanArrow(t, arrow.BinaryTypes.StringView, arrow.PrimitiveTypes.Int64, cleanArray)
+	overwrite(asStream, huge, 0, 4)
+	overwrite(asFile, small, 0, 4)
+	overwrite(asFile, huge, footer(asFile, "ARROW1"), 4) // a compressed buffer may rightly claim 4 GiB
+}
+
+func TestCutColumnarFilesAreRefused(t *testing.T) {
+	readAs := reader(t)
+	asFile, asStream := cleanArrow(t, arrow.BinaryTypes.String, arrow.PrimitiveTypes.Int64, cleanArray)
+	for _, text := range []string{parquetOf(cleanParquet...), asFile} {
+		for end := 0; end < len(text); end += 37 {
+			_, err := readAs(text[:end])
 			refused(t, err, "")
 		}
 	}
-	asFile, _ := cleanArrow(t, arrow.BinaryTypes.String, arrow.PrimitiveTypes.Int64, cleanArray)
-	for _, text := range []string{whole, asFile} {
-		for end := 0; end < len(text); end += 37 {
-			refused(t, readAs(text[:end]), "")
+	for end := 4; end < len(asStream); end += 4 {
+		// The format lets a stream end between two messages.
+		if _, err := readAs(asStream[:end]); !strings.HasPrefix(asStream[end:], "\xff\xff\xff\xff") {
+			refused(t, err, "")
 		}
 	}
+}
+
+// The library reports a read beyond the end of a file as it does the last batch.
+func TestAMisplacedArrowBatchIsNotTheEnd(t *testing.T) {
+	asFile, _ := cleanArrow(t, arrow.BinaryTypes.String, arrow.PrimitiveTypes.Int64, cleanArray)
+	// The first batch follows the magic and the schema. The footer has 24 bytes for each.
+	first := 16 + binary.LittleEndian.Uint32([]byte(asFile[12:]))
+	offset := 24 + strings.LastIndex(asFile, string(binary.LittleEndian.AppendUint64(nil, uint64(first))))
+	_, err := reader(t)(asFile[:offset+2] + "\x01" + asFile[offset+3:])
+	refused(t, err, "cannot be read as Arrow")
 }
 
 // pyarrowFiles writes each table as CSV and, in every layout, as Arrow and Parquet.

@@ -1,9 +1,12 @@
 package table
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
+	"io"
 	"math/big"
+	"slices"
 	"time"
 
 	"github.com/meander/meander/internal/fault"
@@ -26,6 +29,29 @@ func (t *Table) foreign(call func() error) (err error) {
 		}
 	}()
 	return call()
+}
+
+// readFooter returns the footer of a file that ends in one, its 32-bit length, and magic.
+func readFooter(file *io.SectionReader, magic string) ([]byte, error) {
+	tail := make([]byte, 4+len(magic))
+	end := file.Size() - int64(len(tail))
+	if _, err := file.ReadAt(tail, end); err != nil {
+		return nil, err
+	}
+	size := int64(binary.LittleEndian.Uint32(tail))
+	if string(tail[4:]) != magic || size > end {
+		return nil, errors.New("it ends in no footer")
+	}
+	return readExactly(io.NewSectionReader(file, end-size, size), size)
+}
+
+// readExactly reads size bytes, and allocates only for those that come.
+func readExactly(in io.Reader, size int64) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(in, size))
+	if err == nil && int64(len(data)) != size {
+		err = io.ErrUnexpectedEOF
+	}
+	return slices.Clip(data), err
 }
 
 func (t *Table) notScalar(column int) error {

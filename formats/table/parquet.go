@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/meander/meander/formats/bundle"
@@ -34,6 +35,9 @@ func (t *Table) openParquet(stream *bundle.Stream) error {
 	}
 	var file *parquet.File
 	err = t.foreign(func() (err error) {
+		if err := checkParquetFooter(contents); err != nil {
+			return err
+		}
 		file, err = parquet.OpenFile(contents, contents.Size(),
 			parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true), parquet.ReadBufferSize(1<<16))
 		return err
@@ -47,6 +51,16 @@ func (t *Table) openParquet(stream *bundle.Stream) error {
 	t.Width, t.Declared = len(t.Names), file.NumRows()
 	t.begin = func(columns []int) (func(*Batch) source, error) { return t.beginParquet(file, columns) }
 	return nil
+}
+
+// checkParquetFooter skips through a footer, to see that its lists are as long as
+// they say. parquet-go allocates them first, and too much ends the process.
+func checkParquetFooter(file *io.SectionReader) error {
+	footer, err := readFooter(file, "PAR1")
+	if err != nil {
+		return err
+	}
+	return thrift.NewDecoder(new(thrift.CompactProtocol).NewReaderFromBytes(footer)).Decode(new(struct{}))
 }
 
 // beginParquet hands out row groups.
