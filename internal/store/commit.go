@@ -23,8 +23,8 @@ const (
 	// draftLife is how long a draft may lie untouched before it counts as
 	// abandoned. It dwarfs any pause of a live writer, and any clock skew.
 	draftLife = 24 * time.Hour
-	// sweepEvery is how often a writing process looks for abandoned drafts.
-	sweepEvery = time.Hour
+	// tidyEvery is how often a writing process looks for abandoned drafts.
+	tidyEvery = time.Hour
 
 	writeBuffer = 64 << 10
 	durable     = true
@@ -67,14 +67,14 @@ func (f *folder) newDraft() (*os.File, error) {
 	if err := makeFolder(f.root); err != nil {
 		return nil, err
 	}
-	f.sweep()
+	f.tidy()
 	return os.OpenFile(filepath.Join(f.root, draftPrefix+rand.Text()), os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o666)
 }
 
-// sweep removes the drafts of killed writers. What it cannot remove does no harm.
-func (f *folder) sweep() {
-	last := f.swept.Load()
-	if time.Since(time.Unix(last, 0)) < sweepEvery || !f.swept.CompareAndSwap(last, time.Now().Unix()) {
+// tidy removes the drafts of killed writers. What it cannot remove does no harm.
+func (f *folder) tidy() {
+	last := f.tidied.Load()
+	if time.Since(time.Unix(last, 0)) < tidyEvery || !f.tidied.CompareAndSwap(last, time.Now().Unix()) {
 		return
 	}
 	children, _ := os.ReadDir(f.root)

@@ -17,8 +17,8 @@ import (
 // number of machines can share it through a network volume.
 type folder struct {
 	root string
-	// swept is when this process last looked for abandoned drafts, in Unix seconds.
-	swept atomic.Int64
+	// tidied is when this process last looked for abandoned drafts, in Unix seconds.
+	tidied atomic.Int64
 }
 
 func openFolder(root string) (Store, error) {
