@@ -27,16 +27,34 @@ func Resolve(ctx context.Context, runs store.Store, ref string) (string, error) 
 	if age < 0 {
 		return "", fault.Inputf("%q names no run; after @ comes latest or previous", ref)
 	}
-	complete, err := Completed(ctx, runs)
+	complete, err := completedOf(ctx, runs, sweep)
 	if err != nil {
 		return "", err
 	}
-	complete = slices.DeleteFunc(complete, func(s Success) bool { return s.Sweep != sweep })
 	if age >= len(complete) {
 		return "", fault.Inputf("%w %s: the sweep %q has %d complete in this store; meander status lists the runs",
 			ErrNoRun, ref, sweep, len(complete))
 	}
 	return complete[age].Run, nil
+}
+
+// Neighbours returns the complete runs of r's sweep that come just before and
+// after it. A name is empty where there is none.
+func (r *Run) Neighbours(ctx context.Context) (older, newer string, err error) {
+	complete, err := completedOf(ctx, r.Store, r.Sweep.Name)
+	for _, other := range complete {
+		if other.Created.After(r.Created) {
+			newer = other.Run
+		} else if other.Run != r.Name {
+			return other.Run, newer, err
+		}
+	}
+	return "", newer, err
+}
+
+func completedOf(ctx context.Context, runs store.Store, sweep string) ([]Success, error) {
+	complete, err := Completed(ctx, runs)
+	return slices.DeleteFunc(complete, func(s Success) bool { return s.Sweep != sweep }), err
 }
 
 // Completed returns a store's complete runs, the newest first. A run's age is

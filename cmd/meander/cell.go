@@ -23,9 +23,9 @@ var (
 	datasetFlag = &cli.StringFlag{Name: "dataset", Usage: "the data set's `NAME`, where a run has several and so several best cells"}
 )
 
-// chosenCell returns the position in run.Cells of what --cell and --dataset name.
-func chosenCell(c *cli.Context, run *shard.Run) (int, error) {
-	id, dataset := c.String("cell"), c.String("dataset")
+// chosenCell returns the position in run.Cells of what --cell names, in a data set unless that is empty.
+func chosenCell(c *cli.Context, run *shard.Run, dataset string) (int, error) {
+	id := c.String("cell")
 	if id == bestCell {
 		selection, err := reducer.ReadSelection(c.Context, run)
 		if err != nil {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/urfave/cli/v2"
@@ -15,8 +14,8 @@ func init() {
 		Name:      "compare",
 		Usage:     "show how each metric changed from one run to another",
 		ArgsUsage: "BEFORE AFTER",
-		Description: `Compares the cells that both runs have, on their test figures. Where BEFORE is
-NAME@previous and there is no such run yet, it says so and succeeds.
+		Description: `Compares the cells that both runs have, on their test figures. NAME@previous as BEFORE
+is the sweep's last complete run before AFTER. If there is none, it says so and succeeds.
 
 Example:
    meander compare nightly@previous nightly@latest
@@ -59,12 +58,17 @@ func compareRuns(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	before, err := openRun(c, c.Args().First())
-	first := errors.Is(err, shard.ErrNoRun) && c.Args().First() == after.Sweep.Name+"@previous"
-	if first {
-		before = after // which still finds an incomplete run, or a rule that could never fail
-	} else if err != nil {
-		return err
+	ref := c.Args().First()
+	if ref == after.Sweep.Name+"@previous" { // so that an old night, done again, meets the night before it
+		if ref, _, err = after.Neighbours(c.Context); err != nil {
+			return err
+		}
+	}
+	before, first := after, ref == "" && c.Args().First() != "" // comparing it with itself still finds a wrong rule
+	if !first {
+		if before, err = openRun(c, ref); err != nil {
+			return err
+		}
 	}
 	result, err := judge(c, before, after, gates)
 	if err != nil {
@@ -72,7 +76,7 @@ func compareRuns(c *cli.Context) error {
 	}
 	switch {
 	case first:
-		notice(c, "%s has no previous run yet, so there is nothing to compare.", after.Sweep.Name)
+		notice(c, "%s has no previous run yet, so there is nothing to compare.", after.Name)
 		result.Before, result.Comparison = "", &compare.Comparison{Rows: []compare.Row{}}
 	case before.Created.After(after.Created):
 		notice(c, "%s is newer than %s: changes count from the first run named to the second.", before.Name, after.Name)
@@ -100,7 +104,7 @@ func judge(c *cli.Context, before, after *shard.Run, gates []compare.Gate) (*ver
 		return nil, err
 	}
 	if c.IsSet("cell") {
-		cell, err := chosenCell(c, after)
+		cell, err := chosenCell(c, after, c.String("dataset"))
 		if err != nil {
 			return nil, err
 		}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -18,12 +19,16 @@ import (
 	"github.com/meander/meander/shard"
 )
 
+// datasetMark, in --out, stands for a data set's name.
+const datasetMark = "{dataset}"
+
 func init() {
 	register(&cli.Command{
 		Name: "export", Usage: "write one cell's lists for a downstream job", ArgsUsage: "RUN",
 		Description: `Fits the cell again on all filtered interactions, with no window or hold-out, and
 writes a row for each listed item: user, rank, item, score. The work goes through
-the queue, stays in the run's folder, and needs only the store.
+the queue, stays in the run's folder, and needs only the store. With {dataset} in
+--out, each data set's best cell goes to a file of its own.
 
 Example:
    meander export nightly@latest --cell best --out s3://shop/lists.parquet
@@ -37,6 +42,7 @@ Example:
 				Action: within("k", 1, sweep.MaxK),
 			},
 			&cli.BoolFlag{Name: "as-evaluated", Usage: "give the lists that were scored on the test split", DisableDefaultText: true},
+			&cli.BoolFlag{Name: "if-latest", Usage: "do nothing if the sweep has a newer complete run", DisableDefaultText: true},
 			storeFlag, threadsFlag, shardsFlag, jsonFlag,
 		}, queueFlags...),
 		Action: exportLists,
@@ -57,6 +63,9 @@ func exportLists(c *cli.Context) error {
 	if err := need(c, "out"); err != nil {
 		return err
 	}
+	if c.String("out") == "-" {
+		return fault.Inputf("--out needs a file's name or an s3:// URL; lists do not go to standard output")
+	}
 	format, err := lists.FormatOf(c.String("format"), c.String("out"))
 	if err != nil {
 		return err
@@ -65,16 +74,56 @@ func exportLists(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	if c.Bool("if-latest") {
+		if _, newer, err := run.Neighbours(c.Context); err != nil {
+			return err
+		} else if newer != "" {
+			notice(c, "Nothing is exported, since %s is newer than %s.", newer, run.Name)
+			return nil
+		}
+	}
 	if err := run.CheckKept(c.Context); err != nil {
 		return err
 	}
-	cell, err := chosenCell(c, run)
+	cells, err := cellsToExport(c, run)
 	if err != nil {
 		return err
 	}
+	for _, cell := range cells {
+		if err := exportCell(c, run, cell, format); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// cellsToExport returns the cell that the flags name or, where --out has a file
+// for each data set, the best of each.
+func cellsToExport(c *cli.Context, run *shard.Run) (cells []int, err error) {
+	datasets, perDataset := []string{c.String("dataset")}, strings.Contains(c.String("out"), datasetMark)
+	if perDataset && datasets[0] == "" && c.String("cell") == bestCell {
+		datasets = nil
+		for _, set := range run.Datasets {
+			datasets = append(datasets, set.Name)
+		}
+	}
+	for _, dataset := range datasets {
+		cell, err := chosenCell(c, run, dataset)
+		if err != nil {
+			return nil, err
+		}
+		if name := run.Cells[cell].Dataset; perDataset && (strings.Contains(name, "/") || strings.Trim(name, ".") == "") {
+			return nil, fault.Inputf("the data set %q cannot name a file; give --dataset, and an --out without %s", name, datasetMark)
+		}
+		cells = append(cells, cell)
+	}
+	return cells, nil
+}
+
+func exportCell(c *cli.Context, run *shard.Run, cell int, format lists.Format) error {
 	done := exported{
 		Run: run.Name, Cell: run.Cells[cell].ID, K: cmp.Or(c.Int("k"), run.Sweep.Evaluate.Select.K),
-		AsEvaluated: c.Bool("as-evaluated"), Out: c.String("out"),
+		AsEvaluated: c.Bool("as-evaluated"), Out: strings.ReplaceAll(c.String("out"), datasetMark, run.Cells[cell].Dataset),
 	}
 	source, err := listsToExport(c, run, cell, done.K)
 	if err != nil {

@@ -52,7 +52,7 @@ func recommend(c *cli.Context) error {
 	}
 	chosen := 0 // a run's only cell needs no report to be picked
 	if len(run.Cells) > 1 || c.IsSet("cell") || c.IsSet("dataset") {
-		if chosen, err = chosenCell(c, run); err != nil {
+		if chosen, err = chosenCell(c, run, c.String("dataset")); err != nil {
 			return err
 		}
 	}

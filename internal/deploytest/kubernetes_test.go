@@ -57,7 +57,7 @@ func testVolume(t *testing.T) {
 	c.startNight(t, "night")
 	c.wantPod(t, "night", goodNight, nil)
 	c.wantVerdict(t, "night", succeeded)
-	testenv.ReadFile(t, c.claims, "exports", "lists.parquet")
+	testenv.ReadFile(t, c.claims, "exports", "ratings.parquet")
 	testenv.Eventually(t, "the CronJob counts the success, as the alert needs", func() bool {
 		return c.get(t, "cronjob", "meander-nightly").Get("status.lastSuccessfulTime").Exists()
 	})

@@ -17,7 +17,7 @@ import (
 
 const (
 	sweepFile = "overlays/s3/sweep.yaml"
-	exportKey = "exports/lists.parquet"
+	exportKey = "exports/ratings.parquet"
 
 	killedNight, badNight, widerNight = 3, 5, 7
 )

@@ -71,7 +71,7 @@ func TestSystemdUnitsRunANight(t *testing.T) {
 	if reports, _ := filepath.Glob(root + "/var/lib/meander/runs/*/report/report.html"); len(reports) != 1 {
 		t.Errorf("the reports are %q", reports)
 	}
-	testenv.ReadFile(t, root, "var", "lib", "meander", "exports", "lists.parquet")
+	testenv.ReadFile(t, root, "var", "lib", "meander", "exports", "ratings.parquet")
 }
 
 // unitTask reads a command line as systemd does: ${NAME} expands within its word.

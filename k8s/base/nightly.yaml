@@ -63,7 +63,7 @@ spec:
               args: [compare, "$(SWEEP_NAME)@previous", "$(MEANDER_RUN)", "--fail-if=$(FAIL_IF)"]
             - <<: *step
               name: export
-              args: [export, "$(MEANDER_RUN)", --cell=best, "--out=$(EXPORT_TO)", --timeout=2h]
+              args: [export, "$(MEANDER_RUN)", --cell=best, --if-latest, "--out=$(EXPORT_TO)", --timeout=2h]
           containers:
             - <<: *step
               name: prune

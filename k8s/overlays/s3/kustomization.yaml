@@ -6,7 +6,7 @@ namespace: meander
 resources: [../../base]
 
 images:
-  - {name: meander, newName: registry.example.com/meander, newTag: dev}
+  - {name: meander, newName: registry.example.com/meander, newTag: "dev"}
 
 configMapGenerator:
   - name: meander-sweep
@@ -15,7 +15,7 @@ configMapGenerator:
     behavior: merge
     literals:
       - MEANDER_STORE=s3://meander/runs
-      - EXPORT_TO=s3://meander/exports/lists.parquet
+      - EXPORT_TO=s3://meander/exports/{dataset}.parquet
       - AWS_REGION=us-east-1
       # For a server other than Amazon's:
       # - AWS_ENDPOINT_URL_S3=https://s3.example.com

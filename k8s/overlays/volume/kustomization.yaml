@@ -9,7 +9,7 @@ patches:
   - path: mounts.yaml
 
 images:
-  - {name: meander, newName: registry.example.com/meander, newTag: dev}
+  - {name: meander, newName: registry.example.com/meander, newTag: "dev"}
 
 configMapGenerator:
   - name: meander-sweep
@@ -18,4 +18,4 @@ configMapGenerator:
     behavior: merge
     literals:
       - MEANDER_STORE=/shared/runs
-      - EXPORT_TO=/shared/exports/lists.parquet
+      - EXPORT_TO=/shared/exports/{dataset}.parquet
