@@ -120,7 +120,7 @@ func (d *dispatch) hear(event queue.Event) {
 		d.note(event.Task, true)
 	case queue.Failed:
 		if d.note(event.Task, false) {
-			d.Log.Error("a task failed for good", about...)
+			d.Log.Error("a task failed for good", "task", event.Task, "reported_by", event.Worker, "cause", cause)
 		}
 	case queue.Retried:
 		d.Log.Warn("a try failed", about...)

@@ -52,19 +52,17 @@ func Prepare(ctx context.Context, r Request) (*shard.Run, error) {
 	return run, err
 }
 
-// Reopen returns a run that can be driven from the store alone.
-func Reopen(ctx context.Context, runs store.Store, ref string) (*shard.Run, error) {
-	run, err := shard.Open(ctx, runs, ref)
-	if err != nil {
-		return nil, err
-	}
+// CheckMendable refuses a run that cannot be driven from the store alone.
+func CheckMendable(ctx context.Context, run *shard.Run) error {
 	if err := run.CheckKept(ctx); err != nil {
-		return nil, err
+		return err
 	}
-	if err = checkSnapshots(ctx, run); errors.Is(err, fault.ErrDamaged) {
-		err = fmt.Errorf("a snapshot is damaged: %w; only the data can mend it, so use: meander run SWEEP --run %s", err, run.Name)
+	err := checkSnapshots(ctx, run)
+	if errors.Is(err, fault.ErrDamaged) {
+		err = fmt.Errorf("a snapshot is damaged: %w; only the data can mend it, so use: meander run SWEEP --run %s, "+
+			"where SWEEP is your sweep file or a copy of %s", err, run.Name, run.Store.Where(run.Key(plan.SweepFile)))
 	}
-	return run, err
+	return err
 }
 
 // find returns the run of that name, or nil. It refuses one with other settings.

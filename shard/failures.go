@@ -39,6 +39,16 @@ func (s *Status) Failures(ctx context.Context) ([]FailedTask, error) {
 	return failures, err
 }
 
+// Missing returns the ids of the shards that are neither done nor failed.
+func (s *Status) Missing() (ids []string) {
+	for _, task := range s.listing.run.Tasks() {
+		if !task.IsFit() && !s.listing.Done(task) && !s.listing.Failed(task) {
+			ids = append(ids, task.ID)
+		}
+	}
+	return ids
+}
+
 func (s *Status) describe(task Task, tasks []Task) FailedTask {
 	run := s.listing.run
 	undone := []Task{task}

@@ -1,13 +1,17 @@
 package main
 
 import (
+	"fmt"
 	"os"
+	"path"
+	"slices"
 	"strings"
 
 	"al.essio.dev/pkg/shellescape"
-
 	"github.com/urfave/cli/v2"
 
+	"github.com/meander/meander/internal/param"
+	"github.com/meander/meander/internal/store"
 	"github.com/meander/meander/shard"
 )
 
@@ -28,6 +32,27 @@ func mendCommand(c *cli.Context, run *shard.Run) string {
 		command += " --local  # or --nats URL, for the cluster"
 	}
 	return command
+}
+
+// runHint ends the message about a reference that finds no run, where the store shows what was meant.
+func runHint(c *cli.Context, runs store.Store, ref string) string {
+	complete, _ := shard.Completed(c.Context, runs) // the message stands without a hint
+	name, _, _ := strings.Cut(ref, "@")
+	var sweeps []string
+	for _, s := range complete {
+		switch {
+		case s.Run == path.Base(name) && s.Sweep != name:
+			return fmt.Sprintf("; did you mean %q?", s.Run)
+		case s.Sweep == ref:
+			return fmt.Sprintf("; did you mean %q?", ref+"@latest")
+		case !slices.Contains(sweeps, s.Sweep):
+			sweeps = append(sweeps, s.Sweep)
+		}
+	}
+	if name == ref || slices.Contains(sweeps, name) {
+		return ""
+	}
+	return param.Hint(name, sweeps)
 }
 
 // nextRun tells how to go on from a new data set.

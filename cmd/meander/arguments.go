@@ -7,6 +7,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/meander/meander/internal/fault"
+	"github.com/meander/meander/internal/param"
 )
 
 // flagsFirst rewrites a command line as PROGRAM COMMAND FLAGS -- ARGUMENTS. The
@@ -69,6 +70,13 @@ func checkArguments(c *cli.Context) error {
 }
 
 func usageError(c *cli.Context, err error, _ bool) error {
+	if flag, unknown := strings.CutPrefix(err.Error(), "flag provided but not defined: -"); unknown {
+		var names []string
+		for _, known := range c.Command.Flags {
+			names = append(names, "--"+known.Names()[0])
+		}
+		return fault.Inputf("there is no flag --%s%s", flag, param.Hint("--"+flag, names))
+	}
 	return fault.Inputf("%w; see %s --help", err, c.Command.HelpName)
 }
 

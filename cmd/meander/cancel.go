@@ -13,7 +13,7 @@ import (
 
 func init() {
 	register(&cli.Command{
-		Name: "cancel", Usage: "stop a run, and take its waiting shards off the queue", ArgsUsage: "RUN",
+		Name: "cancel", Category: operate, Usage: "stop a run, and take its waiting shards off the queue", ArgsUsage: "RUN",
 		Description: `Leaves a mark in the store, which the run's coordinator and workers obey within
 seconds. Finished shards are kept, and run or rerun resumes. --nats also clears the
 queue of a run whose coordinator is gone; without it, workers drop those shards.

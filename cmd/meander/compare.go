@@ -11,7 +11,7 @@ import (
 
 func init() {
 	register(&cli.Command{
-		Name:      "compare",
+		Name: "compare", Category: useResults,
 		Usage:     "show how each metric changed from one run to another",
 		ArgsUsage: "BEFORE AFTER",
 		Description: `Compares the cells that both runs have, on their test figures. NAME@previous as BEFORE

@@ -20,7 +20,20 @@ const (
 }
 complete -o default -F _meander meander
 `
-	zshCompletion = "autoload -U +X bashcompinit && bashcompinit\n" + bashCompletion
+	zshCompletion = `(( $+functions[compdef] )) || { autoload -U compinit && compinit }
+autoload -U +X bashcompinit && bashcompinit
+` + bashCompletion
+	fishCompletion = `function __meander
+  set -l words (commandline -opc)
+  if test (count $words) -eq 1
+    SHELL=bash meander --generate-bash-completion
+  else if string match -q -- '-*' (commandline -ct)
+    SHELL=bash meander $words[2] - --generate-bash-completion
+  end 2>/dev/null
+end
+complete -c meander -a '(__meander)'
+complete -c meander -f -n 'test (count (commandline -opc)) -eq 1'
+`
 )
 
 func init() {
@@ -29,23 +42,18 @@ func init() {
 		Usage:     "print the script that completes commands and flags in bash, zsh or fish",
 		ArgsUsage: "SHELL",
 		Description: `Example:
-   source <(meander completion bash)`,
+   source <(meander completion bash)   # in ~/.bashrc
+   source <(meander completion zsh)    # in ~/.zshrc
+   meander completion fish | source    # in ~/.config/fish/config.fish`,
 		Action: printCompletion,
 	})
 }
 
-func printCompletion(c *cli.Context) (err error) {
-	var script string
-	switch shell := c.Args().First(); shell {
-	case "bash":
-		script = bashCompletion
-	case "zsh":
-		script = zshCompletion
-	case "fish":
-		script, err = c.App.ToFishCompletion()
-	default:
-		err = fault.Inputf("there is no completion for %q; choose bash, zsh or fish", shell)
+func printCompletion(c *cli.Context) error {
+	script, known := map[string]string{"bash": bashCompletion, "zsh": zshCompletion, "fish": fishCompletion}[c.Args().First()]
+	if !known {
+		return fault.Inputf("there is no completion for %q; choose bash, zsh or fish", c.Args().First())
 	}
-	fmt.Fprint(c.App.Writer, script)
+	_, err := fmt.Fprint(c.App.Writer, script)
 	return err
 }

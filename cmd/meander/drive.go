@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"al.essio.dev/pkg/shellescape"
-
 	"github.com/urfave/cli/v2"
 	"golang.org/x/sync/errgroup"
 

@@ -18,7 +18,7 @@ import (
 
 func init() {
 	register(&cli.Command{
-		Name:      "explore",
+		Name: "explore", Category: useResults,
 		Usage:     "browse users' lists in a local web page",
 		ArgsUsage: "RUN",
 		Description: `Prints the page's address, and serves it until it is interrupted. The page shows a

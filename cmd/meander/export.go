@@ -24,7 +24,7 @@ const datasetMark = "{dataset}"
 
 func init() {
 	register(&cli.Command{
-		Name: "export", Usage: "write one cell's lists for a downstream job", ArgsUsage: "RUN",
+		Name: "export", Category: useResults, Usage: "write one cell's lists for a downstream job", ArgsUsage: "RUN",
 		Description: `Fits the cell again on all filtered interactions, with no window or hold-out, and
 writes a row for each listed item: user, rank, item, score. The work goes through
 the queue, stays in the run's folder, and needs only the store. With {dataset} in

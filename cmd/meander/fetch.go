@@ -24,7 +24,7 @@ commercial use. Most releases may not be passed on. The README among the files h
 
 func init() {
 	register(&cli.Command{
-		Name:      "fetch",
+		Name: "fetch", Category: getData,
 		Usage:     "download and check a MovieLens release",
 		ArgsUsage: "NAME",
 		Description: `NAME is one of ` + releaseNames() + `.
@@ -52,7 +52,8 @@ func releaseNames() string {
 func fetchRelease(c *cli.Context) error {
 	at := slices.IndexFunc(grouplens.Releases, func(r grouplens.Release) bool { return strings.EqualFold(r.Name, c.Args().First()) })
 	if at < 0 {
-		return fault.Inputf("there is no release %q; there are %s", c.Args().First(), releaseNames())
+		return fault.Inputf("there is no release %q; there are %s. Yelp's data must be downloaded by hand, from %s",
+			c.Args().First(), releaseNames(), "https://www.yelp.com/dataset")
 	}
 	release := grouplens.Releases[at]
 	release.Checksum = cmp.Or(c.String("checksum"), release.Checksum)

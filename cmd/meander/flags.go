@@ -2,6 +2,8 @@ package main
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 	"runtime"
 
 	"github.com/urfave/cli/v2"
@@ -62,5 +64,9 @@ func openRun(c *cli.Context, ref string) (*shard.Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	return shard.Open(c.Context, runs, ref)
+	run, err := shard.Open(c.Context, runs, ref)
+	if errors.Is(err, shard.ErrNoRun) {
+		err = fmt.Errorf("%w%s", err, runHint(c, runs, ref))
+	}
+	return run, err
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/meander/meander/internal/fault"
+	"github.com/meander/meander/internal/param"
 	"github.com/meander/meander/internal/store"
 	"github.com/meander/meander/shard"
 )
@@ -33,6 +34,14 @@ const (
 
 // errGate marks an error as a failed gate, which has an exit status of its own.
 var errGate = errors.New("a gate failed")
+
+// The headings of the list of commands, which sorts them.
+const (
+	getData    = "Get data"
+	launch     = "Launch a sweep"
+	operate    = "Operate"
+	useResults = "Use the results"
+)
 
 var commands []*cli.Command
 
@@ -77,8 +86,11 @@ func newApp() *cli.App {
 			if !c.Args().Present() {
 				return cli.ShowAppHelp(c)
 			}
-			return fault.Inputf("there is no command %q. %s See meander --help",
-				c.Args().First(), cli.SuggestCommand(commands, c.Args().First()))
+			var names []string
+			for _, command := range commands {
+				names = append(names, command.Name)
+			}
+			return fault.Inputf("there is no command %q%s", c.Args().First(), param.Hint(c.Args().First(), names))
 		},
 	}
 }

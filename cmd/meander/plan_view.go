@@ -1,8 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
+	"strconv"
 	"strings"
 
 	"github.com/dustin/go-humanize"
@@ -11,12 +13,13 @@ import (
 	"github.com/meander/meander/formats/dataset"
 	"github.com/meander/meander/internal/param"
 	"github.com/meander/meander/internal/segment"
+	"github.com/meander/meander/internal/split"
 	"github.com/meander/meander/internal/sweep"
 	"github.com/meander/meander/reducer/report"
 )
 
 func printDataset(w io.Writer, set plan.DatasetSummary) error {
-	fmt.Fprintf(w, "Data set %s, split by %s\n", printable(set.Name), set.SplitBy)
+	fmt.Fprintf(w, "Data set %s, split by %s%s\n", printable(set.Name), set.Split.By, printable(heldOut(set.Split)))
 	printFiles(w, set.Files)
 	for _, table := range [][][]string{stepTable(set), graphTable(set), groupTable(set)} {
 		if len(table) == 1 {
@@ -32,6 +35,29 @@ func printDataset(w io.Writer, set plan.DatasetSummary) error {
 	}
 	_, err := fmt.Fprintln(w)
 	return err
+}
+
+// heldOut says in words what a rule holds out.
+func heldOut(rule split.Rule) (text string) {
+	part := func(size, of string) string {
+		x, err := strconv.ParseFloat(size, 64)
+		switch {
+		case err != nil && rule.By == split.ByDate:
+			return "what comes from " + size
+		case err != nil:
+			return size
+		case x < 1:
+			size = fmt.Sprintf("%.4g%%", 100*x)
+		}
+		return size + " of " + of
+	}
+	if rule.By != split.ByNone {
+		text = ": tests on " + part(cmp.Or(rule.At, rule.Test), "each user's interactions")
+	}
+	if rule.Validation != "" {
+		text += ", and validates on " + part(rule.Validation, "each user's others")
+	}
+	return text
 }
 
 func stepTable(set plan.DatasetSummary) [][]string {

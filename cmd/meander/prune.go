@@ -11,7 +11,7 @@ import (
 
 func init() {
 	register(&cli.Command{
-		Name: "prune", Usage: "delete a sweep's older runs",
+		Name: "prune", Category: operate, Usage: "delete a sweep's older runs",
 		Description: `Keeps the newest --keep runs of the sweep called --name, and also its newest
 complete run and any that is live. It touches nothing outside the runs that it names.
 

@@ -17,7 +17,7 @@ import (
 
 func init() {
 	register(&cli.Command{
-		Name:      "recommend",
+		Name: "recommend", Category: useResults,
 		Usage:     "show one user's history and list, and zoom in on it",
 		ArgsUsage: "RUN",
 		Description: `Shows the list that the run evaluated. RANK is an item's place by score, HIT marks a
@@ -33,7 +33,7 @@ Example:
 			&cli.StringSliceFlag{Name: "zoom", KeepSpace: true, Usage: "zoom in on the listed item with this `ID`; repeat it to go deeper"},
 			&cli.IntFlag{Name: "k", DefaultText: "that of evaluate.select", Usage: "list `N` items"},
 			&cli.IntFlag{
-				Name: "history", Value: 10, Usage: "show the newest `N` items of the history; --json has all",
+				Name: "history", Value: 10, Usage: "show the last `N` items of the history; --json has all",
 				Action: within("history", 0, math.MaxInt32),
 			},
 			storeFlag, jsonFlag,
@@ -105,7 +105,7 @@ func printHistory(w io.Writer, history []explore.Item, most int) error {
 		return nil
 	}
 	shown := history[:min(most, len(history))]
-	fmt.Fprintf(w, "\nHistory, the newest %d of %d:\n", len(shown), len(history))
+	fmt.Fprintf(w, "\nHistory, the last %d of %d:\n", len(shown), len(history))
 	rows := [][]string{{"ITEM", "TITLE", "GENRES"}}
 	for _, item := range shown {
 		rows = append(rows, itemColumns(item))

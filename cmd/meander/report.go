@@ -14,7 +14,7 @@ import (
 
 func init() {
 	register(&cli.Command{
-		Name:      "report",
+		Name: "report", Category: useResults,
 		Usage:     "reduce a run's shards again, and write its report",
 		ArgsUsage: "RUN",
 		Description: `Verifies every shard and needs only the store. A run with a missing or damaged
@@ -66,10 +66,10 @@ func rewriteReport(c *cli.Context, run *shard.Run) (*reducer.Tables, error) {
 		return nil, err
 	}
 	tables, err := reducer.Reduce(ctx, run, reducer.Options{Threads: threads(c), Partial: c.Bool("partial")})
-	if _, incomplete := errors.AsType[*reducer.Incomplete](err); incomplete {
+	if lacking, incomplete := errors.AsType[*reducer.Incomplete](err); incomplete {
 		err = fmt.Errorf("run %s is incomplete: %w; meander rerun finishes it, and --partial reports on the rest", run.Name, err)
 		if status.State != shard.Running { // else its coordinator may have finished it by now
-			err = errors.Join(err, retractReport(ctx, run))
+			err = errors.Join(err, retractReport(ctx, run, status, lacking))
 		}
 	}
 	if err != nil {
@@ -79,7 +79,7 @@ func rewriteReport(c *cli.Context, run *shard.Run) (*reducer.Tables, error) {
 		return nil, err
 	}
 	if tables.Partial != nil {
-		if err := retractReport(ctx, run); err != nil {
+		if err := retractReport(ctx, run, status, tables.Partial); err != nil {
 			return nil, err
 		}
 	}
@@ -91,11 +91,20 @@ func rewriteReport(c *cli.Context, run *shard.Run) (*reducer.Tables, error) {
 	case status.State == shard.Complete: // it keeps the time at which it finished
 		return tables, nil
 	}
-	return tables, run.MarkComplete(ctx)
+	if err := run.MarkComplete(ctx); err != nil {
+		return nil, err
+	}
+	return tables, run.Store.Delete(ctx, run.HeartbeatKey())
 }
 
 // retractReport removes all that would make an incomplete run look complete.
-func retractReport(ctx context.Context, run *shard.Run) error {
+// Unless a coordinator has had its say, it leaves the cause for status to show.
+func retractReport(ctx context.Context, run *shard.Run, was *shard.Status, lacking *reducer.Incomplete) error {
+	if was.Heartbeat == nil {
+		if err := run.Pulse(ctx, shard.Failed, lacking.Error()); err != nil {
+			return err
+		}
+	}
 	if err := run.MarkIncomplete(ctx); err != nil {
 		return err
 	}

@@ -9,7 +9,7 @@ import (
 
 func init() {
 	register(&cli.Command{
-		Name: "rerun", Usage: "redo a run's failed, missing and damaged shards, and then its report", ArgsUsage: "RUN",
+		Name: "rerun", Category: operate, Usage: "redo a run's failed, missing and damaged shards, and then its report", ArgsUsage: "RUN",
 		Description: `Needs only the store, not the data. The shards get fresh tries. A run that began
 on a cluster needs --nats, or --local to be mended on this machine. If the results
 version has changed since the run was made, every shard is redone.
@@ -26,12 +26,11 @@ Example:
 }
 
 func rerun(c *cli.Context) error {
-	runs, err := openStore(c)
+	run, err := openRun(c, c.Args().First())
 	if err != nil {
 		return err
 	}
-	run, err := coordinator.Reopen(c.Context, runs, c.Args().First())
-	if err != nil {
+	if err := coordinator.CheckMendable(c.Context, run); err != nil {
 		return err
 	}
 	if run.Cluster && !onCluster(c) && !c.Bool("local") {

@@ -15,11 +15,11 @@ import (
 
 func init() {
 	register(&cli.Command{
-		Name: "run", Usage: "run a sweep, from its data to its report", ArgsUsage: "SWEEP",
+		Name: "run", Category: launch, Usage: "run a sweep, from its data to its report", ArgsUsage: "SWEEP",
 		Description: `Prepares the data, sends the shards through the queue, and writes the report.
 Running it again resumes: finished shards are kept, failed ones get fresh tries,
 and damaged files are made again. SWEEP is a YAML file, or a data file or folder,
-which gets the four thesis walks, p3 and popular with default settings.
+which gets trw, nrrw, tfidfrw, anp3, p3 and popular with default settings.
 
 Example:
    meander run data/ml-1m

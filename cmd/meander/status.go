@@ -13,7 +13,7 @@ import (
 
 func init() {
 	register(&cli.Command{
-		Name: "status", Usage: "list the runs, or show one run's progress, size and failures", ArgsUsage: "[RUN]",
+		Name: "status", Category: operate, Usage: "list the runs, or show one run's progress, size and failures", ArgsUsage: "[RUN]",
 		Description: `Needs only the store, and only lists it: rerun and report verify the files. A run
 is running, stalled (its coordinator is gone), cancelled, failed or complete.
 

@@ -27,8 +27,10 @@ type runView struct {
 	// Report is nil unless the run is complete.
 	Report   *string            `json:"report"`
 	Failures []shard.FailedTask `json:"failures"`
-	// Mend is the command that takes an unfinished run further.
-	Mend string `json:"mend,omitempty"`
+	// Missing and Mend are for a run that has stopped unfinished: the shards that
+	// are neither done nor failed, and the command that takes it further.
+	Missing []string `json:"missing,omitempty"`
+	Mend    string   `json:"mend,omitempty"`
 }
 
 func showRun(ctx context.Context, c *cli.Context, run *shard.Run) error {
@@ -48,7 +50,7 @@ func viewRun(ctx context.Context, c *cli.Context, run *shard.Run) (*runView, err
 	if status.State == shard.Complete && !run.Nested() {
 		view.Report = new(reportPlace(run))
 	} else if status.State != shard.Complete && status.State != shard.Running {
-		view.Mend = mendCommand(c, run)
+		view.Missing, view.Mend = status.Missing(), mendCommand(c, run)
 	}
 	view.Failures, err = status.Failures(ctx)
 	return view, err
@@ -61,6 +63,9 @@ func (v *runView) render(c *cli.Context) string {
 	rows := [][]string{
 		{"run", v.Run}, {"sweep", v.Sweep}, {"state", v.describeState()}, {"created", localTime(v.Created)},
 		{"cells", fmt.Sprint(v.Cells)}, {"shards", describeCounts(v.Shards)},
+	}
+	if len(v.Missing) > 0 {
+		rows = append(rows, []string{"missing", someOf(v.Missing)})
 	}
 	if v.Fits.Total > 0 {
 		rows = append(rows, []string{"fits", describeCounts(v.Fits)})

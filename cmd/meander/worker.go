@@ -20,7 +20,7 @@ import (
 
 func init() {
 	register(&cli.Command{
-		Name: "worker", Usage: "take shards from the queue until stopped",
+		Name: "worker", Category: launch, Usage: "take shards from the queue until stopped",
 		Description: `Serves every run in its store, one shard at a time on all its threads. It waits
 out any outage of NATS or the store. On SIGTERM it finishes its shard or hands it
 back, which costs the shard no try.

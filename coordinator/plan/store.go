@@ -13,6 +13,9 @@ import (
 	"github.com/meander/meander/shard"
 )
 
+// SweepFile is where a run keeps its sweep, for people to read and run again.
+const SweepFile = "sweep.yaml"
+
 // writers is how many files are written at once. They mostly wait for the disk or S3.
 const writers = 8
 
@@ -22,7 +25,7 @@ func (p *Plan) Store(ctx context.Context, run *shard.Run) error {
 	w := &storer{run: run, stored: map[string]shard.File{}}
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error {
-		return run.Store.Put(ctx, run.Key("sweep.yaml"), func(to io.Writer) error {
+		return run.Store.Put(ctx, run.Key(SweepFile), func(to io.Writer) error {
 			_, err := to.Write(p.Manifest.Sweep.YAML())
 			return err
 		})

@@ -3,6 +3,7 @@ package plan
 import (
 	"github.com/meander/meander/formats/dataset"
 	"github.com/meander/meander/internal/param"
+	"github.com/meander/meander/internal/split"
 	"github.com/meander/meander/shard"
 )
 
@@ -21,11 +22,11 @@ type Summary struct {
 
 // DatasetSummary is how a data set was read, filtered and split.
 type DatasetSummary struct {
-	Name    string         `json:"name"`
-	SplitBy string         `json:"split_by"`
-	Files   []dataset.File `json:"files"`
-	Steps   []shard.Step   `json:"steps"`
-	Graphs  []shard.Stage  `json:"graphs"`
+	Name   string         `json:"name"`
+	Split  split.Rule     `json:"split"`
+	Files  []dataset.File `json:"files"`
+	Steps  []shard.Step   `json:"steps"`
+	Graphs []shard.Stage  `json:"graphs"`
 	// Segmentations has the settings behind the ids in Graphs.
 	Segmentations []Segmentation `json:"segmentations,omitempty"`
 }
@@ -60,7 +61,7 @@ func (p *Plan) Summary() Summary {
 			}
 		}
 		s.Datasets = append(s.Datasets, DatasetSummary{
-			Name: set.Name, SplitBy: m.Sweep.Datasets[n].Split.By, Files: p.files[n], Steps: set.Steps, Segmentations: segmentations,
+			Name: set.Name, Split: m.Sweep.Datasets[n].Split, Files: p.files[n], Steps: set.Steps, Segmentations: segmentations,
 		})
 	}
 	for _, stage := range m.Stages {

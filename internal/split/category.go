@@ -13,8 +13,8 @@ import (
 // inCategory reports which of ids have a category, by its whole name in any letter case.
 func inCategory(items *catalog.Catalog, category string, ids array.Strings) ([]bool, error) {
 	if items == nil || !items.Genres.Present() {
-		return nil, fault.Inputf("filter.category needs genres or categories; " +
-			"point path at the folder that also holds the movies or business file")
+		return nil, fault.Inputf("filter.category needs genres or categories, and none were read; " +
+			"point path at a folder that also holds the movies or business file, and check that this file lists some")
 	}
 	names := make([]string, items.Genres.Tags.Len())
 	for tag := range names {

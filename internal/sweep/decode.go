@@ -212,13 +212,15 @@ func describe(node *yaml.Node) string {
 	return strconv.Quote(node.Value)
 }
 
+const aboutCommas = "; write decimals with a point, and several values as [1, 2]"
+
 // keyHint ends a message about an unknown key.
 func keyHint(p pair, valid []string) string {
 	if isNull(p.value) && strings.Contains(p.key.Value, ":") {
 		return "; put a space after the colon"
 	}
 	if _, err := strconv.ParseFloat(p.key.Value, 64); err == nil && isNull(p.value) {
-		return "; write decimals with a point, and several values as [1, 2]"
+		return aboutCommas
 	}
 	return param.Hint(p.key.Value, valid)
 }

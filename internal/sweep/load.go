@@ -77,6 +77,10 @@ func stem(path string) string {
 
 // Parse checks the text of the sweep file at path.
 func Parse(path string, text []byte) (*Sweep, error) {
+	// Text that is copied from a web page has no-break spaces, which YAML takes for letters.
+	if at := regexp.MustCompile(`(?m)(^[ -]*|^[^#"'\n]*[:,])\x{a0}`).FindIndex(text); at != nil {
+		return nil, fault.At(path, 1+bytes.Count(text[:at[0]], []byte("\n")), "this line has a no-break space (U+00A0); type a plain one")
+	}
 	root, err := parseYAML(path, text)
 	if err != nil {
 		return nil, err

@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -23,13 +24,27 @@ func (d *decoder) scalar(node *yaml.Node, spec param.Spec) string {
 	text, ok := canonical(node, spec.Kind)
 	switch {
 	case !ok:
-		d.fail(node, "%s must be %s, but is %s", spec.Name, kindName(spec), describe(node))
+		d.fail(node, "%s must be %s, but is %s%s", spec.Name, kindName(spec), describe(node), commaHint(node))
 	case spec.Kind == param.Choice && !slices.Contains(spec.Choices, text):
-		d.fail(node, "%s cannot be %q%s", spec.Name, text, param.Hint(text, spec.Choices))
+		d.fail(node, "%s cannot be %q%s", spec.Name, text, choiceHint(node, spec.Choices))
 	case isNumeric(spec):
 		d.bound(node, spec, text)
 	}
 	return text
+}
+
+func commaHint(node *yaml.Node) string {
+	if strings.Contains(node.Value, ",") {
+		return aboutCommas
+	}
+	return ""
+}
+
+func choiceHint(node *yaml.Node, choices []string) string {
+	if metric, k, found := strings.Cut(node.Value, "@"); found && slices.Contains(choices, metric) {
+		return fmt.Sprintf("; write select: {metric: %s, k: %s}", metric, k)
+	}
+	return param.Hint(node.Value, choices)
 }
 
 func canonical(node *yaml.Node, kind param.Kind) (text string, ok bool) {

@@ -2,6 +2,7 @@
 package sweep
 
 import (
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -85,7 +86,9 @@ type Cell struct {
 
 // Locate returns where a path of the sweep file is.
 func (s *Sweep) Locate(path string) string {
-	switch {
+	switch home, err := os.UserHomeDir(); {
+	case strings.HasPrefix(path, "~/") && err == nil:
+		return filepath.Join(home, path[1:])
 	case path == "" || IsURL(path) || filepath.IsAbs(path):
 		return path
 	case IsURL(s.Base):

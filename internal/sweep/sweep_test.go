@@ -57,6 +57,9 @@ func TestGrids(t *testing.T) {
 // refusals has the second line of a sweep whose first has a data set or a model,
 // and what is said of it.
 var refusals = map[string]string{
+	"models:\u00a0[p3]":                        "no-break space",
+	"models: [{model: p3, beta: '0, 0.5'}]":    "several values as [1, 2]",
+	"evaluate: {select: ndcg@10}":              "write select: {metric: ndcg, k: 10}",
 	"modls: [p3]":                              `unknown key "modls" in the sweep; did you mean "models"?`,
 	"models: [tfidf]":                          `model cannot be "tfidf"; did you mean "tfidfrw"?`,
 	"models: [{mdl: p3}]":                      `unknown key "mdl" in models; did you mean "model"?`,
@@ -123,6 +126,13 @@ func TestRefusals(t *testing.T) {
 		if !errors.Is(err, fault.ErrInput) || !strings.HasPrefix(err.Error(), "s.yaml:2: ") || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s\n got %v\nwant %s", line, err, want)
 		}
+	}
+}
+
+func TestATildeIsTheHomeFolder(t *testing.T) {
+	t.Setenv("HOME", "/somewhere")
+	if got := new(Sweep).Locate("~/data"); got != "/somewhere/data" {
+		t.Error(got)
 	}
 }
 

@@ -27,6 +27,8 @@ type line struct {
 	*reducer.Setting
 	reducer.Slice
 	test *reducer.Test
+	// pickedOn is the figures that decided, where they are not the line's own.
+	pickedOn []float64
 }
 
 func (l line) figures() reducer.Figures { return l.Figures[l.Slice] }
@@ -34,7 +36,11 @@ func (l line) figures() reducer.Figures { return l.Figures[l.Slice] }
 func pickLines(contests ...reducer.Contest) (lines []line) {
 	for _, contest := range contests {
 		for _, pick := range contest.Picks {
-			lines = append(lines, line{pick.Setting, contest.Shown, pick.Test})
+			l := line{Setting: pick.Setting, Slice: contest.Shown, test: pick.Test}
+			if contest.PickedOn != contest.Shown {
+				l.pickedOn = pick.Figures[contest.PickedOn].Means[:]
+			}
+			lines = append(lines, l)
 		}
 	}
 	return lines
@@ -92,6 +98,12 @@ func (v *view) settingsTable(title string, lines []line, narrow bool) table {
 			return estimate(l.figures().Means[m], l.figures().Margins[m])
 		})
 		if n == 0 {
+			addColumn(&t, lines, "on validation", true, func(l line) entry {
+				if l.pickedOn == nil {
+					return entry{}
+				}
+				return entry{Text: Figure(l.pickedOn[m])}
+			})
 			addColumn(&t, lines, "spread", true, func(l line) entry { return entry{Text: Figure(l.figures().Spreads[m])} })
 			addTests(&t, lines, narrow)
 		}
@@ -144,7 +156,7 @@ func (v *view) rule() string {
 func (v *view) basis(contest reducer.Contest) string {
 	switch {
 	case contest.PickedOn.Split == shard.Validation:
-		return "Picked on the validation set, for " + v.rule() + ". The figures are from the test set, which had no part in the choice."
+		return "Picked on the validation set, for " + v.rule() + ". All other figures are from the test set, which had no part in the choice."
 	case contest.PickedOn.Split == shard.Unsplit:
 		return "Nothing was held out, so there are no accuracy figures. The rule is " + v.rule() + "."
 	case len(contest.Settings) == 1:

@@ -115,7 +115,7 @@ func (v *view) notes(dataset int) (notes []string) {
 		upTo = "up to "
 	}
 	if skipped > 0 {
-		notes = append(notes, "Skipped: "+upTo+counted(skipped, "user")+" with no relevant candidate, or with no other.")
+		notes = append(notes, "Skipped: "+upTo+counted(skipped, "user")+" with no held-out item to rank against other candidates.")
 	}
 	if dropped > 0 {
 		notes = append(notes, "Dropped: "+upTo+counted(dropped, "user")+" with no training edge.")
