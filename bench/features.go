@@ -38,6 +38,7 @@ func (b *bench) features() {
 	ml100k, _ := b.sharedFile("data/ml-100k")
 	b.show("run on ML-100K, the six default models", figure{b.medians(b.wall(ml100k))[0], "s"})
 	b.show("run on ML-100K, trw", figure{b.medians(b.wall(b.sweep(ml100k, jobProtocol, trwJob)))[0], "s"})
+	b.show("memory of trw on ML-1M", figure{b.run(b.sweep(ml1m, jobProtocol, trwJob)).peak, "MiB"})
 
 	sweep := func(rest string) string { return b.sweep(ml1m, jobProtocol, rest) }
 	s := b.medians(
@@ -72,8 +73,10 @@ func (b *bench) shapes() {
 	for _, name := range []string{"trw", "nrrw", "p3", "itemknn", "userknn"} {
 		b.show(name+", with a hub item and a 30,000-item user", figure{b.run(b.sweep(skewed, "", "models: ["+name+"]")).wall, "s"})
 	}
-	thin := b.sweep(b.generated(1_000_000, 50_000, 5_000_000), "", "models: [{model: trw, walks: 1000}]")
-	b.show("trw, 1,000 walks, 1 M users with 5 items each", figure{b.run(thin).wall, "s"})
+	thin := b.generated(1_000_000, 50_000, 5_000_000)
+	for _, name := range []string{"{model: trw, walks: 1000}", "p3", "itemknn", "rp3beta", "popular"} {
+		b.show(name+", 1 M users with 5 items each", figure{b.run(b.sweep(thin, "", "models: ["+name+"]")).wall, "s"})
+	}
 }
 
 // skewed returns a data set of 20,000 users, with one more item that they all
