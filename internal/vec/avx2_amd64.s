@@ -565,15 +565,21 @@ steps_test:
 	RET
 
 // func stepAVX2(r *Random, dst []uint32, via []uint32, edge []uint32, start []uint32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·stepAVX2(SB), NOSPLIT, $0-104
 	MOVQ           via_base+32(FP), AX
 	MOVQ           edge_base+56(FP), CX
 	MOVQ           start_base+80(FP), DX
+	MOVQ           edge_len+64(FP), BX
+	MOVQ           via_len+40(FP), SI
+	XORQ           DI, DI
+	LEAQ           -71(SI), SI
+	CMPQ           BX, $0x00200000
+	CMOVQLT        DI, SI
 	MOVQ           r+0(FP), BX
-	MOVQ           dst_base+8(FP), SI
-	MOVQ           dst_len+16(FP), DI
-	XORQ           R8, R8
+	MOVQ           dst_base+8(FP), DI
+	MOVQ           dst_len+16(FP), R8
+	XORQ           R9, R9
 	VMOVDQU        (BX), Y0
 	VMOVDQU        32(BX), Y1
 	VMOVDQU        64(BX), Y2
@@ -583,52 +589,72 @@ TEXT ·stepAVX2(SB), NOSPLIT, $0-104
 	JMP            steps_test
 
 steps:
-	VPADDQ       Y3, Y1, Y6
-	VPADDQ       Y0, Y6, Y6
-	VPSUBQ       Y4, Y3, Y3
-	VPSRLQ       $0x0b, Y1, Y0
-	VPXOR        Y1, Y0, Y0
-	VPSLLQ       $0x03, Y2, Y1
-	VPADDQ       Y2, Y1, Y1
-	VPSHUFB      Y5, Y2, Y2
-	VPADDQ       Y6, Y2, Y2
-	MOVL         (AX)(R8*4), R9
-	MOVL         (CX)(R9*4), R9
-	MOVL         R9, (AX)(R8*4)
-	VPBROADCASTQ (DX)(R9*4), Y7
-	MOVL         4(AX)(R8*4), R9
-	MOVL         (CX)(R9*4), R9
-	MOVL         R9, 4(AX)(R8*4)
-	VPBROADCASTQ (DX)(R9*4), Y8
-	MOVL         8(AX)(R8*4), R9
-	MOVL         (CX)(R9*4), R9
-	MOVL         R9, 8(AX)(R8*4)
-	VPBROADCASTQ (DX)(R9*4), Y9
+	VPADDQ     Y3, Y1, Y6
+	VPADDQ     Y0, Y6, Y6
+	VPSUBQ     Y4, Y3, Y3
+	VPSRLQ     $0x0b, Y1, Y0
+	VPXOR      Y1, Y0, Y0
+	VPSLLQ     $0x03, Y2, Y1
+	VPADDQ     Y2, Y1, Y1
+	VPSHUFB    Y5, Y2, Y2
+	VPADDQ     Y6, Y2, Y2
+	CMPQ       R9, SI
+	JGE        fetched
+	MOVL       256(AX)(R9*4), R10
+	PREFETCHT0 (CX)(R10*4)
+	MOVL       260(AX)(R9*4), R10
+	PREFETCHT0 (CX)(R10*4)
+	MOVL       264(AX)(R9*4), R10
+	PREFETCHT0 (CX)(R10*4)
+	MOVL       268(AX)(R9*4), R10
+	PREFETCHT0 (CX)(R10*4)
+	MOVL       272(AX)(R9*4), R10
+	PREFETCHT0 (CX)(R10*4)
+	MOVL       276(AX)(R9*4), R10
+	PREFETCHT0 (CX)(R10*4)
+	MOVL       280(AX)(R9*4), R10
+	PREFETCHT0 (CX)(R10*4)
+	MOVL       284(AX)(R9*4), R10
+	PREFETCHT0 (CX)(R10*4)
+
+fetched:
+	MOVL         (AX)(R9*4), R10
+	MOVL         (CX)(R10*4), R10
+	MOVL         R10, (AX)(R9*4)
+	VPBROADCASTQ (DX)(R10*4), Y7
+	MOVL         4(AX)(R9*4), R10
+	MOVL         (CX)(R10*4), R10
+	MOVL         R10, 4(AX)(R9*4)
+	VPBROADCASTQ (DX)(R10*4), Y8
+	MOVL         8(AX)(R9*4), R10
+	MOVL         (CX)(R10*4), R10
+	MOVL         R10, 8(AX)(R9*4)
+	VPBROADCASTQ (DX)(R10*4), Y9
 	VPBLENDD     $0x0c, Y9, Y7, Y7
-	MOVL         12(AX)(R8*4), R9
-	MOVL         (CX)(R9*4), R9
-	MOVL         R9, 12(AX)(R8*4)
-	VPBROADCASTQ (DX)(R9*4), Y9
+	MOVL         12(AX)(R9*4), R10
+	MOVL         (CX)(R10*4), R10
+	MOVL         R10, 12(AX)(R9*4)
+	VPBROADCASTQ (DX)(R10*4), Y9
 	VPBLENDD     $0x0c, Y9, Y8, Y8
-	MOVL         16(AX)(R8*4), R9
-	MOVL         (CX)(R9*4), R9
-	MOVL         R9, 16(AX)(R8*4)
-	VPBROADCASTQ (DX)(R9*4), Y9
+	MOVL         16(AX)(R9*4), R10
+	MOVL         (CX)(R10*4), R10
+	MOVL         R10, 16(AX)(R9*4)
+	VPBROADCASTQ (DX)(R10*4), Y9
 	VPBLENDD     $0x30, Y9, Y7, Y7
-	MOVL         20(AX)(R8*4), R9
-	MOVL         (CX)(R9*4), R9
-	MOVL         R9, 20(AX)(R8*4)
-	VPBROADCASTQ (DX)(R9*4), Y9
+	MOVL         20(AX)(R9*4), R10
+	MOVL         (CX)(R10*4), R10
+	MOVL         R10, 20(AX)(R9*4)
+	VPBROADCASTQ (DX)(R10*4), Y9
 	VPBLENDD     $0x30, Y9, Y8, Y8
-	MOVL         24(AX)(R8*4), R9
-	MOVL         (CX)(R9*4), R9
-	MOVL         R9, 24(AX)(R8*4)
-	VPBROADCASTQ (DX)(R9*4), Y9
+	MOVL         24(AX)(R9*4), R10
+	MOVL         (CX)(R10*4), R10
+	MOVL         R10, 24(AX)(R9*4)
+	VPBROADCASTQ (DX)(R10*4), Y9
 	VPBLENDD     $0xc0, Y9, Y7, Y7
-	MOVL         28(AX)(R8*4), R9
-	MOVL         (CX)(R9*4), R9
-	MOVL         R9, 28(AX)(R8*4)
-	VPBROADCASTQ (DX)(R9*4), Y9
+	MOVL         28(AX)(R9*4), R10
+	MOVL         (CX)(R10*4), R10
+	MOVL         R10, 28(AX)(R9*4)
+	VPBROADCASTQ (DX)(R10*4), Y9
 	VPBLENDD     $0xc0, Y9, Y8, Y8
 	VPSRLQ       $0x20, Y7, Y9
 	VPSUBD       Y7, Y9, Y9
@@ -642,11 +668,11 @@ steps:
 	VPADDD       Y7, Y9, Y9
 	VPADDD       Y8, Y10, Y10
 	VPBLENDD     $0xaa, Y10, Y9, Y6
-	VMOVDQU      Y6, (SI)(R8*4)
-	ADDQ         $+8, R8
+	VMOVDQU      Y6, (DI)(R9*4)
+	ADDQ         $+8, R9
 
 steps_test:
-	CMPQ    R8, DI
+	CMPQ    R9, R8
 	JLT     steps
 	VMOVDQU Y0, (BX)
 	VMOVDQU Y1, 32(BX)
@@ -656,41 +682,66 @@ steps_test:
 	RET
 
 // func gatherAVX2(dst []uint32, table []uint32, at []uint32)
-// Requires: AVX
+// Requires: AVX, CMOV, MMX+
 TEXT ·gatherAVX2(SB), NOSPLIT, $0-72
-	MOVQ dst_base+0(FP), AX
-	MOVQ table_base+24(FP), CX
-	MOVQ at_base+48(FP), DX
-	MOVQ at_len+56(FP), BX
-	XORQ SI, SI
-	LEAQ -7(BX), DI
-	JMP  values_groups_test
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    table_base+24(FP), CX
+	MOVQ    at_base+48(FP), DX
+	MOVQ    at_len+56(FP), BX
+	XORQ    SI, SI
+	MOVQ    table_len+32(FP), DI
+	XORQ    R9, R9
+	LEAQ    -71(BX), R8
+	CMPQ    DI, $0x00200000
+	CMOVQLT R9, R8
+	LEAQ    -7(BX), DI
+	JMP     values_groups_test
 
 values_groups:
-	MOVL (DX)(SI*4), R8
-	MOVL (CX)(R8*4), R8
-	MOVL R8, (AX)(SI*4)
-	MOVL 4(DX)(SI*4), R8
-	MOVL (CX)(R8*4), R8
-	MOVL R8, 4(AX)(SI*4)
-	MOVL 8(DX)(SI*4), R8
-	MOVL (CX)(R8*4), R8
-	MOVL R8, 8(AX)(SI*4)
-	MOVL 12(DX)(SI*4), R8
-	MOVL (CX)(R8*4), R8
-	MOVL R8, 12(AX)(SI*4)
-	MOVL 16(DX)(SI*4), R8
-	MOVL (CX)(R8*4), R8
-	MOVL R8, 16(AX)(SI*4)
-	MOVL 20(DX)(SI*4), R8
-	MOVL (CX)(R8*4), R8
-	MOVL R8, 20(AX)(SI*4)
-	MOVL 24(DX)(SI*4), R8
-	MOVL (CX)(R8*4), R8
-	MOVL R8, 24(AX)(SI*4)
-	MOVL 28(DX)(SI*4), R8
-	MOVL (CX)(R8*4), R8
-	MOVL R8, 28(AX)(SI*4)
+	MOVL       (DX)(SI*4), R9
+	MOVL       (CX)(R9*4), R9
+	MOVL       R9, (AX)(SI*4)
+	CMPQ       SI, R8
+	JGE        fetched
+	MOVL       256(DX)(SI*4), R9
+	PREFETCHT0 (CX)(R9*4)
+	MOVL       260(DX)(SI*4), R9
+	PREFETCHT0 (CX)(R9*4)
+	MOVL       264(DX)(SI*4), R9
+	PREFETCHT0 (CX)(R9*4)
+	MOVL       268(DX)(SI*4), R9
+	PREFETCHT0 (CX)(R9*4)
+	MOVL       272(DX)(SI*4), R9
+	PREFETCHT0 (CX)(R9*4)
+	MOVL       276(DX)(SI*4), R9
+	PREFETCHT0 (CX)(R9*4)
+	MOVL       280(DX)(SI*4), R9
+	PREFETCHT0 (CX)(R9*4)
+	MOVL       284(DX)(SI*4), R9
+	PREFETCHT0 (CX)(R9*4)
+
+fetched:
+	MOVL 4(DX)(SI*4), R9
+	MOVL (CX)(R9*4), R9
+	MOVL R9, 4(AX)(SI*4)
+	MOVL 8(DX)(SI*4), R9
+	MOVL (CX)(R9*4), R9
+	MOVL R9, 8(AX)(SI*4)
+	MOVL 12(DX)(SI*4), R9
+	MOVL (CX)(R9*4), R9
+	MOVL R9, 12(AX)(SI*4)
+	MOVL 16(DX)(SI*4), R9
+	MOVL (CX)(R9*4), R9
+	MOVL R9, 16(AX)(SI*4)
+	MOVL 20(DX)(SI*4), R9
+	MOVL (CX)(R9*4), R9
+	MOVL R9, 20(AX)(SI*4)
+	MOVL 24(DX)(SI*4), R9
+	MOVL (CX)(R9*4), R9
+	MOVL R9, 24(AX)(SI*4)
+	MOVL 28(DX)(SI*4), R9
+	MOVL (CX)(R9*4), R9
+	MOVL R9, 28(AX)(SI*4)
 	ADDQ $+8, SI
 
 values_groups_test:
@@ -711,41 +762,66 @@ values_rest_test:
 	RET
 
 // func gatherNarrowAVX2(dst []uint32, table []uint16, at []uint32)
-// Requires: AVX
+// Requires: AVX, CMOV, MMX+
 TEXT ·gatherNarrowAVX2(SB), NOSPLIT, $0-72
-	MOVQ dst_base+0(FP), AX
-	MOVQ table_base+24(FP), CX
-	MOVQ at_base+48(FP), DX
-	MOVQ at_len+56(FP), BX
-	XORQ SI, SI
-	LEAQ -7(BX), DI
-	JMP  values_groups_test
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    table_base+24(FP), CX
+	MOVQ    at_base+48(FP), DX
+	MOVQ    at_len+56(FP), BX
+	XORQ    SI, SI
+	MOVQ    table_len+32(FP), DI
+	XORQ    R9, R9
+	LEAQ    -71(BX), R8
+	CMPQ    DI, $0x00400000
+	CMOVQLT R9, R8
+	LEAQ    -7(BX), DI
+	JMP     values_groups_test
 
 values_groups:
-	MOVL    (DX)(SI*4), R8
-	MOVWLZX (CX)(R8*2), R8
-	MOVL    R8, (AX)(SI*4)
-	MOVL    4(DX)(SI*4), R8
-	MOVWLZX (CX)(R8*2), R8
-	MOVL    R8, 4(AX)(SI*4)
-	MOVL    8(DX)(SI*4), R8
-	MOVWLZX (CX)(R8*2), R8
-	MOVL    R8, 8(AX)(SI*4)
-	MOVL    12(DX)(SI*4), R8
-	MOVWLZX (CX)(R8*2), R8
-	MOVL    R8, 12(AX)(SI*4)
-	MOVL    16(DX)(SI*4), R8
-	MOVWLZX (CX)(R8*2), R8
-	MOVL    R8, 16(AX)(SI*4)
-	MOVL    20(DX)(SI*4), R8
-	MOVWLZX (CX)(R8*2), R8
-	MOVL    R8, 20(AX)(SI*4)
-	MOVL    24(DX)(SI*4), R8
-	MOVWLZX (CX)(R8*2), R8
-	MOVL    R8, 24(AX)(SI*4)
-	MOVL    28(DX)(SI*4), R8
-	MOVWLZX (CX)(R8*2), R8
-	MOVL    R8, 28(AX)(SI*4)
+	MOVL       (DX)(SI*4), R9
+	MOVWLZX    (CX)(R9*2), R9
+	MOVL       R9, (AX)(SI*4)
+	CMPQ       SI, R8
+	JGE        fetched
+	MOVL       256(DX)(SI*4), R9
+	PREFETCHT0 (CX)(R9*2)
+	MOVL       260(DX)(SI*4), R9
+	PREFETCHT0 (CX)(R9*2)
+	MOVL       264(DX)(SI*4), R9
+	PREFETCHT0 (CX)(R9*2)
+	MOVL       268(DX)(SI*4), R9
+	PREFETCHT0 (CX)(R9*2)
+	MOVL       272(DX)(SI*4), R9
+	PREFETCHT0 (CX)(R9*2)
+	MOVL       276(DX)(SI*4), R9
+	PREFETCHT0 (CX)(R9*2)
+	MOVL       280(DX)(SI*4), R9
+	PREFETCHT0 (CX)(R9*2)
+	MOVL       284(DX)(SI*4), R9
+	PREFETCHT0 (CX)(R9*2)
+
+fetched:
+	MOVL    4(DX)(SI*4), R9
+	MOVWLZX (CX)(R9*2), R9
+	MOVL    R9, 4(AX)(SI*4)
+	MOVL    8(DX)(SI*4), R9
+	MOVWLZX (CX)(R9*2), R9
+	MOVL    R9, 8(AX)(SI*4)
+	MOVL    12(DX)(SI*4), R9
+	MOVWLZX (CX)(R9*2), R9
+	MOVL    R9, 12(AX)(SI*4)
+	MOVL    16(DX)(SI*4), R9
+	MOVWLZX (CX)(R9*2), R9
+	MOVL    R9, 16(AX)(SI*4)
+	MOVL    20(DX)(SI*4), R9
+	MOVWLZX (CX)(R9*2), R9
+	MOVL    R9, 20(AX)(SI*4)
+	MOVL    24(DX)(SI*4), R9
+	MOVWLZX (CX)(R9*2), R9
+	MOVL    R9, 24(AX)(SI*4)
+	MOVL    28(DX)(SI*4), R9
+	MOVWLZX (CX)(R9*2), R9
+	MOVL    R9, 28(AX)(SI*4)
 	ADDQ    $+8, SI
 
 values_groups_test:

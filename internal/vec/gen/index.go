@@ -11,23 +11,48 @@ import (
 
 func gather() {
 	function("gather", "(dst, table, at []uint32)")
-	gatherBy(func(table reg.Register, v reg.GPVirtual) { MOVL(at(table, v), v.As32()) })
+	gatherBy(4, MOVL)
 }
 
 func gatherNarrow() {
 	function("gatherNarrow", "(dst []uint32, table []uint16, at []uint32)")
-	gatherBy(func(table reg.Register, v reg.GPVirtual) { MOVWLZX(Mem{Base: table, Index: v, Scale: 2}, v.As32()) })
+	gatherBy(2, MOVWLZX)
 }
 
-// gatherBy gathers with load, which replaces the index v by its entry of table.
-func gatherBy(load func(table reg.Register, v reg.GPVirtual)) {
+// gatherBy gathers from a table whose entries have size bytes, and are read by load.
+func gatherBy(size uint8, load func(from, to Op)) {
 	dst, table, indexes, n, i := base("dst"), base("table"), base("at"), length("at"), zero()
+	fetchAhead := prefetcher(table, length("table"), size, indexes, n)
 	unrolled("values", i, n, 8, func(offset int) {
+		if offset == 4 { // once for each whole group
+			fetchAhead(i)
+		}
 		v := GP64()
 		MOVL(at(indexes, i).Offset(offset), v.As32())
-		load(table, v)
+		load(Mem{Base: table, Index: v, Scale: size}, v.As32())
 		MOVL(v.As32(), at(dst, i).Offset(offset))
 	})
+}
+
+// prefetcher returns what a loop over n indexes into a table calls for each
+// group of eight. A core keeps more prefetches in flight than loads.
+func prefetcher(table, entries reg.Register, size uint8, indexes, n reg.Register) func(i reg.Register) {
+	// A smaller table stays in the caches.
+	const ahead, leastBytes = 64, 8 << 20
+	end, none := GP64(), zero()
+	LEAQ(Mem{Base: n, Disp: -ahead - 7}, end)
+	CMPQ(entries, U32(leastBytes/int(size)))
+	CMOVQLT(none, end)
+	return func(i reg.Register) {
+		CMPQ(i, end)
+		JGE(LabelRef("fetched"))
+		for k := range 8 {
+			v := GP64()
+			MOVL(at(indexes, i).Offset(4*(ahead+k)), v.As32())
+			PREFETCHT0(Mem{Base: table, Index: v, Scale: size})
+		}
+		Label("fetched")
+	}
 }
 
 // scatter calls update with the address of each place of an array that the

@@ -73,7 +73,9 @@ func below(n, random reg.VecVirtual) {
 func step() {
 	function("step", "(r *Random, dst, via, edge, start []uint32)")
 	via, edge, start := base("via"), base("edge"), base("start")
+	fetchAhead := prefetcher(edge, length("edge"), 4, via, length("via"))
 	generate(func(out reg.VecVirtual, i reg.Register) {
+		fetchAhead(i)
 		// Each 64 bits of rows[0] have where an even element's row starts and ends,
 		// and those of rows[1] an odd element's.
 		rows := []reg.VecVirtual{YMM(), YMM()}
