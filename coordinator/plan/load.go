@@ -55,7 +55,7 @@ func (p *Plan) load(ctx context.Context, index int) (*source, error) {
 		return nil, err
 	}
 	rows := main.Log.Rows()
-	array.Release(rows)
+	array.Recycle(rows)
 	read := split.Source{Logs: logs, Catalog: main.Catalog, Ratings: distanceNeeds(&m.Sweep).Ratings}
 	if src.data, err = split.Prepare(ctx, read, src.Protocol, p.options.Threads); err != nil {
 		return nil, err

@@ -1,6 +1,7 @@
 package array
 
 import (
+	"runtime"
 	"runtime/debug"
 	"slices"
 )
@@ -8,11 +9,20 @@ import (
 // Resize returns n elements of any value, in the memory of s if that has room.
 func Resize[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
 
-// Release gives the memory of arrays that were just dropped back to the system,
-// if they had so many entries that it matters. Left to itself, the collector
-// lets the heap grow to twice its peak.
+// many is the number of entries from which dropped arrays matter.
+const many = 4 << 20
+
+// Recycle lets the next arrays take the memory of those that were just dropped.
+// Left to itself, the collector lets the heap grow to twice its peak.
+func Recycle(entries int) {
+	if entries > many {
+		runtime.GC()
+	}
+}
+
+// Release is [Recycle] where no arrays follow: the memory goes back to the system.
 func Release(entries int) {
-	if entries > 4<<20 {
+	if entries > many {
 		debug.FreeOSMemory()
 	}
 }

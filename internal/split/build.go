@@ -81,7 +81,7 @@ func (f *Fold) Build(ctx context.Context, r Request, threads int) (*Built, error
 		return nil, err
 	}
 	h.Users = evaluated(g, h, r.Everyone)
-	array.Release(len(g.Users.Edge))
+	array.Recycle(len(g.Users.Edge))
 	return &Built{g, h, c.dropped}, nil
 }
 

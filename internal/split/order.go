@@ -26,7 +26,7 @@ func (t *table) order(ctx context.Context, threads int) error {
 		return nil
 	})
 	t.time = nil
-	array.Release(len(t.Edge))
+	array.Recycle(len(t.Edge))
 	return err
 }
 

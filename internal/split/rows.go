@@ -143,7 +143,7 @@ func (r *rows) byUser(ctx context.Context, rule Rule, ratings bool) (*table, err
 		t.scatter(b, next[lane], partOf)
 		b.Block = interaction.Block{}
 	})
-	array.Release(len(t.Edge))
+	array.Recycle(len(t.Edge))
 	return t, err
 }
 
