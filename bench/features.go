@@ -74,8 +74,8 @@ func (b *bench) shapes() {
 		b.show(name+", with a hub item and a 30,000-item user", figure{b.run(b.sweep(skewed, "", "models: ["+name+"]")).wall, "s"})
 	}
 	thin := b.generated(1_000_000, 50_000, 5_000_000)
-	for _, name := range []string{"{model: trw, walks: 1000}", "p3", "itemknn", "rp3beta", "popular"} {
-		b.show(name+", 1 M users with 5 items each", figure{b.run(b.sweep(thin, "", "models: ["+name+"]")).wall, "s"})
+	for _, name := range []string{"trw, walks: 1000", "p3", "itemknn", "rp3beta", "popular"} {
+		b.show(name+", 1 M users with 5 items each", figure{b.run(b.sweep(thin, "", "models: [{model: "+name+"}]")).wall, "s"})
 	}
 }
 

@@ -7,16 +7,13 @@ import (
 
 const trwJob = "models: [{model: trw}]"
 
-// growth measures each of its long runs once.
 func (b *bench) growth() {
-	small := b.run(b.sweep(b.generated(48_000, 17_770, 10_000_000), jobProtocol, trwJob))
-	b.show("trw, 10 M interactions", figure{small.wall, "s"})
-	b.large("25 M interactions", b.generated(162_000, 59_000, 25_000_000), 2<<10)
+	b.large("25 M interactions", 2<<10, b.generated(162_000, 59_000, 25_000_000))
 	netflix := b.generated(480_000, 17_770, 100_000_000)
-	big := b.large("100 M interactions", netflix, 6<<10)
+	runs := b.large("100 M interactions", 6<<10, b.generated(48_000, 17_770, 10_000_000), netflix)
 	check(os.RemoveAll(netflix))
-	b.within("  ten times the users: time", figure{big.wall, "s"}, "10 M", small.wall, 13)
-	b.within("  ten times the users: memory", figure{big.peak, "MiB"}, "10 M", small.peak, 13)
+	b.within("  ten times the users: time", figure{runs[1].wall, "s"}, "10 M", runs[0].wall, 13)
+	b.within("  ten times the users: memory", figure{runs[1].peak, "MiB"}, "10 M", runs[0].peak, 13)
 
 	yelp := b.generated(1_900_000, 150_000, 7_000_000, "--layout", "yelp", "--text-bytes", "600")
 	size := must(os.Stat(yelp + "/yelp_academic_dataset_review.json")).Size()
@@ -27,14 +24,27 @@ func (b *bench) growth() {
 	check(os.RemoveAll(yelp))
 }
 
-// large holds a run from CSV to report to what the C kernel alone would take on as many cores.
-func (b *bench) large(name, data string, mebibytes float64) usage {
-	ours := b.run(b.sweep(data, jobProtocol, trwJob))
+// large runs data sets from CSV to report in turn, and returns the median time and the
+// highest peak of each. It holds the last to what the C kernel alone would take on as many cores.
+func (b *bench) large(name string, mebibytes float64, data ...string) []usage {
+	runs := make([]usage, len(data))
+	var measures []func() float64
+	for n := range data {
+		measures = append(measures, func() float64 {
+			run := b.run(b.sweep(data[n], jobProtocol, trwJob))
+			runs[n].peak = max(runs[n].peak, run.peak)
+			return run.wall
+		})
+	}
+	for n, seconds := range b.medians(measures...) {
+		runs[n].wall = seconds
+	}
+	ours := runs[len(runs)-1]
 	if ns, users := b.lastBaseline(); ns > 0 {
 		b.faster("trw, "+name, figure{ours.wall, "s"}, "C kernel", ns*walks*users/threads/1e9, 3)
 	} else {
 		b.show("trw, "+name+" (no C yardstick)", figure{ours.wall, "s"})
 	}
 	b.atMost("  memory", figure{ours.peak, "MiB"}, mebibytes)
-	return ours
+	return runs
 }

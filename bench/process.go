@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"runtime/debug"
 	"strconv"
 	"strings"
 	"syscall"
@@ -25,6 +26,9 @@ func (b *bench) exec(program string, args ...string) usage {
 	var out, log bytes.Buffer
 	cmd := exec.CommandContext(b.ctx, program, args...)
 	cmd.Stdout, cmd.Stderr = &out, &log
+	// On Linux a child's peak starts from its parent's, so ours is reset.
+	debug.FreeOSMemory()
+	_ = os.WriteFile("/proc/self/clear_refs", []byte("5"), 0)
 	began := time.Now()
 	if err := cmd.Run(); err != nil {
 		check(fmt.Errorf("%s: %w\n%s%s", cmd, err, &out, &log))
