@@ -38,7 +38,7 @@ func pickLines(contests ...reducer.Contest) (lines []line) {
 		for _, pick := range contest.Picks {
 			l := line{Setting: pick.Setting, Slice: contest.Shown, test: pick.Test}
 			if contest.PickedOn != contest.Shown {
-				l.pickedOn = pick.Figures[contest.PickedOn].Means[:]
+				l.pickedOn = pick.Figures[contest.PickedOn].Means
 			}
 			lines = append(lines, l)
 		}
