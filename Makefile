@@ -29,9 +29,9 @@ build:
 test:
 	go test -count=1 -timeout 20m ./...
 
-# The race detector needs a C compiler; meander itself does not.
+# The race detector needs a C compiler; meander itself does not. The script on hubs is too large for it.
 race:
-	CGO_ENABLED=1 go test -race -count=1 -timeout 20m $(CONCURRENT)
+	CGO_ENABLED=1 go test -race -count=1 -timeout 20m -skip TestScript/hubs $(CONCURRENT)
 
 # The cache is this checkout's own: a shared one replays findings under another checkout's paths, which no exclusion matches.
 lint:

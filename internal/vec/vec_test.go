@@ -111,6 +111,21 @@ func TestWalkingTwins(t *testing.T) {
 	})
 }
 
+// Only tables of several MiB are read ahead.
+func TestTwinsOnLargeTables(t *testing.T) {
+	table := maker{Rand: rand.New(rand.NewPCG(1, 0))}.indexes(4<<20, 20)
+	twins(t, "gather", gather, gatherGo[uint32], func(f func(dst, table, at []uint32), m maker) any {
+		at := m.indexes(3*m.n, len(table))
+		f(at, table, at)
+		return at
+	})
+	twins(t, "step", step, stepGo, func(f func(r *Random, dst, via, edge, start []uint32), m maker) any {
+		r, dst, via := m.random(), make([]uint32, 8*m.n), m.indexes(8*m.n, len(table))
+		f(&r, dst, via, table, m.starts(20, math.MaxUint32-1))
+		return []any{r, dst, via}
+	})
+}
+
 func TestMatrixTwins(t *testing.T) {
 	twins(t, "sumRows", sumRows, sumRowsGo, func(f func(dst, src []Lanes, start, edge []uint32), m maker) any {
 		dst := Grouped[Lanes](m.floats(LaneCount * m.n))
