@@ -28,7 +28,7 @@ func (b *bench) cluster() {
 	defer nats.Shutdown()
 
 	data := b.generated(30_000, 10_000, 3_000_000)
-	long := b.sweep(data, jobProtocol, "models: [{model: trw, walks: 300000}]")
+	long := b.sweep(data, jobProtocol, "models: [{model: trw, walks: 400000}]")
 	on := func(workers int) func() float64 {
 		return func() float64 {
 			seconds, _ := b.onWorkers(nats.ClientURL(), long, workers, 1)

@@ -573,7 +573,7 @@ TEXT ·stepAVX2(SB), NOSPLIT, $0-104
 	MOVQ           edge_len+64(FP), BX
 	MOVQ           via_len+40(FP), SI
 	XORQ           DI, DI
-	LEAQ           -71(SI), SI
+	LEAQ           -135(SI), SI
 	CMPQ           BX, $0x00200000
 	CMOVQLT        DI, SI
 	MOVQ           r+0(FP), BX
@@ -600,21 +600,21 @@ steps:
 	VPADDQ     Y6, Y2, Y2
 	CMPQ       R9, SI
 	JGE        fetched
-	MOVL       256(AX)(R9*4), R10
+	MOVL       512(AX)(R9*4), R10
 	PREFETCHT0 (CX)(R10*4)
-	MOVL       260(AX)(R9*4), R10
+	MOVL       516(AX)(R9*4), R10
 	PREFETCHT0 (CX)(R10*4)
-	MOVL       264(AX)(R9*4), R10
+	MOVL       520(AX)(R9*4), R10
 	PREFETCHT0 (CX)(R10*4)
-	MOVL       268(AX)(R9*4), R10
+	MOVL       524(AX)(R9*4), R10
 	PREFETCHT0 (CX)(R10*4)
-	MOVL       272(AX)(R9*4), R10
+	MOVL       528(AX)(R9*4), R10
 	PREFETCHT0 (CX)(R10*4)
-	MOVL       276(AX)(R9*4), R10
+	MOVL       532(AX)(R9*4), R10
 	PREFETCHT0 (CX)(R10*4)
-	MOVL       280(AX)(R9*4), R10
+	MOVL       536(AX)(R9*4), R10
 	PREFETCHT0 (CX)(R10*4)
-	MOVL       284(AX)(R9*4), R10
+	MOVL       540(AX)(R9*4), R10
 	PREFETCHT0 (CX)(R10*4)
 
 fetched:
@@ -691,7 +691,7 @@ TEXT ·gatherAVX2(SB), NOSPLIT, $0-72
 	XORQ    SI, SI
 	MOVQ    table_len+32(FP), DI
 	XORQ    R9, R9
-	LEAQ    -71(BX), R8
+	LEAQ    -135(BX), R8
 	CMPQ    DI, $0x00200000
 	CMOVQLT R9, R8
 	LEAQ    -7(BX), DI
@@ -703,21 +703,21 @@ values_groups:
 	MOVL       R9, (AX)(SI*4)
 	CMPQ       SI, R8
 	JGE        fetched
-	MOVL       256(DX)(SI*4), R9
+	MOVL       512(DX)(SI*4), R9
 	PREFETCHT0 (CX)(R9*4)
-	MOVL       260(DX)(SI*4), R9
+	MOVL       516(DX)(SI*4), R9
 	PREFETCHT0 (CX)(R9*4)
-	MOVL       264(DX)(SI*4), R9
+	MOVL       520(DX)(SI*4), R9
 	PREFETCHT0 (CX)(R9*4)
-	MOVL       268(DX)(SI*4), R9
+	MOVL       524(DX)(SI*4), R9
 	PREFETCHT0 (CX)(R9*4)
-	MOVL       272(DX)(SI*4), R9
+	MOVL       528(DX)(SI*4), R9
 	PREFETCHT0 (CX)(R9*4)
-	MOVL       276(DX)(SI*4), R9
+	MOVL       532(DX)(SI*4), R9
 	PREFETCHT0 (CX)(R9*4)
-	MOVL       280(DX)(SI*4), R9
+	MOVL       536(DX)(SI*4), R9
 	PREFETCHT0 (CX)(R9*4)
-	MOVL       284(DX)(SI*4), R9
+	MOVL       540(DX)(SI*4), R9
 	PREFETCHT0 (CX)(R9*4)
 
 fetched:
@@ -771,7 +771,7 @@ TEXT ·gatherNarrowAVX2(SB), NOSPLIT, $0-72
 	XORQ    SI, SI
 	MOVQ    table_len+32(FP), DI
 	XORQ    R9, R9
-	LEAQ    -71(BX), R8
+	LEAQ    -135(BX), R8
 	CMPQ    DI, $0x00400000
 	CMOVQLT R9, R8
 	LEAQ    -7(BX), DI
@@ -783,21 +783,21 @@ values_groups:
 	MOVL       R9, (AX)(SI*4)
 	CMPQ       SI, R8
 	JGE        fetched
-	MOVL       256(DX)(SI*4), R9
+	MOVL       512(DX)(SI*4), R9
 	PREFETCHT0 (CX)(R9*2)
-	MOVL       260(DX)(SI*4), R9
+	MOVL       516(DX)(SI*4), R9
 	PREFETCHT0 (CX)(R9*2)
-	MOVL       264(DX)(SI*4), R9
+	MOVL       520(DX)(SI*4), R9
 	PREFETCHT0 (CX)(R9*2)
-	MOVL       268(DX)(SI*4), R9
+	MOVL       524(DX)(SI*4), R9
 	PREFETCHT0 (CX)(R9*2)
-	MOVL       272(DX)(SI*4), R9
+	MOVL       528(DX)(SI*4), R9
 	PREFETCHT0 (CX)(R9*2)
-	MOVL       276(DX)(SI*4), R9
+	MOVL       532(DX)(SI*4), R9
 	PREFETCHT0 (CX)(R9*2)
-	MOVL       280(DX)(SI*4), R9
+	MOVL       536(DX)(SI*4), R9
 	PREFETCHT0 (CX)(R9*2)
-	MOVL       284(DX)(SI*4), R9
+	MOVL       540(DX)(SI*4), R9
 	PREFETCHT0 (CX)(R9*2)
 
 fetched:

@@ -38,7 +38,7 @@ func gatherBy(size uint8, load func(from, to Op)) {
 // group of eight. A core keeps more prefetches in flight than loads.
 func prefetcher(table, entries reg.Register, size uint8, indexes, n reg.Register) func(i reg.Register) {
 	// A smaller table stays in the caches.
-	const ahead, leastBytes = 64, 8 << 20
+	const ahead, leastBytes = 128, 8 << 20
 	end, none := GP64(), zero()
 	LEAQ(Mem{Base: n, Disp: -ahead - 7}, end)
 	CMPQ(entries, U32(leastBytes/int(size)))
