@@ -58,17 +58,13 @@ func compareRuns(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	ref := c.Args().First()
-	if ref == after.Sweep.Name+"@previous" { // so that an old night, done again, meets the night before it
-		if ref, _, err = after.Neighbours(c.Context); err != nil {
-			return err
-		}
+	before, err := openBefore(c, after)
+	if err != nil {
+		return err
 	}
-	before, first := after, ref == "" && c.Args().First() != "" // comparing it with itself still finds a wrong rule
-	if !first {
-		if before, err = openRun(c, ref); err != nil {
-			return err
-		}
+	first := before == nil
+	if first {
+		before = after // which still finds an incomplete run, or a rule that could never fail
 	}
 	result, err := judge(c, before, after, gates)
 	if err != nil {
@@ -96,6 +92,19 @@ func compareRuns(c *cli.Context) error {
 		err = fmt.Errorf("%w: %s in cell %s (%d in all)", errGate, breach.Rule, breach.Cell, len(result.Failures))
 	}
 	return err
+}
+
+// openBefore opens BEFORE. The sweep's @previous counts back from after, so that an
+// old night, done again, meets the night before it; if there is none, it is nil.
+func openBefore(c *cli.Context, after *shard.Run) (*shard.Run, error) {
+	if ref := c.Args().First(); ref != after.Sweep.Name+"@previous" {
+		return openRun(c, ref)
+	}
+	older, _, err := after.Neighbours(c.Context)
+	if err != nil || older == "" {
+		return nil, err
+	}
+	return shard.Open(c.Context, after.Store, older)
 }
 
 func judge(c *cli.Context, before, after *shard.Run, gates []compare.Gate) (*verdict, error) {
