@@ -8,6 +8,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/meander/meander/internal/array"
 	"github.com/meander/meander/internal/catalog"
 	"github.com/meander/meander/internal/diversify"
 	"github.com/meander/meander/internal/fault"
@@ -61,6 +62,7 @@ func Refit(ctx context.Context, parent *shard.Run, cell, k int, options Options)
 	}
 	defer release()
 	src.data, src.catalog = split.Whole(interaction.HistoryFromArrays(history)), catalog.FromArrays(items)
+	defer array.Release(len(src.data.History.Rows.Edge)) // the graph is then in the store
 	if err := n.addFolds(ctx, src); err != nil {
 		return nil, err
 	}
