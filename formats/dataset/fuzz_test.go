@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/apache/arrow/go/v17/arrow"
+
 	"github.com/meander/meander/internal/fault"
 )
 
@@ -43,6 +45,19 @@ func FuzzText(f *testing.F) {
 		}
 		if len(rows(data.Log)) != counted || len(users) != data.Log.Users.Len() || users[""] {
 			t.Fatalf("counted %d rows and %d users for %q", counted, data.Log.Users.Len(), rows(data.Log))
+		}
+	})
+}
+
+// FuzzArrow holds that the checks of Arrow's metadata leave only errors that blame the input.
+func FuzzArrow(f *testing.F) {
+	_, asStream := cleanArrow(f, arrow.BinaryTypes.StringView, arrow.PrimitiveTypes.Int64, cleanArray)
+	f.Add([]byte(asStream))
+	path := filepath.Join(f.TempDir(), "data")
+	f.Fuzz(func(t *testing.T, data []byte) {
+		must(0, os.WriteFile(path, data, 0o600))
+		if _, err := Read(t.Context(), Source{Path: path}, 1); err != nil && !errors.Is(err, fault.ErrInput) {
+			t.Fatal(err)
 		}
 	})
 }
