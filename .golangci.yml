@@ -34,7 +34,7 @@ linters:
       - std-error-handling
     rules:
       # avo's generators read as assembly only with its names imported.
-      - path: ^internal/vec/gen/
+      - path: ^internal/numeric/vec/gen/
         text: dot-imports|ST1001
 
 formatters:

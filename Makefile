@@ -17,8 +17,8 @@ FAULTS ?= 200
 SEED ?= 1
 # race: the scripts of cmd/meander take the planner, the queue, the worker and the models through one process.
 CONCURRENT = ./cmd/meander ./coordinator ./worker/... ./shard/... ./reducer ./explore \
-	./formats/dataset ./formats/result ./formats/table ./internal/parallel ./internal/split ./internal/store \
-	./internal/model/bpr ./internal/model/neighbor
+	./formats/dataset ./formats/result ./formats/table ./internal/base/parallel ./internal/science/split ./internal/support/store \
+	./internal/science/model/bpr ./internal/science/model/neighbor
 
 .PHONY: build test race lint demo bench soak install dist clean
 
@@ -47,7 +47,7 @@ bench:
 	go run ./bench
 
 soak:
-	go test ./cmd/meander/faults -count=1 -run TestSoak -timeout 60m -v -args -faults $(FAULTS) -seed $(SEED)
+	go test ./test/faults -count=1 -run TestSoak -timeout 60m -v -args -faults $(FAULTS) -seed $(SEED)
 
 install:
 	go build $(LDFLAGS) -o '$(BINDIR)/meander' ./cmd/meander

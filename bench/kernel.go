@@ -9,13 +9,13 @@ import (
 	"strconv"
 	"syscall"
 
-	"github.com/meander/meander/internal/graph"
-	"github.com/meander/meander/internal/model"
-	"github.com/meander/meander/internal/param"
-	"github.com/meander/meander/internal/rng"
-	"github.com/meander/meander/internal/store"
-	"github.com/meander/meander/internal/sweep"
-	"github.com/meander/meander/internal/vec"
+	"github.com/meander/meander/internal/numeric/rng"
+	"github.com/meander/meander/internal/numeric/vec"
+	"github.com/meander/meander/internal/science/graph"
+	"github.com/meander/meander/internal/science/model"
+	"github.com/meander/meander/internal/science/param"
+	"github.com/meander/meander/internal/support/store"
+	"github.com/meander/meander/internal/support/sweep"
 	"github.com/meander/meander/shard"
 	"github.com/meander/meander/shard/stage"
 )
@@ -91,8 +91,9 @@ func (b *bench) walker(s *stage.Stage, name string) func() float64 {
 	for n := range users {
 		users[n] = uint32(n * s.Graph.Users.Len() / timedUsers)
 	}
+	histories := s.Graph.Histories(nil, users...)
 	return perWalk(func() {
-		for block := range slices.Chunk(users, model.Block) {
+		for block := range slices.Chunk(histories, model.Block) {
 			scorer.Score(block, discard{})
 		}
 	})

@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"github.com/meander/meander/coordinator/plan"
-	"github.com/meander/meander/internal/array"
-	"github.com/meander/meander/internal/fault"
-	"github.com/meander/meander/internal/store"
-	"github.com/meander/meander/internal/sweep"
+	"github.com/meander/meander/internal/base/array"
+	"github.com/meander/meander/internal/base/fault"
+	"github.com/meander/meander/internal/support/store"
+	"github.com/meander/meander/internal/support/sweep"
 	"github.com/meander/meander/shard"
 )
 

@@ -7,8 +7,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/meander/meander/internal/testenv"
 	"github.com/meander/meander/shard"
+	"github.com/meander/meander/test/testenv"
 )
 
 func drawTasks(t *rapid.T) []shard.Task {

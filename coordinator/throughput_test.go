@@ -10,7 +10,7 @@ import (
 
 	"github.com/nats-io/nats-server/v2/server"
 
-	"github.com/meander/meander/internal/store"
+	"github.com/meander/meander/internal/support/store"
 	"github.com/meander/meander/shard"
 	"github.com/meander/meander/shard/queue"
 )

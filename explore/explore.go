@@ -11,10 +11,10 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/meander/meander/internal/catalog"
-	"github.com/meander/meander/internal/distance"
-	"github.com/meander/meander/internal/fault"
-	"github.com/meander/meander/internal/parallel"
+	"github.com/meander/meander/internal/base/fault"
+	"github.com/meander/meander/internal/base/parallel"
+	"github.com/meander/meander/internal/science/catalog"
+	"github.com/meander/meander/internal/science/distance"
 	"github.com/meander/meander/shard"
 	"github.com/meander/meander/shard/stage"
 )

@@ -13,12 +13,12 @@ import (
 	"testing"
 
 	"github.com/meander/meander/formats/result"
-	"github.com/meander/meander/internal/fault"
-	"github.com/meander/meander/internal/store"
-	"github.com/meander/meander/internal/sweep"
-	"github.com/meander/meander/internal/testenv"
+	"github.com/meander/meander/internal/base/fault"
+	"github.com/meander/meander/internal/support/store"
+	"github.com/meander/meander/internal/support/sweep"
 	"github.com/meander/meander/shard"
 	"github.com/meander/meander/shard/stage"
+	"github.com/meander/meander/test/testenv"
 )
 
 func must[T any](value T, err error) T {

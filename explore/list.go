@@ -6,9 +6,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/meander/meander/internal/diversify"
-	"github.com/meander/meander/internal/fault"
-	"github.com/meander/meander/internal/metric"
+	"github.com/meander/meander/internal/base/fault"
+	"github.com/meander/meander/internal/science/diversify"
+	"github.com/meander/meander/internal/science/metric"
 )
 
 // Query asks for a list.

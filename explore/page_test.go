@@ -13,8 +13,8 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"github.com/meander/meander/internal/testenv"
-	"github.com/meander/meander/internal/testenv/browser"
+	"github.com/meander/meander/test/testenv"
+	"github.com/meander/meander/test/testenv/browser"
 )
 
 // awkward ends every id and title, and means something in a page and in an address.

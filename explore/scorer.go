@@ -7,9 +7,9 @@ import (
 	"io/fs"
 	"slices"
 
-	"github.com/meander/meander/internal/diversify"
-	"github.com/meander/meander/internal/model"
-	"github.com/meander/meander/internal/rank"
+	"github.com/meander/meander/internal/science/diversify"
+	"github.com/meander/meander/internal/science/model"
+	"github.com/meander/meander/internal/science/rank"
 )
 
 // cellScorer gives one cell's candidates on a stage. It keeps the last user's,
@@ -49,7 +49,7 @@ func (e *Explorer) scorer(ctx context.Context, s *openStage, cell int) (*cellSco
 func (c *cellScorer) candidates(user uint32, depth int) *diversify.Pool {
 	if !c.filled || c.user != user || c.depth != depth {
 		c.filled, c.user, c.depth = false, user, depth
-		c.scorer.Score([]uint32{user}, c)
+		c.scorer.Score(c.stage.Graph.Histories(nil, user), c)
 		c.filled = true
 	}
 	return c.pool

@@ -13,8 +13,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/meander/meander/internal/fault"
-	"github.com/meander/meander/internal/sweep"
+	"github.com/meander/meander/internal/base/fault"
+	"github.com/meander/meander/internal/support/sweep"
 )
 
 //go:embed page

@@ -5,7 +5,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/meander/meander/internal/fault"
+	"github.com/meander/meander/internal/base/fault"
 )
 
 // User is what a cell knows of a user, and what it is judged on.

@@ -6,9 +6,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/meander/meander/internal/fault"
-	"github.com/meander/meander/internal/segment"
-	"github.com/meander/meander/internal/sweep"
+	"github.com/meander/meander/internal/base/fault"
+	"github.com/meander/meander/internal/science/segment"
+	"github.com/meander/meander/internal/support/sweep"
 	"github.com/meander/meander/shard"
 )
 

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/meander/meander/formats/result"
-	"github.com/meander/meander/internal/metric"
-	"github.com/meander/meander/internal/stats"
+	"github.com/meander/meander/internal/science/metric"
+	"github.com/meander/meander/internal/science/stats"
 	"github.com/meander/meander/shard"
 )
 

@@ -5,11 +5,11 @@ import (
 	"slices"
 
 	"github.com/meander/meander/formats/result"
-	"github.com/meander/meander/internal/graph"
-	"github.com/meander/meander/internal/metric"
-	"github.com/meander/meander/internal/parallel"
-	"github.com/meander/meander/internal/segment"
-	"github.com/meander/meander/internal/stats"
+	"github.com/meander/meander/internal/base/parallel"
+	"github.com/meander/meander/internal/science/graph"
+	"github.com/meander/meander/internal/science/metric"
+	"github.com/meander/meander/internal/science/segment"
+	"github.com/meander/meander/internal/science/stats"
 	"github.com/meander/meander/shard"
 )
 

@@ -17,8 +17,8 @@ import (
 	"time"
 
 	"github.com/meander/meander/formats/result"
-	"github.com/meander/meander/internal/metric"
-	"github.com/meander/meander/internal/stats"
+	"github.com/meander/meander/internal/science/metric"
+	"github.com/meander/meander/internal/science/stats"
 	"github.com/meander/meander/shard"
 )
 

@@ -11,10 +11,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"github.com/meander/meander/internal/metric"
-	"github.com/meander/meander/internal/param"
-	"github.com/meander/meander/internal/segment"
-	"github.com/meander/meander/internal/sweep"
+	"github.com/meander/meander/internal/science/metric"
+	"github.com/meander/meander/internal/science/param"
+	"github.com/meander/meander/internal/science/segment"
+	"github.com/meander/meander/internal/support/sweep"
 	"github.com/meander/meander/shard"
 )
 

@@ -9,13 +9,13 @@ import (
 
 	"github.com/meander/meander/formats/result"
 	"github.com/meander/meander/formats/snapshot"
-	"github.com/meander/meander/internal/graph"
-	"github.com/meander/meander/internal/metric"
-	"github.com/meander/meander/internal/param"
-	"github.com/meander/meander/internal/rng"
-	"github.com/meander/meander/internal/segment"
-	"github.com/meander/meander/internal/store"
-	"github.com/meander/meander/internal/sweep"
+	"github.com/meander/meander/internal/numeric/rng"
+	"github.com/meander/meander/internal/science/graph"
+	"github.com/meander/meander/internal/science/metric"
+	"github.com/meander/meander/internal/science/param"
+	"github.com/meander/meander/internal/science/segment"
+	"github.com/meander/meander/internal/support/store"
+	"github.com/meander/meander/internal/support/sweep"
 	"github.com/meander/meander/shard"
 )
 

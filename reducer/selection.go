@@ -9,10 +9,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/meander/meander/internal/fault"
-	"github.com/meander/meander/internal/param"
-	"github.com/meander/meander/internal/segment"
-	"github.com/meander/meander/internal/sweep"
+	"github.com/meander/meander/internal/base/fault"
+	"github.com/meander/meander/internal/science/param"
+	"github.com/meander/meander/internal/science/segment"
+	"github.com/meander/meander/internal/support/sweep"
 	"github.com/meander/meander/shard"
 )
 

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/meander/meander/internal/param"
-	"github.com/meander/meander/internal/stats"
-	"github.com/meander/meander/internal/sweep"
+	"github.com/meander/meander/internal/science/param"
+	"github.com/meander/meander/internal/science/stats"
+	"github.com/meander/meander/internal/support/sweep"
 )
 
 var null = math.NaN()

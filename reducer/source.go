@@ -8,9 +8,9 @@ import (
 	"slices"
 
 	"github.com/meander/meander/formats/result"
-	"github.com/meander/meander/internal/fault"
-	"github.com/meander/meander/internal/graph"
-	"github.com/meander/meander/internal/parallel"
+	"github.com/meander/meander/internal/base/fault"
+	"github.com/meander/meander/internal/base/parallel"
+	"github.com/meander/meander/internal/science/graph"
 	"github.com/meander/meander/shard"
 	"github.com/meander/meander/shard/stage"
 )

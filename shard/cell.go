@@ -3,7 +3,7 @@ package shard
 import (
 	"strings"
 
-	"github.com/meander/meander/internal/fault"
+	"github.com/meander/meander/internal/base/fault"
 )
 
 // FindCell returns the position in Cells of the one whose id is, or begins with, id.

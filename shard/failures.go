@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/meander/meander/internal/parallel"
+	"github.com/meander/meander/internal/base/parallel"
 )
 
 // FailedTask is a failure, with what it leaves undone.

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/meander/meander/internal/fault"
-	"github.com/meander/meander/internal/parallel"
-	"github.com/meander/meander/internal/store"
+	"github.com/meander/meander/internal/base/fault"
+	"github.com/meander/meander/internal/base/parallel"
+	"github.com/meander/meander/internal/support/store"
 )
 
 // Resolve turns a reference, as for [Open], into a run's name.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/meander/meander/internal/split"
-	"github.com/meander/meander/internal/sweep"
+	"github.com/meander/meander/internal/science/split"
+	"github.com/meander/meander/internal/support/sweep"
 )
 
 const (

@@ -13,8 +13,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/meander/meander/internal/fault"
-	"github.com/meander/meander/internal/store"
+	"github.com/meander/meander/internal/base/fault"
+	"github.com/meander/meander/internal/support/store"
 )
 
 const (
@@ -87,6 +87,7 @@ func parseManifest(data []byte) (*Manifest, error) {
 	if err != nil {
 		return nil, fmt.Errorf("it is damaged (%w); delete the run's folder and run the sweep again", err)
 	}
+	m.Sweep.Complete(m.Cells)
 	return &m, nil
 }
 

@@ -7,8 +7,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/meander/meander/internal/fault"
-	"github.com/meander/meander/internal/store"
+	"github.com/meander/meander/internal/base/fault"
+	"github.com/meander/meander/internal/support/store"
 )
 
 // manifestText has one fit, and two passes of two shards, the second of which needs the fit.

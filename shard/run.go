@@ -3,7 +3,7 @@ package shard
 import (
 	"path"
 
-	"github.com/meander/meander/internal/store"
+	"github.com/meander/meander/internal/support/store"
 )
 
 const (

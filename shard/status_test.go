@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/meander/meander/internal/fault"
+	"github.com/meander/meander/internal/base/fault"
 )
 
 func TestStates(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/meander/meander/internal/fault"
+	"github.com/meander/meander/internal/base/fault"
 )
 
 const (

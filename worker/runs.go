@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/meander/meander/internal/store"
+	"github.com/meander/meander/internal/support/store"
 	"github.com/meander/meander/shard"
 	"github.com/meander/meander/shard/queue"
 )

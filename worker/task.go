@@ -8,8 +8,8 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/meander/meander/internal/fault"
-	"github.com/meander/meander/internal/parallel"
+	"github.com/meander/meander/internal/base/fault"
+	"github.com/meander/meander/internal/base/parallel"
 	"github.com/meander/meander/shard"
 	"github.com/meander/meander/shard/queue"
 )

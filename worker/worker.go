@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/time/rate"
 
-	"github.com/meander/meander/internal/store"
+	"github.com/meander/meander/internal/support/store"
 	"github.com/meander/meander/shard"
 	"github.com/meander/meander/shard/queue"
 )

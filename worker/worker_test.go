@@ -9,14 +9,14 @@ import (
 
 	"go.uber.org/goleak"
 
-	"github.com/meander/meander/internal/fault"
-	"github.com/meander/meander/internal/store"
-	"github.com/meander/meander/internal/sweep"
+	"github.com/meander/meander/internal/base/fault"
+	"github.com/meander/meander/internal/support/store"
+	"github.com/meander/meander/internal/support/sweep"
 	"github.com/meander/meander/shard"
 	"github.com/meander/meander/shard/queue"
 )
 
-// The failure rules are tested on real processes, in cmd/meander/faults. These are
+// The failure rules are tested on real processes, in test/faults. These are
 // the cases that cannot be brought about from outside.
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }

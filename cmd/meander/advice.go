@@ -10,8 +10,8 @@ import (
 	"al.essio.dev/pkg/shellescape"
 	"github.com/urfave/cli/v2"
 
-	"github.com/meander/meander/internal/param"
-	"github.com/meander/meander/internal/store"
+	"github.com/meander/meander/internal/science/param"
+	"github.com/meander/meander/internal/support/store"
 	"github.com/meander/meander/shard"
 )
 

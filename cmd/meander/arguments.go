@@ -6,8 +6,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/meander/meander/internal/fault"
-	"github.com/meander/meander/internal/param"
+	"github.com/meander/meander/internal/base/fault"
+	"github.com/meander/meander/internal/science/param"
 )
 
 // flagsFirst rewrites a command line as PROGRAM COMMAND FLAGS -- ARGUMENTS. The

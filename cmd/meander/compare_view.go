@@ -9,7 +9,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/meander/meander/internal/sweep"
+	"github.com/meander/meander/internal/support/sweep"
 	"github.com/meander/meander/reducer"
 	"github.com/meander/meander/reducer/compare"
 	"github.com/meander/meander/reducer/report"

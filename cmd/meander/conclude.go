@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/meander/meander/coordinator"
-	"github.com/meander/meander/internal/fault"
+	"github.com/meander/meander/internal/base/fault"
 	"github.com/meander/meander/reducer"
 	"github.com/meander/meander/reducer/report"
 	"github.com/meander/meander/shard"

@@ -11,7 +11,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/meander/meander/explore"
-	"github.com/meander/meander/internal/fault"
+	"github.com/meander/meander/internal/base/fault"
 	"github.com/meander/meander/reducer"
 	"github.com/meander/meander/shard"
 )

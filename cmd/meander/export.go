@@ -12,10 +12,10 @@ import (
 	"github.com/meander/meander/coordinator/export"
 	"github.com/meander/meander/coordinator/plan"
 	"github.com/meander/meander/formats/lists"
-	"github.com/meander/meander/internal/fault"
-	"github.com/meander/meander/internal/split"
-	"github.com/meander/meander/internal/store"
-	"github.com/meander/meander/internal/sweep"
+	"github.com/meander/meander/internal/base/fault"
+	"github.com/meander/meander/internal/science/split"
+	"github.com/meander/meander/internal/support/store"
+	"github.com/meander/meander/internal/support/sweep"
 	"github.com/meander/meander/shard"
 )
 

@@ -15,7 +15,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/meander/meander/formats/grouplens"
-	"github.com/meander/meander/internal/fault"
+	"github.com/meander/meander/internal/base/fault"
 )
 
 const movieLensTerms = `MovieLens belongs to GroupLens Research, University of Minnesota. It is for research:

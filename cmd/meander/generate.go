@@ -5,7 +5,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/meander/meander/internal/synthetic"
+	"github.com/meander/meander/internal/support/synthetic"
 )
 
 // defaultDegree is the mean number of interactions of a generated user.

@@ -4,7 +4,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/meander/meander/coordinator/plan"
-	"github.com/meander/meander/internal/sweep"
+	"github.com/meander/meander/internal/support/sweep"
 )
 
 func init() {

@@ -11,10 +11,10 @@ import (
 
 	"github.com/meander/meander/coordinator/plan"
 	"github.com/meander/meander/formats/dataset"
-	"github.com/meander/meander/internal/param"
-	"github.com/meander/meander/internal/segment"
-	"github.com/meander/meander/internal/split"
-	"github.com/meander/meander/internal/sweep"
+	"github.com/meander/meander/internal/science/param"
+	"github.com/meander/meander/internal/science/segment"
+	"github.com/meander/meander/internal/science/split"
+	"github.com/meander/meander/internal/support/sweep"
 	"github.com/meander/meander/reducer/report"
 )
 

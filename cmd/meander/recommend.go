@@ -12,7 +12,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/meander/meander/explore"
-	"github.com/meander/meander/internal/segment"
+	"github.com/meander/meander/internal/science/segment"
 )
 
 func init() {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/meander/meander/internal/testenv"
+	"github.com/meander/meander/test/testenv"
 )
 
 var update = flag.Bool("update", false, "write docs/commands.md again")

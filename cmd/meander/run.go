@@ -8,8 +8,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/meander/meander/coordinator"
-	"github.com/meander/meander/internal/fault"
-	"github.com/meander/meander/internal/sweep"
+	"github.com/meander/meander/internal/base/fault"
+	"github.com/meander/meander/internal/support/sweep"
 	"github.com/meander/meander/shard"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/meander/meander/internal/fault"
+	"github.com/meander/meander/internal/base/fault"
 	"github.com/meander/meander/shard"
 )
 

@@ -7,7 +7,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/urfave/cli/v2"
 
-	"github.com/meander/meander/internal/store"
+	"github.com/meander/meander/internal/support/store"
 	"github.com/meander/meander/shard"
 )
 

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/meander/meander/internal/testenv"
 	"github.com/meander/meander/shard"
+	"github.com/meander/meander/test/testenv"
 )
 
 // TestStoredRuns holds this version to the run folders that earlier ones wrote.

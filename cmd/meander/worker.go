@@ -10,8 +10,8 @@ import (
 	"github.com/KimMachineGun/automemlimit/memlimit"
 	"github.com/urfave/cli/v2"
 
-	"github.com/meander/meander/internal/fault"
-	"github.com/meander/meander/internal/store"
+	"github.com/meander/meander/internal/base/fault"
+	"github.com/meander/meander/internal/support/store"
 	"github.com/meander/meander/shard"
 	"github.com/meander/meander/shard/queue"
 	"github.com/meander/meander/worker"

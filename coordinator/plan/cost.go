@@ -3,8 +3,8 @@ package plan
 import (
 	"reflect"
 
-	"github.com/meander/meander/internal/array"
-	"github.com/meander/meander/internal/diversify"
+	"github.com/meander/meander/internal/base/array"
+	"github.com/meander/meander/internal/science/diversify"
 )
 
 // Estimate is a rough idea of what a run takes.

@@ -5,9 +5,9 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/meander/meander/internal/array"
-	"github.com/meander/meander/internal/model"
-	"github.com/meander/meander/internal/sweep"
+	"github.com/meander/meander/internal/base/array"
+	"github.com/meander/meander/internal/science/model"
+	"github.com/meander/meander/internal/support/sweep"
 	"github.com/meander/meander/shard"
 )
 

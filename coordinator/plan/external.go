@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"github.com/meander/meander/formats/dataset"
-	"github.com/meander/meander/internal/fault"
-	"github.com/meander/meander/internal/model"
-	"github.com/meander/meander/internal/model/external"
-	"github.com/meander/meander/internal/split"
+	"github.com/meander/meander/internal/base/fault"
+	"github.com/meander/meander/internal/science/model"
+	"github.com/meander/meander/internal/science/model/external"
+	"github.com/meander/meander/internal/science/split"
 	"github.com/meander/meander/shard"
 )
 

@@ -4,12 +4,12 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/meander/meander/internal/array"
-	"github.com/meander/meander/internal/fault"
-	"github.com/meander/meander/internal/graph"
-	"github.com/meander/meander/internal/param"
-	"github.com/meander/meander/internal/segment"
-	"github.com/meander/meander/internal/split"
+	"github.com/meander/meander/internal/base/array"
+	"github.com/meander/meander/internal/base/fault"
+	"github.com/meander/meander/internal/science/graph"
+	"github.com/meander/meander/internal/science/param"
+	"github.com/meander/meander/internal/science/segment"
+	"github.com/meander/meander/internal/science/split"
 	"github.com/meander/meander/shard"
 )
 

@@ -10,11 +10,11 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/meander/meander/formats/snapshot"
-	"github.com/meander/meander/internal/rng"
-	"github.com/meander/meander/internal/sweep"
-	"github.com/meander/meander/internal/testenv"
+	"github.com/meander/meander/internal/numeric/rng"
+	"github.com/meander/meander/internal/support/sweep"
 	"github.com/meander/meander/shard"
 	"github.com/meander/meander/shard/stage"
+	"github.com/meander/meander/test/testenv"
 	"github.com/meander/meander/worker/compute"
 )
 
@@ -100,7 +100,7 @@ func learn(t *testing.T, run *shard.Run, split string) learned {
 		}
 		scorer := newScorer()
 		for user := range uint32(s.Graph.Users.Len()) {
-			scorer.Score([]uint32{user}, sink)
+			scorer.Score(s.Graph.Histories(nil, user), sink)
 		}
 		release()
 		s.Close()

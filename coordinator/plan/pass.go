@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/meander/meander/internal/model"
-	"github.com/meander/meander/internal/model/registry"
+	"github.com/meander/meander/internal/science/model"
+	"github.com/meander/meander/internal/science/model/registry"
 	"github.com/meander/meander/shard"
 )
 

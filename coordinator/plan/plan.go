@@ -16,8 +16,8 @@ import (
 	"unicode"
 
 	"github.com/meander/meander/formats/dataset"
-	"github.com/meander/meander/internal/array"
-	"github.com/meander/meander/internal/sweep"
+	"github.com/meander/meander/internal/base/array"
+	"github.com/meander/meander/internal/support/sweep"
 	"github.com/meander/meander/shard"
 )
 

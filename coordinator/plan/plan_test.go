@@ -14,13 +14,13 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
-	"github.com/meander/meander/internal/array"
-	"github.com/meander/meander/internal/fault"
-	"github.com/meander/meander/internal/store"
-	"github.com/meander/meander/internal/sweep"
-	"github.com/meander/meander/internal/synthetic"
-	"github.com/meander/meander/internal/testenv"
+	"github.com/meander/meander/internal/base/array"
+	"github.com/meander/meander/internal/base/fault"
+	"github.com/meander/meander/internal/support/store"
+	"github.com/meander/meander/internal/support/sweep"
+	"github.com/meander/meander/internal/support/synthetic"
 	"github.com/meander/meander/shard"
+	"github.com/meander/meander/test/testenv"
 )
 
 func must[T any](value T, err error) T {

@@ -5,7 +5,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/meander/meander/internal/sweep"
+	"github.com/meander/meander/internal/support/sweep"
 	"github.com/meander/meander/shard"
 )
 

@@ -9,7 +9,7 @@ import (
 	"github.com/KimMachineGun/automemlimit/memlimit"
 	"github.com/dustin/go-humanize"
 
-	"github.com/meander/meander/internal/fault"
+	"github.com/meander/meander/internal/base/fault"
 	"github.com/meander/meander/shard"
 )
 

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/meander/meander/formats/snapshot"
-	"github.com/meander/meander/internal/array"
+	"github.com/meander/meander/internal/base/array"
 	"github.com/meander/meander/shard"
 )
 

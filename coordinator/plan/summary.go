@@ -2,8 +2,8 @@ package plan
 
 import (
 	"github.com/meander/meander/formats/dataset"
-	"github.com/meander/meander/internal/param"
-	"github.com/meander/meander/internal/split"
+	"github.com/meander/meander/internal/science/param"
+	"github.com/meander/meander/internal/science/split"
 	"github.com/meander/meander/shard"
 )
 

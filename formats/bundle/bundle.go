@@ -15,7 +15,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/meander/meander/internal/fault"
+	"github.com/meander/meander/internal/base/fault"
 )
 
 // MaxFiles is the most files that a folder or an archive may hold.

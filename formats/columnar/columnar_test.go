@@ -12,7 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/meander/meander/formats/seal"
-	"github.com/meander/meander/internal/testenv"
+	"github.com/meander/meander/test/testenv"
 )
 
 type row struct {

@@ -15,7 +15,7 @@ import (
 	"github.com/apache/arrow/go/v17/arrow/array"
 	"github.com/apache/arrow/go/v17/arrow/memory"
 
-	"github.com/meander/meander/internal/synthetic"
+	"github.com/meander/meander/internal/support/synthetic"
 )
 
 // BenchmarkRead reads a million generated rows in each format, on all processors.

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/meander/meander/formats/table"
-	"github.com/meander/meander/internal/spelling"
+	"github.com/meander/meander/internal/base/spelling"
 )
 
 // example is a time, and where it was found.

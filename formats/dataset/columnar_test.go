@@ -17,7 +17,7 @@ import (
 	"github.com/apache/arrow/go/v17/arrow/memory"
 	"github.com/parquet-go/parquet-go"
 
-	"github.com/meander/meander/internal/testenv"
+	"github.com/meander/meander/test/testenv"
 )
 
 func parquetOf[Row any](rows ...Row) string {

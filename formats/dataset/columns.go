@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/meander/meander/formats/table"
-	"github.com/meander/meander/internal/fault"
-	"github.com/meander/meander/internal/interaction"
+	"github.com/meander/meander/internal/base/fault"
+	"github.com/meander/meander/internal/science/interaction"
 )
 
 // What stands for a part's column where it has none.

@@ -12,9 +12,9 @@ import (
 
 	"github.com/meander/meander/formats/bundle"
 	"github.com/meander/meander/formats/table"
-	"github.com/meander/meander/internal/catalog"
-	"github.com/meander/meander/internal/fault"
-	"github.com/meander/meander/internal/interaction"
+	"github.com/meander/meander/internal/base/fault"
+	"github.com/meander/meander/internal/science/catalog"
+	"github.com/meander/meander/internal/science/interaction"
 )
 
 // Source is where a data set is on this machine.

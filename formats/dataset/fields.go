@@ -6,7 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/meander/meander/formats/table"
-	"github.com/meander/meander/internal/spelling"
+	"github.com/meander/meander/internal/base/spelling"
 )
 
 // MaxID is the longest id, in bytes.

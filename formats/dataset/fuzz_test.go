@@ -11,7 +11,7 @@ import (
 
 	"github.com/apache/arrow/go/v17/arrow"
 
-	"github.com/meander/meander/internal/fault"
+	"github.com/meander/meander/internal/base/fault"
 )
 
 // FuzzText holds that any bytes give a sound log, or else an error that blames the input.

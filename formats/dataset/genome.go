@@ -5,8 +5,8 @@ import (
 
 	"github.com/meander/meander/formats/bundle"
 	"github.com/meander/meander/formats/table"
-	"github.com/meander/meander/internal/fault"
-	"github.com/meander/meander/internal/interaction"
+	"github.com/meander/meander/internal/base/fault"
+	"github.com/meander/meander/internal/science/interaction"
 )
 
 // genomeFiles are the tag genome's names in MovieLens 20M and 25M, on Kaggle, in

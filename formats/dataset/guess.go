@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/meander/meander/internal/spelling"
+	"github.com/meander/meander/internal/base/spelling"
 )
 
 // inOrder returns the columns of a format that fixes them.

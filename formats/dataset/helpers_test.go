@@ -18,9 +18,9 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 
-	"github.com/meander/meander/internal/catalog"
-	"github.com/meander/meander/internal/fault"
-	"github.com/meander/meander/internal/interaction"
+	"github.com/meander/meander/internal/base/fault"
+	"github.com/meander/meander/internal/science/catalog"
+	"github.com/meander/meander/internal/science/interaction"
 )
 
 // clean is a small data set, and cleanRows is what every other spelling of it must give.

@@ -9,7 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/meander/meander/formats/table"
-	"github.com/meander/meander/internal/array"
+	"github.com/meander/meander/internal/base/array"
 )
 
 // While a file is read, an id goes by a code. A small whole number in its usual

@@ -7,10 +7,10 @@ import (
 	"slices"
 
 	"github.com/meander/meander/formats/bundle"
-	"github.com/meander/meander/internal/array"
-	"github.com/meander/meander/internal/catalog"
-	"github.com/meander/meander/internal/graph"
-	"github.com/meander/meander/internal/interaction"
+	"github.com/meander/meander/internal/base/array"
+	"github.com/meander/meander/internal/numeric/sparse"
+	"github.com/meander/meander/internal/science/catalog"
+	"github.com/meander/meander/internal/science/interaction"
 )
 
 // items gathers what several files say about items.
@@ -36,7 +36,7 @@ type itemSource struct {
 // byTag is features with a row for each tag.
 type byTag struct {
 	tags   array.Strings
-	rows   graph.CSR
+	rows   sparse.CSR
 	values []float32
 }
 
@@ -132,7 +132,7 @@ func (it *items) genreRows() byTag {
 		slices.Sort(it.genres[name])
 		rows[i] = slices.Compact(it.genres[name])
 	}
-	genres := byTag{tags: array.NewStrings(names), rows: graph.NewCSR(rows)}
+	genres := byTag{tags: array.NewStrings(names), rows: sparse.NewCSR(rows)}
 	genres.values = slices.Repeat([]float32{1}, len(genres.rows.Edge))
 	return genres
 }

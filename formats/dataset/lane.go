@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/meander/meander/formats/table"
-	"github.com/meander/meander/internal/interaction"
+	"github.com/meander/meander/internal/science/interaction"
 )
 
 const (

@@ -9,8 +9,8 @@ import (
 	"sync"
 
 	"github.com/meander/meander/formats/bundle"
-	"github.com/meander/meander/internal/fault"
-	"github.com/meander/meander/internal/interaction"
+	"github.com/meander/meander/internal/base/fault"
+	"github.com/meander/meander/internal/science/interaction"
 )
 
 // layout is the files of a data set.

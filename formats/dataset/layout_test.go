@@ -9,8 +9,8 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"github.com/meander/meander/internal/synthetic"
-	"github.com/meander/meander/internal/testenv"
+	"github.com/meander/meander/internal/support/synthetic"
+	"github.com/meander/meander/test/testenv"
 )
 
 const yelpReviews = `{"votes": {"cool": 1}, "user_id": "1", "stars": 4.5, "date": "2023-11-14 22:13:20", "text": "\"a\"\n", "business_id": "10"}

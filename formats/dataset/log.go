@@ -9,10 +9,10 @@ import (
 
 	"github.com/meander/meander/formats/bundle"
 	"github.com/meander/meander/formats/table"
-	"github.com/meander/meander/internal/fault"
-	"github.com/meander/meander/internal/interaction"
-	"github.com/meander/meander/internal/parallel"
-	"github.com/meander/meander/internal/spelling"
+	"github.com/meander/meander/internal/base/fault"
+	"github.com/meander/meander/internal/base/parallel"
+	"github.com/meander/meander/internal/base/spelling"
+	"github.com/meander/meander/internal/science/interaction"
 )
 
 // MaxRows is the most rows of a data set. Edges are numbered in 32 bits.

@@ -8,9 +8,9 @@ import (
 
 	"github.com/meander/meander/formats/bundle"
 	"github.com/meander/meander/formats/table"
-	"github.com/meander/meander/internal/array"
-	"github.com/meander/meander/internal/fault"
-	"github.com/meander/meander/internal/interaction"
+	"github.com/meander/meander/internal/base/array"
+	"github.com/meander/meander/internal/base/fault"
+	"github.com/meander/meander/internal/science/interaction"
 )
 
 // readSeries reads rows of an item and its series, if there is a path. An item

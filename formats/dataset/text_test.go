@@ -11,7 +11,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
-	"github.com/meander/meander/internal/testenv"
+	"github.com/meander/meander/test/testenv"
 )
 
 func cleanWith(oldNew ...string) string { return strings.NewReplacer(oldNew...).Replace(clean) }

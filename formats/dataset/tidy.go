@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/meander/meander/formats/table"
-	"github.com/meander/meander/internal/array"
-	"github.com/meander/meander/internal/spelling"
+	"github.com/meander/meander/internal/base/array"
+	"github.com/meander/meander/internal/base/spelling"
 )
 
 // missingMarks are what programs write for a missing value, in lower case. Any

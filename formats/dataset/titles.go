@@ -12,8 +12,8 @@ import (
 
 	"github.com/meander/meander/formats/bundle"
 	"github.com/meander/meander/formats/table"
-	"github.com/meander/meander/internal/array"
-	"github.com/meander/meander/internal/interaction"
+	"github.com/meander/meander/internal/base/array"
+	"github.com/meander/meander/internal/science/interaction"
 )
 
 // itemFile is a file of titles and genres.

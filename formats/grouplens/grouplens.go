@@ -19,7 +19,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/meander/meander/internal/fault"
+	"github.com/meander/meander/internal/base/fault"
 )
 
 // Site is where GroupLens publishes the releases, each as NAME.zip.

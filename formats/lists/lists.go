@@ -7,8 +7,8 @@ import (
 	"path"
 	"strings"
 
-	"github.com/meander/meander/internal/array"
-	"github.com/meander/meander/internal/fault"
+	"github.com/meander/meander/internal/base/array"
+	"github.com/meander/meander/internal/base/fault"
 )
 
 // A Writer takes one user's list after another. Users and items are positions in

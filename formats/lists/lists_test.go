@@ -11,8 +11,8 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 
-	"github.com/meander/meander/internal/array"
-	"github.com/meander/meander/internal/fault"
+	"github.com/meander/meander/internal/base/array"
+	"github.com/meander/meander/internal/base/fault"
 )
 
 type row struct {

@@ -4,7 +4,7 @@ import (
 	"io"
 
 	"github.com/meander/meander/formats/columnar"
-	"github.com/meander/meander/internal/array"
+	"github.com/meander/meander/internal/base/array"
 )
 
 // groupRows bounds a row group, and with it the writer's memory.

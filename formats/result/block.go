@@ -18,7 +18,7 @@
 // The footer has the format's version, the file's label and its checksum.
 package result
 
-import "github.com/meander/meander/internal/segment"
+import "github.com/meander/meander/internal/science/segment"
 
 // Version is the version of the layout above. A new metric does not change it.
 const Version = "1"

@@ -6,7 +6,7 @@ import (
 	"github.com/parquet-go/parquet-go"
 
 	"github.com/meander/meander/formats/seal"
-	"github.com/meander/meander/internal/fault"
+	"github.com/meander/meander/internal/base/fault"
 )
 
 // Reader reads a shard's file. It is safe for concurrent use.

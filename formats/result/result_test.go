@@ -13,9 +13,9 @@ import (
 	"github.com/parquet-go/parquet-go"
 
 	"github.com/meander/meander/formats/columnar"
-	"github.com/meander/meander/internal/fault"
-	"github.com/meander/meander/internal/metric"
-	"github.com/meander/meander/internal/segment"
+	"github.com/meander/meander/internal/base/fault"
+	"github.com/meander/meander/internal/science/metric"
+	"github.com/meander/meander/internal/science/segment"
 )
 
 const catalogue = 300

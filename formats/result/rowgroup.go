@@ -7,9 +7,9 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 
-	"github.com/meander/meander/internal/array"
-	"github.com/meander/meander/internal/fault"
-	"github.com/meander/meander/internal/metric"
+	"github.com/meander/meander/internal/base/array"
+	"github.com/meander/meander/internal/base/fault"
+	"github.com/meander/meander/internal/science/metric"
 )
 
 // Key names a block.

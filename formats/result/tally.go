@@ -3,7 +3,7 @@ package result
 import (
 	"encoding/binary"
 
-	"github.com/meander/meander/internal/fault"
+	"github.com/meander/meander/internal/base/fault"
 )
 
 // Tallies says, for each group of a block's users, how many of their lists hold

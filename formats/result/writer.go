@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/meander/meander/formats/columnar"
-	"github.com/meander/meander/internal/metric"
-	"github.com/meander/meander/internal/parallel"
+	"github.com/meander/meander/internal/base/parallel"
+	"github.com/meander/meander/internal/science/metric"
 )
 
 // Header is what a shard's file needs beside its blocks.

@@ -17,7 +17,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"github.com/meander/meander/internal/fault"
+	"github.com/meander/meander/internal/base/fault"
 )
 
 const (

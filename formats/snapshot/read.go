@@ -9,8 +9,8 @@ import (
 	"github.com/apache/arrow/go/v17/arrow/ipc"
 
 	"github.com/meander/meander/formats/seal"
-	"github.com/meander/meander/internal/array"
-	"github.com/meander/meander/internal/fault"
+	"github.com/meander/meander/internal/base/array"
+	"github.com/meander/meander/internal/base/fault"
 )
 
 // Read checks a snapshot and returns its arrays, which point into data. data

@@ -19,7 +19,7 @@ import (
 
 	"github.com/apache/arrow/go/v17/arrow"
 
-	"github.com/meander/meander/internal/array"
+	"github.com/meander/meander/internal/base/array"
 )
 
 const (

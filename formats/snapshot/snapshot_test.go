@@ -12,8 +12,8 @@ import (
 
 	"github.com/meander/meander/formats/seal"
 	"github.com/meander/meander/formats/snapshot"
-	"github.com/meander/meander/internal/array"
-	"github.com/meander/meander/internal/fault"
+	"github.com/meander/meander/internal/base/array"
+	"github.com/meander/meander/internal/base/fault"
 )
 
 var sample = array.Set{

@@ -13,7 +13,7 @@ import (
 	"github.com/apache/arrow/go/v17/arrow/memory"
 
 	"github.com/meander/meander/formats/seal"
-	"github.com/meander/meander/internal/array"
+	"github.com/meander/meander/internal/base/array"
 )
 
 // Write writes arrays as a snapshot, and returns its checksum. The same label

@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/meander/meander/internal/spelling"
+	"github.com/meander/meander/internal/base/spelling"
 )
 
 // BatchRows is the most rows in a batch: few enough to stay in a core's cache.

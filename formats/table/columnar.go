@@ -9,7 +9,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/meander/meander/internal/fault"
+	"github.com/meander/meander/internal/base/fault"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/meander/meander/internal/spelling"
+	"github.com/meander/meander/internal/base/spelling"
 )
 
 // This file tells rows of data from the titles and headers above them.

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/meander/meander/internal/fault"
-	"github.com/meander/meander/internal/spelling"
+	"github.com/meander/meander/internal/base/fault"
+	"github.com/meander/meander/internal/base/spelling"
 )
 
 // sampleRows is how many rows are looked at to learn a file's layout.

@@ -16,8 +16,8 @@ import (
 	"golang.org/x/text/encoding"
 
 	"github.com/meander/meander/formats/bundle"
-	"github.com/meander/meander/internal/fault"
-	"github.com/meander/meander/internal/parallel"
+	"github.com/meander/meander/internal/base/fault"
+	"github.com/meander/meander/internal/base/parallel"
 )
 
 // ErrEmpty is the cause where a text file has nothing but blank lines.

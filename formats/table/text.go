@@ -12,7 +12,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/meander/meander/formats/bundle"
-	"github.com/meander/meander/internal/fault"
+	"github.com/meander/meander/internal/base/fault"
 )
 
 // MaxLine is the longest line, or row with quoted line breaks, in bytes.

@@ -8,8 +8,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/meander/meander/internal/fault"
-	"github.com/meander/meander/internal/stats"
+	"github.com/meander/meander/internal/base/fault"
+	"github.com/meander/meander/internal/science/stats"
 	"github.com/meander/meander/reducer"
 	"github.com/meander/meander/shard"
 )

@@ -5,7 +5,7 @@ import (
 	"math"
 	"testing"
 
-	"github.com/meander/meander/internal/fault"
+	"github.com/meander/meander/internal/base/fault"
 )
 
 func TestGate(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 	"github.com/parquet-go/parquet-go"
 
 	"github.com/meander/meander/formats/seal"
-	"github.com/meander/meander/internal/fault"
+	"github.com/meander/meander/internal/base/fault"
 	"github.com/meander/meander/reducer"
 	"github.com/meander/meander/reducer/report"
 	"github.com/meander/meander/shard"

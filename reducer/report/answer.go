@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/meander/meander/internal/segment"
+	"github.com/meander/meander/internal/science/segment"
 	"github.com/meander/meander/reducer"
 	"github.com/meander/meander/shard"
 )

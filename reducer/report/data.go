@@ -7,8 +7,8 @@ import (
 
 	"github.com/meander/meander/formats/columnar"
 	"github.com/meander/meander/formats/result"
-	"github.com/meander/meander/internal/graph"
-	"github.com/meander/meander/internal/parallel"
+	"github.com/meander/meander/internal/base/parallel"
+	"github.com/meander/meander/internal/numeric/sparse"
 	"github.com/meander/meander/shard"
 	"github.com/meander/meander/shard/stage"
 )
@@ -76,7 +76,7 @@ func dataFiles(run *shard.Run, index int) []dataFile {
 }
 
 // writeEdges writes a row for each edge, by user and then item.
-func writeEdges(ctx context.Context, to io.Writer, edges graph.CSR, userID, itemID func(uint32) []byte) error {
+func writeEdges(ctx context.Context, to io.Writer, edges sparse.CSR, userID, itemID func(uint32) []byte) error {
 	fields := []columnar.Field{{Name: "user", Lookup: userID}, {Name: "item", Lookup: itemID}}
 	file, group := columnar.NewWriter(to, fields, nil), columnar.NewRowGroup(fields)
 	users, items := group[0], group[1]

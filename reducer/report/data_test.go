@@ -8,7 +8,7 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 
-	"github.com/meander/meander/internal/graph"
+	"github.com/meander/meander/internal/numeric/sparse"
 )
 
 func TestEdgesAcrossRowGroups(t *testing.T) {
@@ -27,7 +27,7 @@ func TestEdgesAcrossRowGroups(t *testing.T) {
 	}
 	id := func(n uint32) []byte { return strconv.AppendInt(nil, int64(n), 10) }
 	var file bytes.Buffer
-	if err := writeEdges(t.Context(), &file, graph.NewCSR(rows), id, id); err != nil {
+	if err := writeEdges(t.Context(), &file, sparse.NewCSR(rows), id, id); err != nil {
 		t.Fatal(err)
 	}
 	got, err := parquet.Read[edge](bytes.NewReader(file.Bytes()), int64(file.Len()))

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/meander/meander/internal/testenv"
 	"github.com/meander/meander/reducer"
+	"github.com/meander/meander/test/testenv"
 )
 
 func TestBeyondTheThesis(t *testing.T) {

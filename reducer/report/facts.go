@@ -10,7 +10,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/meander/meander/internal/sweep"
+	"github.com/meander/meander/internal/support/sweep"
 	"github.com/meander/meander/reducer"
 	"github.com/meander/meander/shard"
 )

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/meander/meander/internal/testenv"
+	"github.com/meander/meander/test/testenv"
 )
 
 const everyKindOfFile = `

@@ -4,11 +4,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/meander/meander/internal/diversify"
-	"github.com/meander/meander/internal/model/registry"
-	"github.com/meander/meander/internal/param"
-	"github.com/meander/meander/internal/segment"
-	"github.com/meander/meander/internal/sweep"
+	"github.com/meander/meander/internal/science/diversify"
+	"github.com/meander/meander/internal/science/model/registry"
+	"github.com/meander/meander/internal/science/param"
+	"github.com/meander/meander/internal/science/segment"
+	"github.com/meander/meander/internal/support/sweep"
 )
 
 // axis is a parameter of one model or method.

@@ -6,8 +6,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/meander/meander/internal/sweep"
-	"github.com/meander/meander/internal/testenv"
+	"github.com/meander/meander/internal/support/sweep"
+	"github.com/meander/meander/test/testenv"
 )
 
 func TestLabels(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 
 	"al.essio.dev/pkg/shellescape"
 
-	"github.com/meander/meander/internal/segment"
+	"github.com/meander/meander/internal/science/segment"
 	"github.com/meander/meander/reducer"
 	"github.com/meander/meander/shard"
 )

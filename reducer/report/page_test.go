@@ -9,8 +9,8 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"github.com/meander/meander/internal/testenv"
-	"github.com/meander/meander/internal/testenv/browser"
+	"github.com/meander/meander/test/testenv"
+	"github.com/meander/meander/test/testenv/browser"
 )
 
 // awkward means something in a page, in a script, in Markdown and in a spreadsheet.

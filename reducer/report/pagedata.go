@@ -5,8 +5,8 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/meander/meander/internal/metric"
-	"github.com/meander/meander/internal/sweep"
+	"github.com/meander/meander/internal/science/metric"
+	"github.com/meander/meander/internal/support/sweep"
 	"github.com/meander/meander/reducer"
 )
 

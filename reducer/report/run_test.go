@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/meander/meander/internal/testenv"
+	"github.com/meander/meander/test/testenv"
 )
 
 // output runs a program in a folder, and returns what it prints.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/meander/meander/internal/segment"
+	"github.com/meander/meander/internal/science/segment"
 	"github.com/meander/meander/reducer"
 	"github.com/meander/meander/shard"
 )

@@ -18,8 +18,8 @@ import (
 	"github.com/nats-io/nats-server/v2/server"
 	"github.com/nats-io/nkeys"
 
-	"github.com/meander/meander/internal/fault"
-	"github.com/meander/meander/internal/testenv"
+	"github.com/meander/meander/internal/base/fault"
+	"github.com/meander/meander/test/testenv"
 )
 
 // serve starts a server on loopback with more lines of configuration, and returns its host:port.

@@ -5,7 +5,7 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/meander/meander/internal/distance"
+	"github.com/meander/meander/internal/science/distance"
 )
 
 // Distances opens the sweep's distance, or the default where it has none, over

@@ -7,8 +7,8 @@ import (
 	"io/fs"
 
 	"github.com/meander/meander/formats/snapshot"
-	"github.com/meander/meander/internal/array"
-	"github.com/meander/meander/internal/fault"
+	"github.com/meander/meander/internal/base/array"
+	"github.com/meander/meander/internal/base/fault"
 	"github.com/meander/meander/shard"
 )
 

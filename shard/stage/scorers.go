@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/meander/meander/internal/array"
-	"github.com/meander/meander/internal/model"
-	"github.com/meander/meander/internal/model/registry"
+	"github.com/meander/meander/internal/base/array"
+	"github.com/meander/meander/internal/science/model"
+	"github.com/meander/meander/internal/science/model/registry"
 	"github.com/meander/meander/shard"
 )
 

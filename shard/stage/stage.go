@@ -5,11 +5,11 @@ import (
 	"context"
 	"sync"
 
-	"github.com/meander/meander/internal/array"
-	"github.com/meander/meander/internal/catalog"
-	"github.com/meander/meander/internal/graph"
-	"github.com/meander/meander/internal/interaction"
-	"github.com/meander/meander/internal/segment"
+	"github.com/meander/meander/internal/base/array"
+	"github.com/meander/meander/internal/science/catalog"
+	"github.com/meander/meander/internal/science/graph"
+	"github.com/meander/meander/internal/science/interaction"
+	"github.com/meander/meander/internal/science/segment"
 	"github.com/meander/meander/shard"
 )
 

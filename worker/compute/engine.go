@@ -10,8 +10,8 @@ import (
 	"sync"
 
 	"github.com/meander/meander/formats/snapshot"
-	"github.com/meander/meander/internal/model"
-	"github.com/meander/meander/internal/parallel"
+	"github.com/meander/meander/internal/base/parallel"
+	"github.com/meander/meander/internal/science/model"
 	"github.com/meander/meander/shard"
 	"github.com/meander/meander/shard/stage"
 )
@@ -62,7 +62,7 @@ func (e *Engine) Fit(ctx context.Context, run *shard.Run, index int) error {
 		if at < 0 {
 			return fmt.Errorf("this version has no fit %s", planned.Key)
 		}
-		arrays, err := fits[at].Run(ctx, e.stage.Graph, e.threads)
+		arrays, err := fits[at].Compute(ctx, e.stage.Graph, e.threads)
 		if err != nil {
 			return err
 		}

@@ -6,12 +6,12 @@ import (
 	"slices"
 
 	"github.com/meander/meander/formats/result"
-	"github.com/meander/meander/internal/catalog"
-	"github.com/meander/meander/internal/distance"
-	"github.com/meander/meander/internal/diversify"
-	"github.com/meander/meander/internal/metric"
-	"github.com/meander/meander/internal/param"
-	"github.com/meander/meander/internal/rank"
+	"github.com/meander/meander/internal/science/catalog"
+	"github.com/meander/meander/internal/science/distance"
+	"github.com/meander/meander/internal/science/diversify"
+	"github.com/meander/meander/internal/science/metric"
+	"github.com/meander/meander/internal/science/param"
+	"github.com/meander/meander/internal/science/rank"
 	"github.com/meander/meander/shard/stage"
 )
 

@@ -5,11 +5,11 @@ import (
 	"io"
 
 	"github.com/meander/meander/formats/result"
-	"github.com/meander/meander/internal/array"
-	"github.com/meander/meander/internal/metric"
-	"github.com/meander/meander/internal/model"
-	"github.com/meander/meander/internal/parallel"
-	"github.com/meander/meander/internal/vec"
+	"github.com/meander/meander/internal/base/array"
+	"github.com/meander/meander/internal/base/parallel"
+	"github.com/meander/meander/internal/numeric/vec"
+	"github.com/meander/meander/internal/science/metric"
+	"github.com/meander/meander/internal/science/model"
 	"github.com/meander/meander/shard"
 	"github.com/meander/meander/shard/stage"
 )

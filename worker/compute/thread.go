@@ -1,8 +1,9 @@
 package compute
 
 import (
-	"github.com/meander/meander/internal/model"
-	"github.com/meander/meander/internal/rank"
+	"github.com/meander/meander/internal/science/graph"
+	"github.com/meander/meander/internal/science/model"
+	"github.com/meander/meander/internal/science/rank"
 )
 
 // thread is one goroutine's way from users to rows. It is its scorer's model.Sink.
@@ -11,9 +12,10 @@ type thread struct {
 	ranker *rank.Ranker
 	lister *lister
 
-	users []uint32 // of the batch
-	first int      // the row of the scorer's first user
-	row   int      // the row of the current user
+	histories []graph.History
+	users     []uint32 // of the batch
+	first     int      // the row of the scorer's first user
+	row       int      // the row of the current user
 }
 
 func newThread(p *pass) *thread {
@@ -27,7 +29,8 @@ func newThread(p *pass) *thread {
 // score fills the rows from from up to to of the batch of users.
 func (t *thread) score(users []uint32, from, to int) {
 	t.users, t.first = users, from
-	t.scorer.Score(users[from:to], t)
+	t.histories = t.lister.stage.Graph.Histories(t.histories[:0], users[from:to]...)
+	t.scorer.Score(t.histories, t)
 }
 
 func (t *thread) User(at int, reach []uint32) {

@@ -1,0 +1,32 @@
+package portable
+
+import (
+	"math"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/meander/meander/test/testenv"
+)
+
+func TestCloseToPackageMath(t *testing.T) {
+	testenv.Property(t, func(t *rapid.T) {
+		x, y := rapid.Float64Range(1e-12, 1e12).Draw(t, "x"), rapid.Float64Range(-8, 8).Draw(t, "y")
+		for name, pair := range map[string][2]float64{
+			"Log": {Log(x), math.Log(x)}, "Log2": {Log2(x), math.Log(x) / math.Ln2},
+			"Exp": {Exp(y), math.Exp(y)}, "Pow": {Pow(x, y), math.Pow(x, y)},
+		} {
+			if !(math.Abs(pair[0]-pair[1]) <= 1e-13*math.Abs(pair[1])) {
+				t.Fatalf("%s: got %g, want %g", name, pair[0], pair[1])
+			}
+		}
+	})
+}
+
+func TestExactAtPowersOfTwo(t *testing.T) {
+	for n := -1000; n <= 1000; n++ {
+		if x := math.Ldexp(1, n); Log2(x) != float64(n) || Exp2(float64(n)) != x {
+			t.Fatalf("inexact at 2^%d", n)
+		}
+	}
+}

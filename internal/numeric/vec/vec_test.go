@@ -1,0 +1,200 @@
+package vec
+
+import (
+	"math"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/meander/meander/internal/numeric/rng"
+	"github.com/meander/meander/test/testenv"
+)
+
+// maker makes test inputs. Two with the same seed make the same ones.
+type maker struct {
+	*rand.Rand
+	n int // a length
+}
+
+// floats are of mixed size, with many ties and zeros.
+func (m maker) floats(n int) []float32 {
+	x := make([]float32, n)
+	for i := range x {
+		if x[i] = float32(m.IntN(4)); m.IntN(2) == 0 {
+			x[i] = float32(m.NormFloat64() * 100)
+		}
+	}
+	return x
+}
+
+func (m maker) indexes(n, below int) []uint32 {
+	x := make([]uint32, n)
+	for i := range x {
+		x[i] = uint32(m.IntN(below))
+	}
+	return x
+}
+
+func (m maker) starts(rows, edges int) []uint32 {
+	return slices.Sorted(slices.Values(m.indexes(rows+1, edges+1)))
+}
+
+func (m maker) random() (r Random) {
+	r.Seed(rng.Stream(m.Uint64()))
+	return r
+}
+
+// twins checks that the form in use and the plain one give the same result.
+func twins[F any](t *testing.T, name string, inUse, plain F, run func(F, maker) any) {
+	t.Run(name, func(t *testing.T) {
+		if reflect.ValueOf(inUse).Pointer() == reflect.ValueOf(plain).Pointer() {
+			t.Skip("this processor uses the plain form")
+		}
+		testenv.Property(t, func(t *rapid.T) {
+			seed, n := rapid.Uint64().Draw(t, "seed"), rapid.IntRange(0, 70).Draw(t, "n")
+			got, want := run(inUse, maker{rand.New(rand.NewPCG(seed, 0)), n}), run(plain, maker{rand.New(rand.NewPCG(seed, 0)), n})
+			if !reflect.DeepEqual(got, want) {
+				t.Fatalf("got %v\nwant %v", got, want)
+			}
+		})
+	})
+}
+
+func TestRankingTwins(t *testing.T) {
+	twins(t, "scale", scale, scaleGo, func(f func(dst, x, by []float32), m maker) any {
+		by := m.floats(8 * m.n)
+		f(by, m.floats(len(by)), by)
+		return by
+	})
+	twins(t, "foldMax", foldMax, foldMaxGo, func(f func(dst, x []float32), m maker) any {
+		dst := make([]float32, 32*(1+m.IntN(4)))
+		f(dst, m.floats(len(dst)*(1+m.n)))
+		return dst
+	})
+	twins(t, "atLeast", atLeast, atLeastGo, func(f func([]uint32, []float32, float32, uint32) int, m maker) any {
+		dst := make([]uint32, 8*m.n)
+		return dst[:f(dst, m.floats(len(dst)), 2, m.Uint32N(9))]
+	})
+	twins(t, "outrank", outrank, outrankGo, func(f func(x, bars []float32) int, m maker) any {
+		return f(m.floats(8*m.n), append(m.floats(m.IntN(11)), lowest))
+	})
+}
+
+func TestWalkingTwins(t *testing.T) {
+	twins(t, "fill", fill, fillGo, func(f func(*Random, []uint32), m maker) any {
+		r, dst := m.random(), make([]uint32, 8*m.n)
+		f(&r, dst)
+		return []any{r, dst}
+	})
+	twins(t, "draw", draw, drawGo, func(f func(*Random, []uint32, uint32, uint32), m maker) any {
+		r, dst := m.random(), make([]uint32, 8*m.n)
+		f(&r, dst, m.Uint32(), m.Uint32()>>m.IntN(32))
+		return []any{r, dst}
+	})
+	twins(t, "gather", gather, gatherGo[uint32], func(f func(dst, table, at []uint32), m maker) any {
+		at := m.indexes(m.n, 50)
+		f(at, m.indexes(50, math.MaxUint32), at)
+		return at
+	})
+	twins(t, "gatherNarrow", gatherNarrow, gatherGo[uint16], func(f func([]uint32, []uint16, []uint32), m maker) any {
+		at := m.indexes(m.n, 4)
+		f(at, []uint16{7, math.MaxUint16, 0, 300}, at)
+		return at
+	})
+	twins(t, "step", step, stepGo, func(f func(r *Random, dst, via, edge, start []uint32), m maker) any {
+		r, dst, via := m.random(), make([]uint32, 8*m.n), m.indexes(8*m.n, 50)
+		f(&r, dst, via, m.indexes(50, 20), m.starts(20, math.MaxUint32-1))
+		return []any{r, dst, via}
+	})
+}
+
+// Only tables of several MiB are read ahead.
+func TestTwinsOnLargeTables(t *testing.T) {
+	table := maker{Rand: rand.New(rand.NewPCG(1, 0))}.indexes(4<<20, 20)
+	twins(t, "gather", gather, gatherGo[uint32], func(f func(dst, table, at []uint32), m maker) any {
+		at := m.indexes(3*m.n, len(table))
+		f(at, table, at)
+		return at
+	})
+	twins(t, "step", step, stepGo, func(f func(r *Random, dst, via, edge, start []uint32), m maker) any {
+		r, dst, via := m.random(), make([]uint32, 8*m.n), m.indexes(8*m.n, len(table))
+		f(&r, dst, via, table, m.starts(20, math.MaxUint32-1))
+		return []any{r, dst, via}
+	})
+}
+
+func TestMatrixTwins(t *testing.T) {
+	twins(t, "sumRows", sumRows, sumRowsGo, func(f func(dst, src []Lanes, start, edge []uint32), m maker) any {
+		dst := Grouped[Lanes](m.floats(LaneCount * m.n))
+		f(dst, Grouped[Lanes](m.floats(LaneCount*30)), m.starts(m.n, 200), m.indexes(200, 30))
+		return dst
+	})
+	twins(t, "margin", margin, marginGo, func(f func(p, i, j []float32) float32, m maker) any {
+		return f(m.floats(8*m.n), m.floats(8*m.n), m.floats(8*m.n))
+	})
+	twins(t, "descend", descend, descendGo, func(f func(p, i, j []float32, step, keep, keepJ float32), m maker) any {
+		p, i, j := m.floats(8*m.n), m.floats(8*m.n), m.floats(8*m.n)
+		f(p, i, j, m.Float32(), m.Float32(), m.Float32())
+		return [][]float32{p, i, j}
+	})
+	twins(t, "combine", combine, combineGo, func(f func(*Strip, []Strip, []float32), m maker) any {
+		dst := Strip{1}
+		f(&dst, Grouped[Strip](m.floats(len(dst)*m.n)), m.floats(m.n))
+		return dst
+	})
+	twins(t, "subtractProduct", subtractProduct, subtractProductGo, func(f func(c, a, b *Tile), m maker) any {
+		tiles := new([3]Tile)
+		for n := range 3 * TileSize * TileSize {
+			tiles[n%3][n/3/TileSize][n/3%TileSize] = m.NormFloat64()
+		}
+		f(&tiles[0], &tiles[1], &tiles[2])
+		return tiles[0]
+	})
+}
+
+func TestScatteringTwins(t *testing.T) {
+	twins(t, "addAt", addAt, addAtGo, func(f func([]float32, []uint32, float32), m maker) any {
+		sum := m.floats(9)
+		f(sum, m.indexes(m.n, len(sum)), m.Float32())
+		return sum
+	})
+	twins(t, "addEachAt", addEachAt, addEachAtGo, func(f func([]float32, []uint32, []float32), m maker) any {
+		sum := m.floats(9)
+		f(sum, m.indexes(m.n, len(sum)), m.floats(m.n))
+		return sum
+	})
+	twins(t, "countAt", countAt, countAtGo, func(f func(counts, at []uint32), m maker) any {
+		counts := m.indexes(9, 100)
+		f(counts, m.indexes(m.n, len(counts)))
+		return counts
+	})
+}
+
+func TestArithmeticTwins(t *testing.T) {
+	// inPlace lets do change all but the last of some values, and returns their bits.
+	inPlace := func(m maker, do func(x []float32)) any {
+		x := m.floats(m.n + 1)
+		do(x[:m.n])
+		return words(x)
+	}
+	withTwoNumbers := func(f func(dst, x []float32, a, b float32), m maker) any {
+		return inPlace(m, func(x []float32) { f(x, x, m.Float32(), m.Float32()) })
+	}
+	twins(t, "affine", affine, affineGo, withTwoNumbers)
+	twins(t, "gap", gap, gapGo, withTwoNumbers)
+	twins(t, "addScaled", addScaled, addScaledGo, func(f func(dst, x []float32, factor float32), m maker) any {
+		return inPlace(m, func(x []float32) { f(x, m.floats(m.n), m.Float32()) })
+	})
+	twins(t, "multiply", multiply, multiplyGo, func(f func(dst, x, y []float32), m maker) any {
+		return inPlace(m, func(x []float32) { f(x, x, m.floats(m.n)) })
+	})
+	twins(t, "reciprocal", reciprocal, reciprocalGo, func(f func(dst, x []float32), m maker) any {
+		return inPlace(m, func(x []float32) { f(x, x) })
+	})
+	twins(t, "jaccard", jaccard, jaccardGo, func(f func(dst, sizes, shared []float32, size float32), m maker) any {
+		return inPlace(m, func(x []float32) { f(x, x, m.floats(m.n), m.Float32()) })
+	})
+}

@@ -1,0 +1,31 @@
+// Package interaction holds a data set as it was read, before any filter.
+package interaction
+
+import "github.com/meander/meander/internal/base/array"
+
+// Log is every row of an interaction file. Neither the order of its rows nor
+// that of its ids may touch a result.
+type Log struct {
+	// Users and Items are the distinct ids, in any order.
+	Users, Items array.Strings
+	// Blocks hold the rows in pieces, so that reading never copies them to grow.
+	Blocks []Block
+	// Rated and Timed say whether the blocks have ratings and times.
+	Rated, Timed bool
+}
+
+// Block is some of a log's rows, a column a slice.
+type Block struct {
+	User, Item []uint32 // positions in Log.Users and Log.Items
+	Rating     []float32
+	Time       []int64 // microseconds since 1970, UTC
+}
+
+// Rows returns the number of rows.
+func (l *Log) Rows() int {
+	rows := 0
+	for _, block := range l.Blocks {
+		rows += len(block.User)
+	}
+	return rows
+}

@@ -1,0 +1,122 @@
+// Package model says what a recommender is to the rest of the program. Each
+// family has a package below this one, and package registry lists them.
+package model
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/meander/meander/internal/base/array"
+	"github.com/meander/meander/internal/science/graph"
+	"github.com/meander/meander/internal/science/param"
+	"github.com/meander/meander/internal/science/segment"
+)
+
+// Definition is one model of the sweep file. Only Name, Doc and Open are required.
+type Definition struct {
+	Name   string
+	Doc    string // one sentence
+	Params []param.Spec
+	Parts  []Part
+
+	// Check refuses an impossible combination of parameters.
+	Check func(Spec) error
+	// Needs says what a setting asks of the data set and the sweep.
+	Needs func(Spec) Needs
+	// Share returns a key that is equal for settings that can share a pass, of
+	// this model or another with the same Open. Without it, none do.
+	Share func(Spec) string
+	// Fits lists what must be computed once before a setting can score.
+	Fits func(Spec) []Fit
+	// Cost estimates the nanoseconds of one core that a pass spends on a user,
+	// before ranking. It only sizes shards.
+	Cost func(Spec, *graph.Graph) func(user uint32) float64
+	// Open prepares a pass, and returns a function that makes each thread's Scorer.
+	Open func(Pass) func() Scorer
+}
+
+// Part is a required key of a model whose value is another model.
+type Part struct {
+	Name string
+	Doc  string
+}
+
+// Needs lists what a setting cannot do without.
+type Needs struct {
+	Times     bool // Graph.Recent and Graph.Age
+	Strengths bool // Graph.Strength
+	Segments  bool // a segmentation other than none
+}
+
+// Spec is a model with every parameter fixed.
+type Spec struct {
+	*Definition
+	Values param.Values
+	Nested map[string]Spec // by Part.Name
+	// Segmented says whether the cell has a segmentation.
+	Segmented bool
+}
+
+// PassKey returns a key that is equal for settings that can share a pass.
+func (s Spec) PassKey() string {
+	if s.Share != nil {
+		return s.Share(s)
+	}
+	return s.Key()
+}
+
+// Key returns a text that tells this setting from every other.
+func (s Spec) Key() string {
+	words := []string{s.Name}
+	for _, p := range s.Params {
+		if value, ok := s.Values[p.Name]; ok {
+			if p.Kind == param.Path {
+				value = strconv.Quote(value)
+			}
+			words = append(words, p.Name+"="+value)
+		}
+	}
+	for _, part := range s.Parts {
+		words = append(words, part.Name+"=("+s.Nested[part.Name].Key()+")")
+	}
+	return strings.Join(words, " ")
+}
+
+// AllNeeds returns the needs of the setting and its parts.
+func (s Spec) AllNeeds() (all Needs) {
+	s.visit(func(s Spec) {
+		if s.Needs != nil {
+			needs := s.Needs(s)
+			all = Needs{all.Times || needs.Times, all.Strengths || needs.Strengths, all.Segments || needs.Segments}
+		}
+	})
+	return all
+}
+
+// UserCost returns [Definition.Cost], or one step for each item where there is none.
+func (s Spec) UserCost(g *graph.Graph) func(user uint32) float64 {
+	if s.Cost != nil {
+		return s.Cost(s, g)
+	}
+	return func(uint32) float64 { return float64(g.Items.Len()) }
+}
+
+func (s Spec) visit(do func(Spec)) {
+	do(s)
+	for _, part := range s.Parts {
+		s.Nested[part.Name].visit(do)
+	}
+}
+
+// Pass is a set of settings with one [Spec.PassKey], on one graph.
+type Pass struct {
+	Graph  *graph.Graph
+	Cells  []Cell
+	Fitted map[string]array.Set // by Fit.Key
+}
+
+// Cell is one of a pass's settings.
+type Cell struct {
+	Spec
+	Groups *segment.Assignment // nil without a segmentation
+}

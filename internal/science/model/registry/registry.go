@@ -1,0 +1,83 @@
+// Package registry lists the models.
+package registry
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/meander/meander/internal/science/model"
+	"github.com/meander/meander/internal/science/model/baseline"
+	"github.com/meander/meander/internal/science/model/bpr"
+	"github.com/meander/meander/internal/science/model/ease"
+	"github.com/meander/meander/internal/science/model/external"
+	"github.com/meander/meander/internal/science/model/neighbor"
+	"github.com/meander/meander/internal/science/model/routed"
+	"github.com/meander/meander/internal/science/model/walk"
+	"github.com/meander/meander/internal/science/param"
+)
+
+// Models is every model, in the order of the reference pages and of the
+// parameter columns of a report.
+var Models = []*model.Definition{
+	walk.TRW,
+	walk.NRRW,
+	walk.TfidfRW,
+	walk.ANP3,
+	walk.P3,
+	neighbor.ItemKNN,
+	neighbor.UserKNN,
+	bpr.MF,
+	neighbor.RP3Beta,
+	ease.EASE,
+	baseline.Popular,
+	baseline.Random,
+	baseline.Paths,
+	external.Model,
+	routed.Routed,
+	walk.Adaptive,
+}
+
+// Params returns the models' parameters, each name once.
+func Params() []param.Spec {
+	var all []param.Spec
+	for _, def := range Models {
+		for _, p := range def.Params {
+			if !slices.ContainsFunc(all, func(q param.Spec) bool { return q.Name == p.Name }) {
+				all = append(all, p)
+			}
+		}
+	}
+	return all
+}
+
+// Lookup returns the model of that name, or nil.
+func Lookup(name string) *model.Definition {
+	for _, def := range Models {
+		if def.Name == name {
+			return def
+		}
+	}
+	return nil
+}
+
+// Resolve joins a checked setting to its definition. segmented says whether its
+// cell has a segmentation.
+func Resolve(setting param.Setting, segmented bool) (model.Spec, error) {
+	spec := model.Spec{
+		Definition: Lookup(setting.Name),
+		Values:     setting.Values,
+		Nested:     map[string]model.Spec{},
+		Segmented:  segmented,
+	}
+	if spec.Definition == nil {
+		return spec, fmt.Errorf("this version has no model %q", setting.Name)
+	}
+	for name, part := range setting.Parts {
+		nested, err := Resolve(part, segmented)
+		if err != nil {
+			return spec, err
+		}
+		spec.Nested[name] = nested
+	}
+	return spec, nil
+}

@@ -1,0 +1,146 @@
+// Package walk holds the three-step walk models of Brenner 2015, chapter 4.
+//
+// A walk goes from user u to item a to user v to item i, and
+//
+//	score(u, i) = (sum of the weights of the walks that end at i) / walks / pop(i)^beta
+//
+// One engine draws the walks and the other computes their expectation. The
+// models differ only in their weights, so one set of walks serves them all.
+package walk
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/meander/meander/internal/science/graph"
+	"github.com/meander/meander/internal/science/model"
+	"github.com/meander/meander/internal/science/param"
+)
+
+const (
+	engineWalk  = "walk"
+	engineExact = "exact"
+
+	// maxWalks keeps a count exact in a float32.
+	maxWalks = 10_000_000
+	// maxBeta keeps pop^−beta far from a float32's least value.
+	maxBeta = 4
+)
+
+// The walk models.
+var (
+	TRW  = define("trw", "Plain random walks: every walk weighs 1.", engineWalk, "0", variants{similar: plain})
+	P3   = define("p3", "trw, computed exactly.", engineExact, "0", variants{similar: plain})
+	ANP3 = define("anp3", "trw with a penalty on popularity.", engineWalk, "0.7", variants{similar: plain})
+	NRRW = define("nrrw", "Walks weighted by the Jaccard similarity of the user and the one passed through.",
+		engineWalk, "0", variants{nearby, remote})
+	TfidfRW = define("tfidfrw", "Walks weighted by the tf-idf of their first item to both users.",
+		engineWalk, "0", variants{tfidf, inverseTfidf})
+)
+
+// variants are a model's weightings. diverse is nil where it has only one.
+type variants struct{ similar, diverse *weighting }
+
+// variantsOf has every walk model's.
+var variantsOf = map[*model.Definition]variants{}
+
+func define(name, doc, engine, beta string, v variants) *model.Definition {
+	sampled := func(v param.Values) bool { return v["engine"] == engineWalk }
+	def := &model.Definition{
+		Name: name, Doc: doc,
+		Params: []param.Spec{
+			{Name: "engine", Kind: param.Choice, Default: engine, Choices: []string{engineWalk, engineExact},
+				Doc: "Draw the walks, or compute their expectation."},
+			{Name: "walks", Kind: param.Int, Default: "15000", Min: 1, Max: maxWalks, Applies: sampled,
+				Doc: "Walks for each user."},
+			{Name: "beta", Kind: param.Float, Default: beta, Max: maxBeta,
+				Doc: "Scores are divided by popularity to this power."},
+			{Name: "recency", Kind: param.Float, Default: "0", Max: 1e6,
+				Doc: "The first step's chance halves for every this many newer items; 0 is uniform."},
+			{Name: "seed", Kind: param.Seed, Applies: sampled, Doc: "Seeds the walks."},
+		},
+		Needs: func(s model.Spec) model.Needs { return model.Needs{Times: s.Values.Float("recency") > 0} },
+		Share: func(s model.Spec) string {
+			return fmt.Sprint("walk ", v.usesHubs(s), []string{s.Values["engine"], s.Values["walks"], s.Values["recency"], s.Values["seed"]})
+		},
+		Fits: func(s model.Spec) []model.Fit {
+			switch v := v.of(s); {
+			case v.usesHubs(s):
+				return []model.Fit{hubsFit}
+			case v.similar == remote || v.diverse == remote:
+				return []model.Fit{meanJaccardFit}
+			}
+			return nil
+		},
+		Cost: cost,
+		Open: open,
+	}
+	if v.diverse != nil {
+		def.Params = append(def.Params, param.Spec{
+			Name: "variant", Kind: param.Choice, Default: "auto", Choices: []string{"auto", "similar", "diverse"},
+			Doc: "The weight or its inverse; auto is diverse for the seeking group and similar for the rest.",
+		})
+	}
+	variantsOf[def] = v
+	return def
+}
+
+// of returns the weightings that a setting gives to other and to seeking users.
+func (v variants) of(s model.Spec) variants {
+	switch variant := s.Values["variant"]; {
+	case variant == "diverse":
+		return variants{v.diverse, v.diverse}
+	case variant == "auto" && s.Segmented:
+		return v
+	}
+	return variants{v.similar, v.similar}
+}
+
+func (v variants) usesHubs(s model.Spec) bool {
+	return v.similar == plain && s.Values["engine"] == engineExact
+}
+
+// Adaptive is the thesis's future work: a beta for each user.
+var Adaptive = &model.Definition{
+	Name:  "adaptive",
+	Doc:   "A walk model whose beta rises with each user's percentile of tendency to seek diversity.",
+	Parts: []model.Part{{Name: "base", Doc: "The walk model, whose own beta is replaced."}},
+	Params: []param.Spec{
+		{Name: "beta_min", Kind: param.Float, Default: "0", Max: maxBeta, Doc: "Beta for the lowest tendency, and for unclassified users."},
+		{Name: "beta_max", Kind: param.Float, Default: "0.7", Max: maxBeta, Doc: "Beta for the highest tendency."},
+	},
+	Check: checkAdaptive,
+	Needs: func(model.Spec) model.Needs { return model.Needs{Segments: true} },
+	Share: func(s model.Spec) string { return s.Nested["base"].PassKey() },
+	Cost:  func(s model.Spec, g *graph.Graph) func(uint32) float64 { return cost(s.Nested["base"], g) },
+	Open:  open,
+}
+
+func checkAdaptive(s model.Spec) error {
+	base := s.Nested["base"]
+	if _, ok := variantsOf[base.Definition]; !ok {
+		return fmt.Errorf("base must be a walk model, such as trw or nrrw, and %s is not", base.Name)
+	}
+	beta := base.Params[slices.IndexFunc(base.Params, func(p param.Spec) bool { return p.Name == "beta" })]
+	if base.Values["beta"] != beta.Default {
+		return errors.New("adaptive replaces the beta of its base: set beta_min and beta_max instead")
+	}
+	if s.Values.Float("beta_min") > s.Values.Float("beta_max") {
+		return errors.New("beta_min is above beta_max")
+	}
+	return nil
+}
+
+func cost(s model.Spec, g *graph.Graph) func(user uint32) float64 {
+	if s.Values["engine"] == engineExact {
+		var h hubs
+		if variantsOf[s.Definition].usesHubs(s) {
+			h, _ = payingHubs(g)
+		}
+		return newExactWork(g, h).least
+	}
+	// A walk takes about 3 ns while the graph fits a core's cache, and 15 ns from memory.
+	perWalk := min(3+float64(len(g.Users.Edge))/1e6, 15)
+	return func(uint32) float64 { return perWalk * s.Values.Float("walks") }
+}

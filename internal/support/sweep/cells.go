@@ -1,0 +1,114 @@
+package sweep
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"slices"
+
+	"github.com/meander/meander/internal/science/distance"
+	"github.com/meander/meander/internal/science/model/registry"
+	"github.com/meander/meander/internal/science/param"
+	"github.com/meander/meander/internal/science/segment"
+	"github.com/meander/meander/internal/science/split"
+)
+
+// Cells expands the grid: by data set, fold, segmentation, model and diversifier.
+// A model that needs a segmentation has no cell without one.
+func (s *Sweep) Cells() (cells []Cell) {
+	for _, set := range s.Datasets {
+		for fold := range set.Split.Folds() {
+			for _, setting := range s.segmentations(set) {
+				cell := Cell{Dataset: set.Name, Fold: fold, Segment: setting}
+				if setting.Name != param.None {
+					cell.Segmentation = Digest(segmentations().identity(setting))[:8]
+				}
+				cells = s.appendCells(cells, set, cell)
+			}
+		}
+	}
+	return cells
+}
+
+// segmentations returns the distinct ones, with the defaults that set decides.
+func (s *Sweep) segmentations(set Dataset) []param.Setting {
+	resolved := make([]param.Setting, len(s.Segments))
+	for n, setting := range s.Segments {
+		resolved[n] = segment.Resolve(setting, set.Genome != "")
+	}
+	return distinct(resolved, param.Setting.Key)
+}
+
+// appendCells appends cell with each model and diversifier.
+func (s *Sweep) appendCells(cells []Cell, set Dataset, cell Cell) []Cell {
+	protocol := set.Protocol
+	protocol.Split = withoutFiles(protocol.Split)
+	protocol.Split.Repeats = 0 // more folds leave the first ones as they are
+	context := Digest([]any{
+		set.Name, protocol, cell.Fold, s.Seed, s.Evaluate.Candidates,
+		cmp.Or(s.Evaluate.Distance, distance.Default), segmentations().identity(cell.Segment),
+	})
+	scores, lists := models(), diversifiers()
+	for _, cell.Model = range s.Models {
+		if spec, err := registry.Resolve(cell.Model, false); err == nil && cell.Segmentation == "" && spec.AllNeeds().Segments {
+			continue
+		}
+		model := scores.identity(cell.Model)
+		for _, cell.Diversify = range s.Diversify {
+			cell.ID = Digest([]any{context, model, lists.identity(cell.Diversify)})[:12]
+			cells = append(cells, cell)
+		}
+	}
+	return cells
+}
+
+// withoutFiles hides where a rule's given hold-outs are.
+func withoutFiles(rule split.Rule) split.Rule {
+	files := rule.Files()
+	if files[split.Test] != "" {
+		rule.Test = "a file"
+	}
+	if files[split.Validation] != "" {
+		rule.Validation = "a file"
+	}
+	return rule
+}
+
+// portable returns the sweep without the places of its data sets, which can move
+// and leave it the same sweep.
+func (s *Sweep) portable() *Sweep {
+	p := *s
+	p.Base, p.Datasets = "", slices.Clone(s.Datasets)
+	for n := range p.Datasets {
+		set := &p.Datasets[n]
+		set.Split = withoutFiles(set.Split)
+		for _, path := range []*string{&set.Path, &set.Genome, &set.Series} {
+			if *path != "" {
+				*path = "a file"
+			}
+		}
+	}
+	return &p
+}
+
+// Digest returns a digest of every setting but where the data sets are.
+func (s *Sweep) Digest() string {
+	p := s.portable()
+	p.eachSetting((*family).identity)
+	return Digest(p)
+}
+
+// Digest returns the SHA-256 of a value's JSON, in hexadecimal.
+func Digest(value any) string {
+	sum := sha256.Sum256(mustJSON(value))
+	return hex.EncodeToString(sum[:])
+}
+
+func mustJSON(value any) []byte {
+	text, err := json.Marshal(value)
+	if err != nil {
+		panic(err) // settings hold only text and finite numbers
+	}
+	return text
+}

@@ -1,0 +1,66 @@
+package sweep
+
+import (
+	"slices"
+
+	"github.com/meander/meander/internal/science/diversify"
+	"github.com/meander/meander/internal/science/model"
+	"github.com/meander/meander/internal/science/model/registry"
+	"github.com/meander/meander/internal/science/param"
+	"github.com/meander/meander/internal/science/segment"
+)
+
+// check refuses what is wrong only in combination.
+func (d *decoder) check(s *Sweep, top map[string]*value) {
+	folds := 0
+	for _, set := range s.Datasets {
+		folds += set.Split.Folds()
+	}
+	// Each factor is at most about MaxCells, so a float holds their product.
+	if cells := float64(folds) * float64(len(s.Segments)) * float64(len(s.Models)) * float64(len(s.Diversify)); cells > MaxCells {
+		d.fail(top["models"].node, "%d data sets and folds, %d segmentations, %d models and %d diversifiers make %.0f cells, and the limit is %d",
+			folds, len(s.Segments), len(s.Models), len(s.Diversify), cells, MaxCells)
+		return
+	}
+	for _, p := range top["segments"].settings {
+		if err := segment.Check(p.Setting); err != nil {
+			d.fail(p.node, "%s: %w", p.Name, err)
+		}
+	}
+	segmented := slices.ContainsFunc(s.Segments, func(s param.Setting) bool { return s.Name != param.None })
+	for _, p := range top["models"].settings {
+		d.checkModel(p, segmented)
+	}
+	for _, p := range top["diversify"].settings {
+		for _, k := range s.Evaluate.K {
+			if err := diversify.Check(p.Setting, k); err != nil {
+				d.fail(p.node, "%w", err)
+			}
+		}
+	}
+}
+
+func (d *decoder) checkModel(p placed, segmented bool) {
+	spec, err := registry.Resolve(p.Setting, segmented)
+	if err == nil {
+		err = checkSpec(spec)
+	}
+	switch {
+	case err != nil:
+		d.fail(p.node, "%s: %w", p.Name, err)
+	case !segmented && spec.AllNeeds().Segments:
+		d.fail(p.node, "%s needs to know who seeks diversity; add segments, such as segments: [{method: iwbuckets}]", p.Name)
+	}
+}
+
+func checkSpec(spec model.Spec) error {
+	for _, part := range spec.Parts {
+		if err := checkSpec(spec.Nested[part.Name]); err != nil {
+			return err
+		}
+	}
+	if spec.Check == nil {
+		return nil
+	}
+	return spec.Check(spec)
+}

@@ -1,0 +1,128 @@
+package sweep
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"github.com/meander/meander/internal/base/spelling"
+	"github.com/meander/meander/internal/science/interaction"
+	"github.com/meander/meander/internal/science/split"
+)
+
+const defaultTest = "0.3"
+
+func (d *decoder) datasets(list *value) (all []Dataset) {
+	lines := map[string]int{}
+	for _, v := range list.items {
+		set := d.dataset(v.fields)
+		set.Origin = fmt.Sprintf("%s:%d", d.file, v.node.Line)
+		if line, twice := lines[set.Name]; twice {
+			d.fail(v.node, "the data set on line %d is also called %q; give each a name of its own", line, set.Name)
+		}
+		lines[set.Name] = v.node.Line
+		all = append(all, set)
+	}
+	return all
+}
+
+func (d *decoder) dataset(f map[string]*value) Dataset {
+	filter, window := f["filter"].fields, f["window"].fields
+	set := Dataset{
+		Name: cmp.Or(f["name"].text, stem(f["path"].text)),
+		Path: f["path"].text, Genome: f["genome"].text, Series: f["series"].text,
+		Dialect: interaction.Dialect{
+			Columns:   givenFields(f["columns"], func(v *value) string { return v.text }),
+			Delimiter: f["delimiter"].text, Encoding: f["encoding"].text, TimeFormat: f["time_format"].text,
+			SkipBadRows: f["skip_bad_rows"].text == "true",
+		},
+		Protocol: split.Protocol{
+			Filter: split.Filter{Category: filter["category"].text, MinUser: filter["min_user"].int(), MinItem: filter["min_item"].int()},
+			Window: split.Window{Skip: window["skip"].int(), Take: window["take"].int()},
+			Split:  d.rule(f["split"].fields, f["time_format"].text),
+		},
+	}
+	if least := filter["min_rating"]; least.given {
+		set.Filter.MinRating = new(least.float())
+	}
+	if name, err := set.Check(); err != nil {
+		d.fail(f[name].node, "%s: %w", name, err)
+	}
+	return set
+}
+
+// rule reads a data set's split.
+func (d *decoder) rule(f map[string]*value, timeFormat string) split.Rule {
+	r := split.Rule{By: f["by"].text}
+	if repeats := f["repeats"].int(); repeats > 1 {
+		r.Repeats = repeats
+	}
+	refuse := func(name string, wrong bool, remedy string) {
+		if wrong {
+			d.fail(f[name].node, "split.%s does not go with by: %s; %s", name, cmp.Or(r.By, "time or random, the default"), remedy)
+		}
+	}
+	test, at, validation := f["test"], f["at"], f["validation"]
+	refuse("repeats", r.Repeats > 1 && r.By != "" && r.By != split.ByRandom, "only by: random has several folds")
+	refuse("at", at.given && r.By != split.ByDate, "say by: date")
+	refuse("test", test.given && (r.By == split.ByDate || r.By == split.ByNone), "leave it out")
+	refuse("validation", validation.given && r.By == split.ByNone, "leave it out")
+
+	switch r.By {
+	case split.ByNone:
+	case split.ByDate:
+		r.At, r.Validation = d.dates(at, validation, timeFormat)
+	case split.ByGiven:
+		if r.Test, r.Validation = test.text, validation.text; !test.given || split.IsNumber(test.text) {
+			d.fail(test.node, "by: given needs test, the file of held-out interactions")
+		}
+		if split.IsNumber(r.Validation) {
+			r.Validation = d.size("validation", validation)
+		}
+	default:
+		r.Test, r.Validation = cmp.Or(d.size("test", test), defaultTest), d.size("validation", validation)
+	}
+	return r
+}
+
+func (d *decoder) size(name string, v *value) string {
+	if !v.given {
+		return ""
+	}
+	size, err := split.ParseSize(v.text)
+	if err != nil {
+		d.fail(v.node, "split.%s: %w; for a file, say by: given", name, err)
+		return ""
+	}
+	return size.String()
+}
+
+// dates reads the moments of a split by date. A validation below 1 is a share.
+func (d *decoder) dates(at, validation *value, timeFormat string) (test, earlier string) {
+	if !at.given {
+		d.fail(at.node, "by: date needs at, the first moment that is held out")
+	}
+	last := d.moment("at", at, timeFormat)
+	if !validation.given || split.IsNumber(validation.text) && validation.float() < 1 {
+		return last.Format(time.RFC3339Nano), d.size("validation", validation)
+	}
+	first := d.moment("validation", validation, timeFormat)
+	if !first.Before(last) {
+		d.fail(validation.node, "split.validation must be earlier than split.at")
+	}
+	return last.Format(time.RFC3339Nano), first.Format(time.RFC3339Nano)
+}
+
+// moment reads a time as those of the data set are read, or else by its spelling.
+func (d *decoder) moment(name string, v *value, timeFormat string) time.Time {
+	stated, _ := spelling.NewTimeFormat(timeFormat) // Dialect.Check refuses a wrong one
+	for _, format := range []spelling.TimeFormat{stated, {}} {
+		micros, form, err := format.Text([]byte(v.text), false)
+		t := time.UnixMicro(micros).UTC()
+		if err == nil && form != spelling.EitherOrder && form != spelling.CompactDate && t.Year() > 0 && t.Year() <= 9999 {
+			return t
+		}
+	}
+	d.fail(v.node, "split.%s is %s; write it as 2024-01-31, 2024-01-31T18:00:00Z or Unix seconds", name, describe(v.node))
+	return time.Time{}
+}

@@ -1,0 +1,141 @@
+package sweep
+
+import (
+	"slices"
+
+	"github.com/meander/meander/internal/science/distance"
+	"github.com/meander/meander/internal/science/metric"
+	"github.com/meander/meander/internal/science/param"
+	"github.com/meander/meander/internal/science/split"
+)
+
+// key describes one key of the sweep file. The decoder, the JSON Schema and the
+// reference page all follow from the tree that [fileKeys] returns.
+type key struct {
+	param.Spec // its name and meaning and, for a single value, its type
+
+	keys   []key   // makes it a mapping
+	short  string  // the one of keys that a bare value stands for
+	list   bool    // makes it a list of such mappings
+	axis   bool    // lets it be a list or range of values
+	family *family // makes it a list of grids
+}
+
+const maxCount = 1e9
+
+func section(name, doc string, keys ...key) key {
+	return key{Spec: param.Spec{Name: name, Doc: doc, Optional: true}, keys: keys}
+}
+
+func optional(name string, kind param.Kind, doc string) key {
+	return key{Spec: param.Spec{Name: name, Kind: kind, Doc: doc, Optional: true, Min: -maxCount, Max: maxCount}}
+}
+
+func count(name string, least, most float64, doc string) key {
+	return key{Spec: param.Spec{Name: name, Kind: param.Int, Doc: doc, Optional: true, Min: least, Max: most}}
+}
+
+func choice(name, fallback, doc string, choices ...string) key {
+	return key{Spec: param.Spec{Name: name, Kind: param.Choice, Doc: doc, Default: fallback, Optional: true, Choices: choices}}
+}
+
+func (k key) or(fallback string) key {
+	k.Default = fallback
+	return k
+}
+
+// homeOf returns the mapping below k that has a key of that name, or "".
+func (k key) homeOf(name string) string {
+	for _, field := range k.keys {
+		if slices.ContainsFunc(field.keys, func(inner key) bool { return inner.Name == name }) {
+			return field.Name
+		}
+		if home := field.homeOf(name); home != "" {
+			return field.Name + "." + home
+		}
+	}
+	return ""
+}
+
+func fileKeys() key {
+	datasets := section("datasets", "The data sets, each with the protocol that turns it into graphs.", datasetKeys()...)
+	datasets.list, datasets.short, datasets.Optional = true, "path", false
+	return section("the sweep", "A meander sweep.",
+		optional("name", param.Text, "Starts the name of each run; by default the file's name."),
+		optional("seed", param.Seed, "Seeds random splits, and every model that has no seed of its own.").or("1"),
+		optional("base", param.Path, "The folder or URL that relative paths start from; by default the file's folder."),
+		datasets,
+		key{Spec: param.Spec{Name: "models", Doc: "The models to evaluate."}, family: models()},
+		key{Spec: param.Spec{Name: "segments", Doc: "The ways to find users who seek diversity.", Optional: true}, family: segmentations()},
+		key{Spec: param.Spec{Name: "diversify", Doc: "The ways to diversify each list.", Optional: true}, family: diversifiers()},
+		section("evaluate", "How lists are measured.", evaluateKeys()...),
+		section("output", "What a run keeps.",
+			optional("lists", param.Bool, "Keep each user's list; false keeps their metrics and the item counts only.").or("true")),
+	)
+}
+
+func datasetKeys() []key {
+	column := func(name, what string) key {
+		return optional(name, param.Text, "The column of "+what+": a header name, or a position from 1.")
+	}
+	return []key{
+		optional("name", param.Text, "Names the data set in reports; by default the last part of its path."),
+		{Spec: param.Spec{Name: "path", Kind: param.Path, Doc: "The interactions: a file, folder, archive or s3:// URL."}},
+		optional("genome", param.Path, "A tag genome for the items."),
+		optional("series", param.Path, "A file of item and series, for sequel_diversity."),
+		section("columns", "Which column is which, where the file does not make it plain.",
+			column("user", "user ids"), column("item", "item ids"),
+			column("rating", "ratings, or none"), column("time", "timestamps, or none")),
+		optional("delimiter", param.Text, "What separates the columns of a text file."),
+		optional("encoding", param.Text, "The character encoding of a text file."),
+		optional("time_format", param.Text, "How timestamps are written."),
+		optional("skip_bad_rows", param.Bool, "Skip and count rows that cannot be read, and do not stop.").or("false"),
+		section("filter", "Which interactions count.",
+			optional("category", param.Text, "Keep items with this genre or category, in any letter case."),
+			optional("min_rating", param.Float, "Keep ratings at or above this."),
+			count("min_user", 0, maxCount, "Drop users with fewer interactions, repeatedly."),
+			count("min_item", 0, maxCount, "Drop items with fewer interactions, repeatedly.")),
+		section("window", "A stretch of each user's interactions; users who lack it are dropped.",
+			count("skip", 0, maxCount, "Leave out this many of the earliest."),
+			count("take", 1, maxCount, "Keep this many after those; by default all.")),
+		splitKey(),
+	}
+}
+
+func splitKey() key {
+	k := section("split", "Which interactions are held out.",
+		choice("by", "", "How; by default time where there are timestamps, else random.",
+			split.ByTime, split.ByRandom, split.ByDate, split.ByGiven, split.ByNone),
+		optional("test", param.Text, "The share (below 1) or number of each user's interactions to hold out, 0.3 by default; under given, a file."),
+		optional("at", param.Text, "Under date, the first moment that is held out: an ISO 8601 date or time, or Unix seconds."),
+		optional("validation", param.Text, "A second hold-out from the training part: a share or number, or under date a moment, or under given a file."),
+		count("repeats", 1, maxRepeats, "Under random, the number of folds.").or("1"))
+	k.short = "by"
+	return k
+}
+
+func evaluateKeys() []key {
+	k := count("k", 1, MaxK, "The lengths of the lists.").or("20")
+	k.axis = true
+	var names []string
+	var bounds []key
+	for _, m := range metric.PerUser {
+		names, bounds = append(names, m.Name), append(bounds, optional(m.Name, param.Float, m.Doc))
+	}
+	for _, m := range metric.PerGroup {
+		names, bounds = append(names, m.Name), append(bounds, optional(m.Name, param.Float, m.Doc))
+	}
+	best := section("select", "Which cell is the best.",
+		choice("metric", "ndcg", "The metric that decides.", names...),
+		count("k", 1, MaxK, "The list length at which cells are compared; by default the largest."),
+		section("at_least", "The least that other metrics must reach, by their names.", bounds...),
+		section("at_most", "The most that other metrics may reach, by their names.", bounds...))
+	best.short = "metric"
+	return []key{
+		k,
+		choice("candidates", split.TrainItems, "Which items can be recommended.", split.TrainItems, split.OverlapItems, split.AllItems),
+		choice("distance", "", "The distance between items, for diversifiers and ild; by default "+distance.Default+" where the sweep diversifies.",
+			distance.Names()...),
+		best,
+	}
+}

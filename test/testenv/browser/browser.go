@@ -1,0 +1,56 @@
+// Package browser drives headless Chromium in tests. It is apart from package
+// testenv so that other tests need not link its library.
+package browser
+
+import (
+	"context"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp"
+
+	"github.com/meander/meander/test/testenv"
+)
+
+// Tab is a tab that reaches files and 127.0.0.1, and no other host.
+type Tab struct {
+	*testing.T
+	Ctx context.Context
+}
+
+// New starts a browser that lasts until the test ends.
+func New(t *testing.T) Tab {
+	options := append(chromedp.DefaultExecAllocatorOptions[:],
+		chromedp.ExecPath(testenv.Tool(t, "chromium")), chromedp.DisableGPU, chromedp.StartTimeout(time.Minute),
+		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true),
+		chromedp.Flag("no-proxy-server", true), chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(t.Context()), 3*time.Minute)
+	t.Cleanup(cancel)
+	ctx, cancel = chromedp.NewExecAllocator(ctx, options...)
+	t.Cleanup(cancel)
+	ctx, cancel = chromedp.NewContext(ctx)
+	t.Cleanup(cancel)
+	return Tab{t, ctx}
+}
+
+// Do takes the steps, and fails the test if one does.
+func (tab Tab) Do(steps ...chromedp.Action[chromedp.Void]) {
+	tab.Helper()
+	if err := chromedp.Do(tab.Ctx, steps...); err != nil {
+		tab.Fatal(err)
+	}
+}
+
+// Holds waits until a JavaScript expression is true of the page. In it, $ and $$
+// find one element and all, and args has the arguments.
+func (tab Tab) Holds(expression string, args ...any) {
+	tab.Helper()
+	function := `(...args) => {
+		const $ = (s) => document.querySelector(s), $$ = (s) => [...document.querySelectorAll(s)];
+		return Boolean(` + expression + `);
+	}`
+	if _, err := chromedp.Run(tab.Ctx, chromedp.PollFunction[bool](function, chromedp.WithPollingArgs(args...))); err != nil {
+		text, _ := chromedp.Run(tab.Ctx, chromedp.Evaluate[string]("location.search + document.body.innerText"))
+		tab.Fatalf("%s with %q: %v\n%s", expression, args, err, text)
+	}
+}
