@@ -119,7 +119,7 @@ func TestItEndsWhenEveryoneHasEverything(t *testing.T) {
 
 func TestDivergenceIsAnError(t *testing.T) {
 	cell := modeltest.Cell(MF, nil, "rate=1", "reg=0", "epochs=300")
-	if _, err := fit(t.Context(), cell.Values, model.Fit{}.Whole(model.Fit{}.Whole(modeltest.Random(1, 200, 30, 20), 1))); !errors.Is(err, fault.ErrInput) {
+	if _, err := fit(t.Context(), cell.Values, model.Fit{}.Whole(modeltest.Random(1, 200, 30, 20), 1)); !errors.Is(err, fault.ErrInput) {
 		t.Errorf("got %v", err)
 	}
 }
