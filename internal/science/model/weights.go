@@ -11,11 +11,11 @@ import (
 // unless its model says so.
 var (
 	Recency = param.Spec{
-		Name: "recency", Kind: param.Float, Default: "0", Max: 1e6,
+		Name: "recency", Kind: param.Float, Default: "0", Max: 1e6, Search: param.LogBetween(1, 100).OrZero(),
 		Doc: "An item's weight halves for every this many items that the user touched later; 0 means no decay.",
 	}
 	Strength = param.Spec{
-		Name: "strength", Kind: param.Float, Default: "0", Max: 4,
+		Name: "strength", Kind: param.Float, Default: "0", Max: 4, Search: param.Between(0.1, 1).OrZero(),
 		Doc: "An item counts as the summed weight of the user's events on it, raised to this power.",
 	}
 )

@@ -34,6 +34,8 @@ type Spec struct {
 	// Min and Max bound an Int or a Float, both included.
 	Min, Max float64
 	Choices  []string
+	// Search is the values that a search tries. With nil it keeps the Default.
+	Search *Range
 	// Applies reports whether the parameter has any effect, given those listed
 	// before it. One without effect is left out of Values. Nil means always.
 	Applies func(Values) bool
