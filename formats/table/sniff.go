@@ -57,6 +57,11 @@ func (t *Table) sniffDelimited(c *chunker, head []byte) (int, error) {
 		if !bytes.Contains(head, []byte(delimiter)) {
 			continue
 		}
+		if d := (delimited{delimiter: delimiter}); isAdjacency(d.records(head)) {
+			t.Format, t.Names, t.Width = t.Format+"adjacency lists", []string{"user", "item"}, 2
+			c.grammar = &adjacency{d}
+			return 0, nil
+		}
 		if r := t.read(head, delimiter); r.least > 1 && (best == nil || r.beats(best)) {
 			best = r
 		}

@@ -1,0 +1,61 @@
+package table
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// adjacency is the layout of the LightGCN benchmarks: a line has a user and then
+// all of their items. It is read as a table with a row for each of those items.
+type adjacency struct{ delimited }
+
+// isAdjacency reports whether lines hold nothing but ids, each begins with an id
+// of its own, and their lengths vary too much for a table with some bad rows.
+func isAdjacency(lines []record) bool {
+	widths, firsts, commonest := map[int]int{}, map[string]bool{}, 0
+	for _, line := range lines {
+		fields := trimEmpty(line.fields)
+		if len(fields) == 0 || firsts[fields[0]] || slices.ContainsFunc(fields, func(f string) bool { return !isID(f) }) {
+			return false
+		}
+		firsts[fields[0]] = true
+		widths[len(fields)]++
+		commonest = max(commonest, widths[len(fields)])
+	}
+	return len(widths) >= 3 && 3*commonest <= 2*len(lines)
+}
+
+// isID reports whether text is a whole number, or a code such as B00X_17.
+func isID(text string) bool {
+	return hasDigit(text) && !strings.ContainsFunc(text, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
+func (a *adjacency) newSplitter(b *Batch, columns []int) splitter {
+	var fields []field
+	item := 1 // the next field of a line that did not fit the last batch
+	return func(at, end int) int {
+		for at < end {
+			var next int
+			fields, next = a.row(fields[:0], b.Data[:end], at)
+			for ; item < len(fields); item++ {
+				if b.Len == BatchRows {
+					return at
+				}
+				if fields[item].From == fields[item].To {
+					continue
+				}
+				for i, column := range columns {
+					b.Columns[i].Spans[b.Len] = fields[column*item].Span
+				}
+				b.starts[b.Len] = uint32(at)
+				if item == MaxFields {
+					b.Reject(b.Len, "the line has more than the limit of %d fields", MaxFields)
+				}
+				b.Len++
+			}
+			at, item = next, 1
+		}
+		return at
+	}
+}
