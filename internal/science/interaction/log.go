@@ -8,17 +8,21 @@ import "github.com/meander/meander/internal/base/array"
 type Log struct {
 	// Users and Items are the distinct ids, in any order.
 	Users, Items array.Strings
+	// Events is the distinct event types, in any order. It is empty without a column of them.
+	Events array.Strings
 	// Blocks hold the rows in pieces, so that reading never copies them to grow.
 	Blocks []Block
-	// Rated and Timed say whether the blocks have ratings and times.
-	Rated, Timed bool
+	// Rated, Timed and Weighted say whether the blocks have ratings, times and weights.
+	Rated, Timed, Weighted bool
 }
 
 // Block is some of a log's rows, a column a slice.
 type Block struct {
 	User, Item []uint32 // positions in Log.Users and Log.Items
 	Rating     []float32
-	Time       []int64 // microseconds since 1970, UTC
+	Time       []int64   // microseconds since 1970, UTC
+	Event      []uint32  // positions in Log.Events
+	Weight     []float32 // above 0
 }
 
 // Rows returns the number of rows.
