@@ -60,7 +60,7 @@ func (p *Plan) load(ctx context.Context, index int) (*source, error) {
 	if src.data, err = split.Prepare(ctx, read, src.Protocol, p.options.Threads); err != nil {
 		return nil, err
 	}
-	src.Split = src.Split.Resolve(main.Log.Timed)
+	src.Split = src.data.Rule
 	src.catalog = main.Catalog.Align(src.data.History.ItemIDs)
 	planned := &m.Datasets[index]
 	planned.Steps, planned.Source = src.data.Steps, planned.Digest

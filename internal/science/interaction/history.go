@@ -9,7 +9,7 @@ import (
 // users and items are numbered in id order.
 type History struct {
 	UserIDs, ItemIDs array.Strings
-	// Rows has each user's items by time, then by item.
+	// Rows has each user's items by time and tie key or, without times, by item.
 	Rows sparse.CSR
 	// Rating has the rating of each of Rows.Edge. It is empty unless a distance
 	// needs ratings.

@@ -35,6 +35,7 @@ type Built struct {
 	Graph   *graph.Graph
 	Holdout *graph.Holdout
 	Dropped int // users who are left out because all that they have is held out
+	Tied    int // users whose cut by time falls between two equal times
 }
 
 // Build makes the graph and hold-out that r describes.
@@ -84,14 +85,14 @@ func (f *Fold) Build(ctx context.Context, r Request, threads int) (*Built, error
 	}
 	h.Users = evaluated(g, h, r.Everyone)
 	array.Recycle(len(g.Users.Edge))
-	return &Built{g, h, c.dropped}, nil
+	return &Built{g, h, c.dropped, c.tied}, nil
 }
 
 // census is who and what a request's graph has.
 type census struct {
 	users                 []uint32 // those with a training edge
 	trainStart, heldStart []uint32
-	dropped               int
+	dropped, tied         int
 	// uses has, for each of the history's items, a bit for each way in which it occurs.
 	uses []uint8
 }
@@ -138,6 +139,9 @@ func (c *census) add(f *Fold, user uint32, held Part) {
 		c.trainStart = append(c.trainStart, c.trainStart[len(c.users)]+train)
 		c.heldStart = append(c.heldStart, c.heldStart[len(c.users)]+out)
 		c.users = append(c.users, user)
+		if f.cutInTie(user, held) {
+			c.tied++
+		}
 	} else if out > 0 {
 		c.dropped++
 	}

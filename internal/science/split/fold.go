@@ -2,6 +2,7 @@ package split
 
 import (
 	"context"
+	"slices"
 
 	"github.com/meander/meander/internal/base/parallel"
 	"github.com/meander/meander/internal/numeric/rng"
@@ -12,6 +13,8 @@ import (
 type Fold struct {
 	History *interaction.History
 	Parts   []Part // of each of History.Rows.Edge
+
+	data *Data
 }
 
 // Row returns a user's items in time order, and their parts.
@@ -23,15 +26,15 @@ func (f *Fold) Row(user uint32) ([]uint32, []Part) {
 // Fold applies the window and the split. A user's random hold-outs depend only
 // on the seed, the fold's number, their id and how many interactions they have.
 func (d *Data) Fold(ctx context.Context, seed, number, threads int) (*Fold, error) {
-	fold := &Fold{d.History, make([]Part, len(d.History.Rows.Edge))}
+	fold := &Fold{d.History, make([]Part, len(d.History.Rows.Edge)), d}
 	copy(fold.Parts, d.preset)
 	// A hold-out that is absent, a moment or a file has no size, so it cuts nothing.
 	var test Size
 	if d.preset == nil {
-		test, _ = ParseSize(d.rule.Test)
+		test, _ = ParseSize(d.Rule.Test)
 	}
-	validation, _ := ParseSize(d.rule.Validation)
-	random := d.rule.By == ByRandom || !d.timed
+	validation, _ := ParseSize(d.Rule.Validation)
+	random := !d.cutsByTime()
 	streams := rng.New("split", seed).For(uint64(number))
 
 	cutters := make([]cutter, threads)
@@ -51,6 +54,20 @@ func (d *Data) Fold(ctx context.Context, seed, number, threads int) (*Fold, erro
 		return nil
 	})
 	return fold, err
+}
+
+// cutsByTime reports whether a hold-out that has a size takes each user's latest.
+func (d *Data) cutsByTime() bool { return d.Ordered && d.Rule.By != ByRandom }
+
+// cutInTie reports whether a user's first held-out interaction has the time of the
+// training one before it, so that the tie key decided which is which.
+func (f *Fold) cutInTie(user uint32, held Part) bool {
+	if f.data.time == nil || f.data.Rule.By != ByTime && (held == Test || !IsNumber(f.data.Rule.Validation)) {
+		return false
+	}
+	_, parts := f.Row(user)
+	cut, times := slices.Index(parts, held), f.data.time[f.History.Rows.Start[user]:]
+	return cut > 0 && times[cut-1] == times[cut]
 }
 
 // cutter holds out the interactions of one user after another.

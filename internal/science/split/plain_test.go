@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/cespare/xxhash/v2"
+
 	"github.com/meander/meander/internal/base/array"
 	"github.com/meander/meander/internal/science/interaction"
 	"github.com/meander/meander/internal/science/split"
@@ -20,6 +22,14 @@ type row struct {
 	rating     float32
 	time       int64
 	part       split.Part
+}
+
+func (r row) tie() uint64 {
+	z := xxhash.Sum64String(r.user) ^ xxhash.Sum64String(r.item)
+	z += 0x9e3779b97f4a7c15
+	z = (z ^ z>>30) * 0xbf58476d1ce4e5b9
+	z = (z ^ z>>27) * 0x94d049bb133111eb
+	return z ^ z>>31
 }
 
 // logsOf puts rows into the logs of their parts, in blocks of three.
@@ -64,7 +74,6 @@ func idOrder(rows []row, id func(row) string) func(a, b string) int {
 
 // plainSplit returns each user's rows in order, and in their parts. Shares are in percent.
 func plainSplit(rows []row, p split.Protocol, test, validation int) map[string][]row {
-	byItem := idOrder(rows, func(r row) string { return r.item })
 	rows = slices.DeleteFunc(slices.Clone(rows), func(r row) bool {
 		return p.Filter.MinRating != nil && float64(r.rating) < *p.Filter.MinRating
 	})
@@ -87,7 +96,7 @@ func plainSplit(rows []row, p split.Protocol, test, validation int) map[string][
 			return degree[r.user] < p.Filter.MinUser || popularity[r.item] < p.Filter.MinItem
 		})
 	}
-	slices.SortFunc(rows, func(a, b row) int { return cmp.Or(cmp.Compare(a.time, b.time), byItem(a.item, b.item)) })
+	slices.SortFunc(rows, func(a, b row) int { return cmp.Or(cmp.Compare(a.time, b.time), cmp.Compare(a.tie(), b.tie())) })
 	users := map[string][]row{}
 	for _, r := range rows {
 		users[r.user] = append(users[r.user], r)

@@ -6,6 +6,7 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/meander/meander/internal/base/fault"
 	"github.com/meander/meander/internal/science/catalog"
@@ -19,6 +20,8 @@ type Source struct {
 	Catalog *catalog.Catalog
 	// Ratings asks for History.Rating.
 	Ratings bool
+	// Now is the clock, which tells the times that lie in the future.
+	Now time.Time
 }
 
 // Data is a filtered data set, ready to be split.
@@ -26,24 +29,29 @@ type Data struct {
 	History *interaction.History
 	// Steps has the counts after reading and after each step that the protocol has.
 	Steps []Step
+	// Rule is the protocol's, with the default of By filled in.
+	Rule Rule
+	// Ordered says that the data has times, and that some user has two different ones.
+	Ordered bool
+	// Newest is the latest time that was read and is not in the future, or else zero.
+	Newest time.Time
 
 	window Window
-	rule   Rule
-	timed  bool
+	// time has the time of each of History.Rows.Edge, under a split that cuts by time.
+	time []int64
 	// preset has the part of each of History.Rows.Edge, where dates or files decide it.
 	preset []Part
 }
 
 // Whole returns a history as a data set with no window and no hold-out.
 func Whole(history *interaction.History) *Data {
-	return &Data{History: history, rule: Rule{By: ByNone}}
+	return &Data{History: history, Rule: Rule{By: ByNone}}
 }
 
 // Prepare applies a protocol's filters, and orders what is left. It takes the
 // logs' blocks away from them, so that their memory is free when it returns.
 func Prepare(ctx context.Context, source Source, protocol Protocol, threads int) (*Data, error) {
-	data := &Data{window: protocol.Window, timed: source.Logs[Train].Timed}
-	data.rule = protocol.Split.Resolve(data.timed)
+	data := &Data{window: protocol.Window, Rule: protocol.Split}
 	if err := data.check(source, protocol.Filter); err != nil {
 		return nil, err
 	}
@@ -51,20 +59,29 @@ func Prepare(ctx context.Context, source Source, protocol Protocol, threads int)
 	if err != nil {
 		return nil, err
 	}
+	if data.Newest, err = rows.newest(ctx, source.Now); err != nil {
+		return nil, err
+	}
 	if err := data.filterRows(ctx, rows, source.Catalog, protocol.Filter); err != nil {
 		return nil, err
 	}
-	table, err := rows.byUser(ctx, data.rule, source.Ratings)
+	table, err := rows.byUser(ctx, data.Rule, source.Ratings)
 	if err != nil {
 		return nil, err
 	}
-	if err := table.order(ctx, threads); err != nil {
+	if err := table.order(ctx, rows.users, rows.items, threads); err != nil {
+		return nil, err
+	}
+	if err := data.settleRule(table.ordered()); err != nil {
 		return nil, err
 	}
 	if err := data.filterNodes(table, protocol.Filter); err != nil {
 		return nil, err
 	}
 	data.History, data.preset = table.history(rows.users, rows.items), table.part
+	if data.cutsByTime() {
+		data.time = table.time
+	}
 	if data.window != (Window{}) {
 		err = data.record(data.countWindow())
 	}
@@ -80,12 +97,23 @@ func (d *Data) check(source Source, filter Filter) error {
 			return fault.Inputf("filter.min_rating needs ratings in every file; name their column under columns.rating, or drop the filter")
 		}
 	}
-	switch by := d.rule.By; {
+	switch by := d.Rule.By; {
 	case rows > math.MaxInt32:
 		return fault.Inputf("%d interactions are more than the limit of %d", rows, math.MaxInt32)
-	case !d.timed && (by == ByTime || by == ByDate):
+	case !source.Logs[Train].Timed && (by == ByTime || by == ByDate):
 		return fault.Inputf("split.by: %s needs timestamps; name their column under columns.time, or split by random", by)
-	case d.rule.Repeats > 1 && by != ByRandom:
+	}
+	return nil
+}
+
+// settleRule fills in the default split, once it is known whether the times order anything.
+func (d *Data) settleRule(ordered bool) error {
+	d.Ordered, d.Rule = ordered, d.Rule.Resolve(ordered)
+	switch {
+	case d.Rule.By == ByTime && !ordered:
+		return fault.Inputf("split.by: time cannot tell which interactions came last, because no user has two different times; " +
+			"name another column under columns.time, or split by random")
+	case d.Rule.Repeats > 1 && d.Rule.By != ByRandom:
 		return fault.Inputf("split.repeats needs split.by: random, and data with timestamps is split by time unless the sweep says so")
 	}
 	return nil

@@ -44,7 +44,7 @@ const (
 
 // Rule says which interactions are held out.
 type Rule struct {
-	// By is empty until [Rule.Resolve] has seen whether the data has times.
+	// By is empty until [Rule.Resolve] has seen whether the data has times that order it.
 	By string `json:"by,omitempty"`
 	// Test is a [Size] or, under ByGiven, a file.
 	Test string `json:"test,omitempty"`
@@ -57,10 +57,10 @@ type Rule struct {
 }
 
 // Resolve fills in the default of By.
-func (r Rule) Resolve(timed bool) Rule {
+func (r Rule) Resolve(ordered bool) Rule {
 	switch {
 	case r.By != "":
-	case timed:
+	case ordered:
 		r.By = ByTime
 	default:
 		r.By = ByRandom

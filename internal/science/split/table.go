@@ -28,19 +28,22 @@ func (t *table) pack() {
 		at += degree
 	}
 	t.Start[len(t.degree)] = at
-	t.Edge, t.rating, t.part = t.Edge[:at], cut(t.rating, at), cut(t.part, at)
+	t.Edge, t.time, t.rating, t.part = t.Edge[:at], cut(t.time, at), cut(t.rating, at), cut(t.part, at)
 	clear(t.popularity)
 	for _, item := range t.Edge {
 		t.popularity[item]++
 	}
 }
 
-// move copies n edges with their ratings and parts.
+// move copies n edges with their times, ratings and parts.
 func (t *table) move(to, from, n uint32) {
 	if to == from {
 		return
 	}
 	copy(t.Edge[to:], t.Edge[from:from+n])
+	if t.time != nil {
+		copy(t.time[to:], t.time[from:from+n])
+	}
 	if t.rating != nil {
 		copy(t.rating[to:], t.rating[from:from+n])
 	}
