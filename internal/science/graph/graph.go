@@ -18,13 +18,16 @@ type Graph struct {
 
 	// UserKey is rng.ID of each user's id, which keys their random streams.
 	UserKey []uint64
-	// Recent has the rows of Users.Edge in time order, oldest first. It is empty
+	// Recent has the rows of Users.Edge in order of first touch. It is empty
 	// unless a model needs times.
 	Recent []uint32
 	// Age and Strength have [History.Age] and [History.Strength] for each of
 	// Users.Edge. Each is empty unless a model needs it.
 	Age      []uint32
 	Strength []float32
+	// Days has, for each of Users.Edge, the days from its latest training event to
+	// the newest training event of all. It is empty unless a model needs it.
+	Days []float32
 	// Rating has the rating of each of Items.Edge. It is empty unless a distance
 	// needs ratings.
 	Rating []float32
@@ -55,7 +58,7 @@ func New(users sparse.CSR, items int, userKey []uint64) *Graph {
 func (g *Graph) Arrays() array.Set {
 	set := array.Set{
 		"user_key": g.UserKey, "recent": g.Recent, "age": g.Age, "strength": g.Strength,
-		"rating": g.Rating, "narrow": g.Narrow,
+		"days": g.Days, "rating": g.Rating, "narrow": g.Narrow,
 	}
 	g.Users.Put(set, "users")
 	g.Items.Put(set, "items")
@@ -69,6 +72,7 @@ func FromArrays(set array.Set) *Graph {
 		Items:    sparse.GetCSR(set, "items"),
 		UserKey:  array.Get[uint64](set, "user_key"),
 		Recent:   array.Get[uint32](set, "recent"),
+		Days:     array.Get[float32](set, "days"),
 		Rating:   array.Get[float32](set, "rating"),
 		Narrow:   array.Get[uint16](set, "narrow"),
 		Age:      array.Get[uint32](set, "age"),

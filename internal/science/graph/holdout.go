@@ -19,6 +19,9 @@ type Holdout struct {
 	// those in Barred, which ascends and has none of Edges.
 	Limit  int
 	Barred []uint32
+	// Seen has the training items that are no candidates for each user, ascending.
+	// It has no rows where that is all of them.
+	Seen sparse.CSR
 	// Users are those that get a list, ascending: the users with a relevant item
 	// and another candidate or, where the data set holds nothing out, everyone.
 	Users []uint32
@@ -26,6 +29,15 @@ type Holdout struct {
 
 // Candidates returns the number of candidate items, before a user's own are removed.
 func (h *Holdout) Candidates() int { return h.Limit - len(h.Barred) }
+
+// Excluded returns those of a user's training items that are not their candidates,
+// ascending. None of them is relevant.
+func (h *Holdout) Excluded(g *Graph, user uint32) []uint32 {
+	if len(h.Seen.Start) == 0 {
+		return g.Users.Row(user)
+	}
+	return h.Seen.Row(user)
+}
 
 // Relevant returns a user's held-out candidates, ascending.
 func (h *Holdout) Relevant(user uint32) []uint32 {
@@ -43,6 +55,7 @@ func (h *Holdout) Arrays() array.Set {
 		"limit": []int64{int64(h.Limit)}, "barred": h.Barred, "users": h.Users,
 	}
 	h.Edges.Put(set, "edges")
+	h.Seen.Put(set, "seen")
 	return set
 }
 
@@ -50,6 +63,7 @@ func (h *Holdout) Arrays() array.Set {
 func HoldoutFromArrays(set array.Set) *Holdout {
 	return &Holdout{
 		Edges:   sparse.GetCSR(set, "edges"),
+		Seen:    sparse.GetCSR(set, "seen"),
 		UserRef: array.Get[uint32](set, "user_ref"),
 		ItemRef: array.Get[uint32](set, "item_ref"),
 		Limit:   int(array.Get[int64](set, "limit")[0]),

@@ -18,6 +18,8 @@ type Definition struct {
 	Doc    string // one sentence
 	Params []param.Spec
 	Parts  []Part
+	// Baskets says that the model can score a history of a [graph.Stranger].
+	Baskets bool
 
 	// Check refuses an impossible combination of parameters.
 	Check func(Spec) error
@@ -45,7 +47,14 @@ type Part struct {
 type Needs struct {
 	Times     bool // Graph.Recent and Graph.Age
 	Strengths bool // Graph.Strength
+	Days      bool // Graph.Days
+	Repeats   bool // an evaluate.seen that lets a user's own items be listed
 	Segments  bool // a segmentation other than none
+}
+
+// Or returns all that n or m needs.
+func (n Needs) Or(m Needs) Needs {
+	return Needs{n.Times || m.Times, n.Strengths || m.Strengths, n.Days || m.Days, n.Repeats || m.Repeats, n.Segments || m.Segments}
 }
 
 // Spec is a model with every parameter fixed.
@@ -86,11 +95,21 @@ func (s Spec) Key() string {
 func (s Spec) AllNeeds() (all Needs) {
 	s.visit(func(s Spec) {
 		if s.Needs != nil {
-			needs := s.Needs(s)
-			all = Needs{all.Times || needs.Times, all.Strengths || needs.Strengths, all.Segments || needs.Segments}
+			all = all.Or(s.Needs(s))
 		}
 	})
 	return all
+}
+
+// WithoutBaskets returns the name of the model, or of one of its parts, that cannot
+// score a stranger's history, or "" where all can.
+func (s Spec) WithoutBaskets() (name string) {
+	s.visit(func(s Spec) {
+		if !s.Baskets && name == "" {
+			name = s.Name
+		}
+	})
+	return name
 }
 
 // UserCost returns [Definition.Cost], or one step for each item where there is none.

@@ -53,8 +53,13 @@ func New(g *graph.Graph, holdout *graph.Holdout) *Ranker {
 
 // User starts on a user, with the reach that a model.Sink is given.
 func (r *Ranker) User(user uint32, reach []uint32) {
-	seen := r.graph.Users.Row(user)
-	r.seen, r.reach, r.relevant = seen, reach, r.holdout.Relevant(user)
+	r.Start(r.holdout.Excluded(r.graph, user), r.holdout.Relevant(user), reach)
+}
+
+// Start is [Ranker.User] for any history. seen has the items that it may not be
+// given. Both lists ascend, and they have no item in common.
+func (r *Ranker) Start(seen, held, reach []uint32) {
+	r.seen, r.reach, r.relevant = seen, reach, held
 	r.candidates = r.holdout.Candidates()
 	for _, item := range seen {
 		if r.role[item] != barred {
