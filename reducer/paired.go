@@ -81,14 +81,13 @@ func (s *source) gather(ctx context.Context, contest *Contest, name string) ([]u
 			slices.ContainsFunc(pass.Cells, func(cell int) bool { return byCell[cell] != nil })
 	}
 	var buffer []float64
-	lacking := new(Incomplete)
-	err := s.scan(ctx, hasPick, lacking, func(index int, group *result.RowGroup) error {
+	err := s.rescan(ctx, s.shards(hasPick), func(from shard.Shard, group *result.RowGroup) error {
 		column, err := group.Metric(name, buffer)
 		if column == nil {
 			return err
 		}
 		buffer = column
-		pass := s.run.Passes[index]
+		pass := s.run.Passes[from.Pass]
 		for b, key := range group.Keys {
 			if own := byCell[pass.Cells[key.Cell]]; own != nil && key.K == contest.Shown.K {
 				for n, user := range group.Users {
@@ -98,9 +97,6 @@ func (s *source) gather(ctx context.Context, contest *Contest, name string) ([]u
 		}
 		return err
 	})
-	if err == nil && lacking.any() {
-		return nil, lacking
-	}
 	return means, err
 }
 

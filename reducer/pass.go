@@ -2,6 +2,7 @@ package reducer
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/meander/meander/formats/result"
@@ -30,23 +31,30 @@ type passSums struct {
 	stage   shard.Stage
 	holdout *graph.Holdout
 
-	divided []bool                  // by block
-	users   [][parts]int            // by block
-	samples [][][parts]stats.Sample // by metric, then block
-	counts  [][parts][]uint32       // by block; then by item, or nil while empty
+	divided    []bool                  // by block
+	users      [][parts]int            // by block
+	samples    [][][parts]stats.Sample // by metric, then block
+	shortfalls []result.Shortfalls     // by block
+
+	added []shard.Shard
+	// counts has the item counts of the blocks from firstCounted on, by part.
+	counts       [][]result.Counts
+	firstCounted int
 }
 
 // scratch is space that one pass hands on to the next.
 type scratch struct {
-	groups  []uint8
-	columns [][]float64 // by thread
+	groups     []uint8
+	columns    [][]float64 // by thread
+	ascending  [][]uint32  // by thread
+	countSpace []uint8     // all zero between passes
 }
 
 func newPassSums(s *source, index int, space *scratch) *passSums {
 	pass := s.run.Passes[index]
 	p := &passSums{source: s, scratch: space, pass: pass, stage: s.run.Stages[pass.Stage], holdout: s.holdouts[pass.Stage]}
 	if p.columns == nil {
-		p.columns = make([][]float64, s.threads)
+		p.columns, p.ascending = make([][]float64, s.threads), make([][]uint32, s.threads)
 	}
 	for _, cell := range pass.Cells {
 		for range s.run.Sweep.Evaluate.K {
@@ -54,14 +62,18 @@ func newPassSums(s *source, index int, space *scratch) *passSums {
 		}
 	}
 	blocks := len(p.divided)
-	p.users, p.counts = make([][parts]int, blocks), make([][parts][]uint32, blocks)
+	p.users, p.shortfalls = make([][parts]int, blocks), make([]result.Shortfalls, blocks)
 	for range metric.PerUser {
 		p.samples = append(p.samples, make([][parts]stats.Sample, blocks))
 	}
+	p.countNextBlocks()
 	return p
 }
 
-func (p *passSums) add(ctx context.Context, group *result.RowGroup) (err error) {
+func (p *passSums) add(ctx context.Context, from shard.Shard, group *result.RowGroup) (err error) {
+	if len(p.added) == 0 || p.added[len(p.added)-1].ID != from.ID {
+		p.added = append(p.added, from)
+	}
 	if slices.Contains(p.divided, true) {
 		if p.groups, err = group.Groups(p.groups); err != nil {
 			return err
@@ -69,18 +81,14 @@ func (p *passSums) add(ctx context.Context, group *result.RowGroup) (err error) 
 	}
 	return parallel.Ranges(ctx, p.threads, 1+len(metric.PerUser), 1, func(thread, task, _ int) error {
 		if task == 0 {
-			return p.addCounts(group)
+			return errors.Join(p.addUsers(group), p.addItems(ctx, group))
 		}
 		return p.addMetric(group, task-1, thread)
 	})
 }
 
-// addCounts counts the users and their listed items.
-func (p *passSums) addCounts(group *result.RowGroup) error {
-	tallies, err := group.Tallies()
-	if err != nil {
-		return err
-	}
+// addUsers counts the users and their short lists.
+func (p *passSums) addUsers(group *result.RowGroup) error {
 	users := len(group.Users)
 	for b, key := range group.Keys {
 		block := p.blockOf(key)
@@ -90,19 +98,18 @@ func (p *passSums) addCounts(group *result.RowGroup) error {
 				p.users[block][part]++
 			}
 		}
-		if err := tallies[b].AddTo(func(part int) []uint32 {
-			if !p.divided[block] {
-				part = everyone
+	}
+	shortfalls, err := group.Shortfalls()
+	for b, byPart := range shortfalls {
+		sums := &p.shortfalls[p.blockOf(group.Keys[b])]
+		for part, own := range byPart {
+			sums[everyone].Add(own)
+			if part != everyone {
+				sums[part].Add(own)
 			}
-			if p.counts[block][part] == nil {
-				p.counts[block][part] = make([]uint32, len(p.holdout.ItemRef))
-			}
-			return p.counts[block][part]
-		}); err != nil {
-			return err
 		}
 	}
-	return nil
+	return err
 }
 
 func (p *passSums) addMetric(group *result.RowGroup, m, thread int) error {
@@ -125,44 +132,55 @@ func (p *passSums) addMetric(group *result.RowGroup, m, thread int) error {
 	return err
 }
 
-// rows returns the pass's rows, in no promised order.
-func (p *passSums) rows(ctx context.Context) ([]Row, error) {
-	byBlock := make([][]Row, len(p.divided))
-	err := parallel.Ranges(ctx, p.threads, len(byBlock), 1, func(_, block, _ int) error {
-		if !p.divided[block] {
-			byBlock[block] = []Row{p.row(block, everyone, p.stage.Group)}
-			return nil
-		}
-		counts := &p.counts[block]
-		counts[everyone] = make([]uint32, len(p.holdout.ItemRef))
-		for _, own := range counts[everyone+1:] {
-			for item, count := range own {
-				counts[everyone][item] += count
-			}
-		}
-		for part, name := range result.Groups {
-			byBlock[block] = append(byBlock[block], p.row(block, part, name))
-		}
-		return nil
-	})
-	return slices.Concat(byBlock...), err
+// partsOf returns how many parts a block has.
+func (p *passSums) partsOf(block int) int {
+	if p.divided[block] {
+		return parts
+	}
+	return 1
 }
 
-// row uses up the counts of that block and part.
-func (p *passSums) row(block, part int, group string) Row {
+// rows returns the pass's rows, in no promised order. It reads the shards again
+// for the blocks whose items have not been counted yet.
+func (p *passSums) rows(ctx context.Context) ([]Row, error) {
+	byBlock := make([][]Row, len(p.divided))
+	for {
+		err := parallel.Ranges(ctx, p.threads, len(p.counts), 1, func(thread, n, _ int) error {
+			block, counts := p.firstCounted+n, p.counts[n]
+			for part := everyone + 1; part < len(counts); part++ {
+				counts[everyone].Merge(&counts[part])
+			}
+			for part := range counts {
+				p.ascending[thread] = counts[part].Drain(p.ascending[thread])
+				byBlock[block] = append(byBlock[block], p.row(block, part, p.ascending[thread]))
+			}
+			return nil
+		})
+		if err != nil || !p.countNextBlocks() {
+			return slices.Concat(byBlock...), err
+		}
+		err = p.rescan(ctx, p.added, func(_ shard.Shard, group *result.RowGroup) error { return p.addItems(ctx, group) })
+		if err != nil {
+			return nil, err
+		}
+	}
+}
+
+// row takes the number of lists that hold each listed item, ascending.
+func (p *passSums) row(block, part int, counts []uint32) Row {
 	cutoffs := p.run.Sweep.Evaluate.K
 	row := Row{
 		Cell:  p.pass.Cells[block/len(cutoffs)],
-		Slice: Slice{Split: p.stage.Split, Group: group, K: cutoffs[block%len(cutoffs)]},
-		Users: p.users[block][part],
+		Slice: Slice{Split: p.stage.Split, Group: p.stage.Group, K: cutoffs[block%len(cutoffs)]},
+		Users: p.users[block][part], Shortfall: p.shortfalls[block][part],
+	}
+	if p.divided[block] {
+		row.Group = result.Groups[part]
 	}
 	for _, samples := range p.samples {
 		row.samples = append(row.samples, samples[block][part])
 		row.Values = append(row.Values, samples[block][part].Mean())
 	}
-	counts := slices.DeleteFunc(p.counts[block][part], func(count uint32) bool { return count == 0 })
-	p.counts[block][part] = nil
-	slices.Sort(counts)
 	for _, def := range metric.PerGroup {
 		value := null
 		if row.Users > 0 {

@@ -3,7 +3,7 @@
 //
 // It streams the shards pass by pass and adds each cell's users in order, so no
 // cut between shards or row groups changes a bit. It holds sums for each row of
-// the tables and item counts for one pass, and never a figure for every cell
+// the tables and a bounded number of item counts, and never a figure for every cell
 // and user.
 package reducer
 
@@ -27,6 +27,8 @@ type Options struct {
 	Threads int
 	// Partial makes tables of whatever shards are whole, in place of an [Incomplete].
 	Partial bool
+
+	countBytes int // replaces the constant of that name, in tests
 }
 
 // Tables is all that a run found.
@@ -51,6 +53,8 @@ type Row struct {
 	Cell int // in Manifest.Cells
 	Slice
 	Users int
+	// Shortfall is zero where the shards are too old to record it.
+	result.Shortfall
 	// Values has a figure for each of [Metrics], with NaN for null.
 	Values []float64
 
@@ -111,7 +115,7 @@ func (e *Incomplete) any() bool { return len(e.Missing)+len(e.Damaged) > 0 }
 // Reduce verifies and merges all of a run's shards. It writes nothing.
 func Reduce(ctx context.Context, run *shard.Run, options Options) (*Tables, error) {
 	started := time.Now()
-	source, err := newSource(ctx, run, max(1, options.Threads))
+	source, err := newSource(ctx, run, options)
 	if err != nil {
 		return nil, err
 	}
@@ -143,12 +147,13 @@ func Reduce(ctx context.Context, run *shard.Run, options Options) (*Tables, erro
 // reduce returns every pass's rows. Unless partial, it only verifies from the
 // first bad shard on.
 func (s *source) reduce(ctx context.Context, partial bool) (rows []Row, lacking *Incomplete, err error) {
+	lacking = new(Incomplete)
 	var sums *passSums // of pass next − 1
 	next, space := 0, new(scratch)
 	// moveTo finishes every pass before the given one, even those that had no valid shard.
 	moveTo := func(pass int) error {
 		for ; next <= pass; next++ {
-			if sums != nil {
+			if sums != nil && (partial || !lacking.any()) {
 				own, err := sums.rows(ctx)
 				if err != nil {
 					return err
@@ -161,15 +166,14 @@ func (s *source) reduce(ctx context.Context, partial bool) (rows []Row, lacking 
 		}
 		return nil
 	}
-	lacking = new(Incomplete)
-	err = s.scan(ctx, func(shard.Pass) bool { return true }, lacking, func(pass int, group *result.RowGroup) error {
+	err = s.scan(ctx, s.shards(func(shard.Pass) bool { return true }), lacking, func(from shard.Shard, group *result.RowGroup) error {
 		if lacking.any() && !partial {
 			return nil
 		}
-		if err := moveTo(pass); err != nil {
+		if err := moveTo(from.Pass); err != nil {
 			return err
 		}
-		return sums.add(ctx, group)
+		return sums.add(ctx, from, group)
 	})
 	if err == nil {
 		err = moveTo(len(s.run.Passes))

@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"github.com/meander/meander/formats/result"
 	"github.com/meander/meander/internal/science/metric"
 	"github.com/meander/meander/internal/science/param"
 	"github.com/meander/meander/internal/science/segment"
@@ -36,6 +37,8 @@ func plainRow(m madeUp, cell int, slice Slice, first uint32) Row {
 			continue
 		}
 		row.Users++
+		length := len(list(cell, slice.K, user))
+		row.Add(result.Shortfall{Short: min(1, slice.K-length), Empty: 1 - min(1, length)})
 		for column := range sums {
 			if value := m.value(cell, slice.Split, slice.K, column, user); !math.IsNaN(value) {
 				sums[column], ns[column] = sums[column]+value, ns[column]+1
@@ -74,6 +77,17 @@ func TestNoCutChangesABit(t *testing.T) {
 		got := reduced(t, m.store(t), Options{Threads: 1 + n})
 		if diff := cmp.Diff(plainRows(m, users), got.Rows, sameBits); diff != "" || got.Partial != nil {
 			t.Errorf("cuts %v, row groups of %d: %s", m.cuts, m.grain, diff)
+		}
+	}
+}
+
+func TestLittleRoomForCountsChangesNoBit(t *testing.T) {
+	m := noisy([]int{25, 40}, 10)
+	run := m.store(t)
+	for _, room := range []int{1, 3 * items, 5 * items} {
+		got := reduced(t, run, Options{Threads: 2, countBytes: room})
+		if diff := cmp.Diff(plainRows(m, users), got.Rows, sameBits); diff != "" {
+			t.Errorf("with %d bytes: %s", room, diff)
 		}
 	}
 }
@@ -119,7 +133,7 @@ func TestPartialHasTheWholeShards(t *testing.T) {
 	m := noisy([]int{25}, 10)
 	run := m.store(t)
 	check(t, run.Store.Delete(t.Context(), run.ShardKey(run.Shards(0)[1].ID), run.ShardKey(run.Shards(1)[1].ID)))
-	got := reduced(t, run, Options{Partial: true})
+	got := reduced(t, run, Options{Partial: true, countBytes: 1})
 	if diff := cmp.Diff(plainRows(m, 25), got.Rows, sameBits); diff != "" {
 		t.Error(diff)
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/meander/meander/formats/result"
 	"github.com/meander/meander/internal/science/param"
 	"github.com/meander/meander/internal/science/stats"
 	"github.com/meander/meander/internal/support/sweep"
@@ -29,6 +30,8 @@ type Setting struct {
 // each of [Metrics], with NaN for null.
 type Figures struct {
 	Users int
+	// Shortfall is a mean too, rounded up so that no short list goes unmentioned.
+	result.Shortfall
 	Means []float64
 	// Margins is how far the 95% interval over users reaches on each side of a
 	// mean. Cells share their users, so it is a typical cell's and does not
@@ -100,7 +103,9 @@ func average(rows []*Row, intervals stats.Intervals) Figures {
 	}
 	for _, row := range rows {
 		f.Users += row.Users
+		f.Add(row.Shortfall)
 	}
 	f.Users = (f.Users + len(rows)/2) / len(rows)
+	f.Short, f.Empty = min(f.Users, (f.Short+len(rows)-1)/len(rows)), min(f.Users, (f.Empty+len(rows)-1)/len(rows))
 	return f
 }

@@ -1,6 +1,7 @@
 package reducer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"github.com/meander/meander/internal/base/fault"
 	"github.com/meander/meander/internal/base/parallel"
 	"github.com/meander/meander/internal/science/graph"
+	"github.com/meander/meander/internal/support/store"
 	"github.com/meander/meander/shard"
 	"github.com/meander/meander/shard/stage"
 )
@@ -21,14 +23,15 @@ const openAtOnce = 8
 
 // source reads a run's shards, and holds them to its plan.
 type source struct {
-	run      *shard.Run
-	threads  int
-	holdouts []*graph.Holdout // by stage
-	releases []func()
+	run        *shard.Run
+	threads    int
+	countBytes int              // see [Options]
+	holdouts   []*graph.Holdout // by stage
+	releases   []func()
 }
 
-func newSource(ctx context.Context, run *shard.Run, threads int) (*source, error) {
-	s := &source{run: run, threads: threads}
+func newSource(ctx context.Context, run *shard.Run, options Options) (*source, error) {
+	s := &source{run: run, threads: max(1, options.Threads), countBytes: cmp.Or(options.countBytes, countBytes)}
 	for _, planned := range run.Stages {
 		arrays, release, err := stage.OpenFile(ctx, run, planned.Holdout)
 		if err != nil {
@@ -53,18 +56,31 @@ type opened struct {
 	err     error
 }
 
-// visitor takes a row group, with its pass's place in the manifest.
-type visitor func(pass int, group *result.RowGroup) error
+// visitor takes a row group, with the shard that holds it.
+type visitor func(shard.Shard, *result.RowGroup) error
 
-// scan visits the valid shards of the passes that want accepts, by pass and then
-// in user order. It notes their other shards in lacking.
-func (s *source) scan(ctx context.Context, want func(shard.Pass) bool, lacking *Incomplete, visit visitor) error {
-	var shards []shard.Shard
+// shards returns the shards of the passes that want accepts, by pass and then in user order.
+func (s *source) shards(want func(shard.Pass) bool) (shards []shard.Shard) {
 	for index, pass := range s.run.Passes {
 		if want(pass) {
 			shards = append(shards, s.run.Shards(index)...)
 		}
 	}
+	return shards
+}
+
+// rescan visits shards that were valid a moment ago, and fails if one no longer is.
+func (s *source) rescan(ctx context.Context, shards []shard.Shard, visit visitor) error {
+	lacking := new(Incomplete)
+	err := s.scan(ctx, shards, lacking, visit)
+	if err == nil && lacking.any() {
+		return lacking
+	}
+	return err
+}
+
+// scan visits the valid shards in order, and notes the others in lacking.
+func (s *source) scan(ctx context.Context, shards []shard.Shard, lacking *Incomplete, visit visitor) error {
 	for batch := range slices.Chunk(shards, openAtOnce) {
 		if err := s.scanBatch(ctx, batch, lacking, visit); err != nil {
 			return err
@@ -100,7 +116,7 @@ func (s *source) scanBatch(ctx context.Context, batch []shard.Shard, lacking *In
 			return fmt.Errorf("%s: %w", s.run.Store.Where(s.run.ShardKey(id)), file.err)
 		}
 		for _, group := range file.groups {
-			if err := visit(batch[n].Pass, group); err != nil {
+			if err := visit(batch[n], group); err != nil {
 				return fmt.Errorf("%s: %w", s.run.Store.Where(s.run.ShardKey(id)), err)
 			}
 		}
@@ -110,7 +126,7 @@ func (s *source) scanBatch(ctx context.Context, batch []shard.Shard, lacking *In
 
 func (s *source) open(ctx context.Context, planned shard.Shard) (file opened) {
 	_, file.release, file.err = s.run.Store.Map(ctx, s.run.ShardKey(planned.ID), func(data []byte) error {
-		reader, err := result.Open(data, s.run.Label(planned.ID))
+		reader, err := result.OpenMapped(data, s.run.Label(planned.ID), store.Evict)
 		if err == nil {
 			file.groups, err = s.rowGroups(reader, planned)
 		}

@@ -5,13 +5,14 @@
 //	cell, split, k, user, group   one row for each user of each block
 //	auc, precision, …             a column for each of metric.PerUser; null where undefined
 //	items, scores                 the list, best first; absent under lists: false
-//	item_counts                   on a block's first row: its tallies
+//	item_counts, short_lists      on a block's first row: its [Tallies]
 //	layout                        on a row group's first row: its blocks and node numbers
 //
-// The last two let the reducer do without the lists, and a reader without any
+// The last three let the reducer do without the lists, and a reader without any
 // table of ids. They are null on all other rows, and are made of unsigned varints:
 //
 //	item_counts   for each group:  its place in Groups, n, n × (item, count)
+//	short_lists   for each of Groups:  lists with fewer than k items, empty lists
 //	layout        n, n × (cell, k);  n, n × user, each less the one before;
 //	              n, n × item, in the order of the dictionary of column items
 //
@@ -20,7 +21,7 @@ package result
 
 import "github.com/meander/meander/internal/science/segment"
 
-// Version is the version of the layout above. A new metric does not change it.
+// Version is the version of the layout above. A new column does not change it.
 const Version = "1"
 
 const (
@@ -31,6 +32,7 @@ const (
 	itemsColumn  = "items"
 	scoresColumn = "scores"
 	countsColumn = "item_counts"
+	shortColumn  = "short_lists"
 	layoutColumn = "layout"
 )
 

@@ -1,8 +1,6 @@
 package result
 
 import (
-	"bytes"
-
 	"github.com/parquet-go/parquet-go"
 
 	"github.com/meander/meander/formats/seal"
@@ -24,10 +22,17 @@ func Verify(data []byte, label string) error {
 
 // Open verifies data like [Verify], and returns a Reader that lives as long as data.
 func Open(data []byte, label string) (*Reader, error) {
-	if _, err := seal.Verify(data); err != nil {
+	return OpenMapped(data, label, func([]byte) {})
+}
+
+// OpenMapped is [Open] for a mapped file of any size. It passes data to evict
+// each time that reading has moved on by a few megabytes.
+func OpenMapped(data []byte, label string, evict func([]byte)) (*Reader, error) {
+	source := &window{data: data, evict: evict}
+	if _, err := seal.VerifyInPieces(data, source.moveTo); err != nil {
 		return nil, err
 	}
-	file, err := parquet.OpenFile(bytes.NewReader(data), int64(len(data)),
+	file, err := parquet.OpenFile(source, int64(len(data)),
 		parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
 	if err != nil {
 		return nil, fault.Damagedf("it is not a shard's file: %w", err)
@@ -58,23 +63,23 @@ func (r *Reader) RowGroups() int { return len(r.file.RowGroups()) }
 // RowGroup reads the layout of row group n.
 func (r *Reader) RowGroup(n int) (*RowGroup, error) {
 	g := &RowGroup{reader: r, stored: r.file.RowGroups()[n]}
-	values, err := g.binaries(layoutColumn, 1)
-	if err != nil {
-		return nil, err
-	}
-	in := varints{rest: values[0]}
-	g.Keys = make([]Key, in.count())
-	for n := range g.Keys {
-		g.Keys[n] = Key{Cell: int(in.next()), K: int(in.next())}
-	}
-	g.Users, g.dictionary = in.list(), in.list()
-	for n := 1; n < len(g.Users); n++ {
-		g.Users[n] += g.Users[n-1]
-	}
-	if in.err != nil || int64(g.Rows()) != g.stored.NumRows() {
-		return nil, errVarints
-	}
-	return g, nil
+	err := g.readBinaries(layoutColumn, 1, func(values [][]byte) error {
+		in := varints{rest: values[0]}
+		g.Keys = make([]Key, in.count())
+		for n := range g.Keys {
+			g.Keys[n] = Key{Cell: int(in.next()), K: int(in.next())}
+		}
+		g.Users = in.list()
+		for n := 1; n < len(g.Users); n++ {
+			g.Users[n] += g.Users[n-1]
+		}
+		g.dictionaryAt = len(values[0]) - len(in.rest)
+		if int64(g.Rows()) != g.stored.NumRows() {
+			return errVarints
+		}
+		return in.err
+	})
+	return g, err
 }
 
 // Blocks reads row group n: the blocks of the cells that want accepts, or all

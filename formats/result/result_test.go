@@ -4,8 +4,11 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"math/rand/v2"
+	"reflect"
+	"slices"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -136,9 +139,13 @@ func TestBlocksReadBackWriteTheSameFile(t *testing.T) {
 
 func TestTalliesCountEachGroupsLists(t *testing.T) {
 	group := must(must(Open(write(t, header(false), sample()), "run/p0")).RowGroup(0))
-	tallies, groups := must(group.Tallies()), must(group.Groups(nil))
+	stored, groups := must(group.blocks(nil)), must(group.Groups(nil))
 	for b, block := range sample()[0] {
-		var want, got [len(Groups)][catalogue]uint32
+		var want, got [len(Groups)]Counts
+		for own := range Groups {
+			want[own], got[own] = NewCounts(make([]uint8, catalogue)), NewCounts(make([]uint8, catalogue))
+		}
+		var shortfalls Shortfalls
 		for n, user := range block.Users {
 			own := groups[b*len(block.Users)+n]
 			if Groups[own] != header(false).Cells[block.Cell].Group(user) {
@@ -146,12 +153,43 @@ func TestTalliesCountEachGroupsLists(t *testing.T) {
 			}
 			items, _ := block.List(n)
 			for _, item := range items {
-				want[own][item]++
+				want[own].add(item, 1)
 			}
+			shortfalls[own].Add(Shortfall{Short: min(1, block.K-len(items)), Empty: 1 - min(1, len(items))})
 		}
-		if err := tallies[b].AddTo(func(group int) []uint32 { return got[group][:] }); err != nil || got != want {
+		err := AddItemCounts(stored[b].Tallies.Items, func(group int) *Counts { return &got[group] })
+		if err != nil || !reflect.DeepEqual(got, want) || stored[b].Tallies.Shortfalls != shortfalls {
 			t.Errorf("block %d: wrong counts (%v)", b, err)
 		}
+	}
+}
+
+func TestCountsGoPastAByte(t *testing.T) {
+	random, plain := rand.New(rand.NewPCG(3, 4)), map[uint32]uint32{}
+	halves := []Counts{NewCounts(make([]uint8, catalogue)), NewCounts(make([]uint8, catalogue))}
+	for n := range 2000 {
+		item := random.Uint32N(1 + random.Uint32N(catalogue))
+		count := []uint32{1, 128, 255, 256, 70_000}[random.IntN(1+int(item%5))]
+		halves[n%2].add(item, count)
+		plain[item] += count
+	}
+	halves[0].Merge(&halves[1])
+	if diff := cmp.Diff(slices.Sorted(maps.Values(plain)), halves[0].Drain(nil)); diff != "" {
+		t.Error(diff)
+	}
+	if left := halves[0].Drain(nil); len(left) > 0 {
+		t.Errorf("%d counts are left", len(left))
+	}
+}
+
+func TestALargeFileIsEvictedAsItIsRead(t *testing.T) {
+	evictions := 0
+	w := window{data: make([]byte, 4*windowBytes), evict: func([]byte) { evictions++ }}
+	for _, offset := range []int64{0, windowBytes - 1, windowBytes, windowBytes - 1, 3 * windowBytes, 0} {
+		must(w.ReadAt(make([]byte, 1), offset))
+	}
+	if evictions != 3 {
+		t.Errorf("got %d evictions, want 3", evictions)
 	}
 }
 
@@ -185,8 +223,8 @@ func TestVerifyRefuses(t *testing.T) {
 func FuzzTallies(f *testing.F) {
 	f.Add([]byte{1, 2, 7, 3, 200, 1, 1})
 	f.Fuzz(func(t *testing.T, tallies []byte) {
-		counts := make([]uint32, catalogue)
-		err := Tallies(tallies).AddTo(func(int) []uint32 { return counts })
+		counts := NewCounts(make([]uint8, catalogue))
+		err := AddItemCounts(tallies, func(int) *Counts { return &counts })
 		if err != nil && !errors.Is(err, fault.ErrDamaged) {
 			t.Errorf("got %v", err)
 		}

@@ -1,7 +1,7 @@
 package result
 
 import (
-	"bytes"
+	"cmp"
 	"math"
 	"slices"
 
@@ -9,7 +9,6 @@ import (
 
 	"github.com/meander/meander/internal/base/array"
 	"github.com/meander/meander/internal/base/fault"
-	"github.com/meander/meander/internal/science/metric"
 )
 
 // Key names a block.
@@ -24,9 +23,9 @@ type RowGroup struct {
 	Keys  []Key
 	Users []uint32
 
-	reader     *Reader
-	stored     parquet.RowGroup
-	dictionary []uint32 // the items' numbers
+	reader       *Reader
+	stored       parquet.RowGroup
+	dictionaryAt int // where the items' numbers start in the layout
 }
 
 // Rows returns the number of rows.
@@ -76,23 +75,50 @@ func (g *RowGroup) Groups(buffer []uint8) ([]uint8, error) {
 	return groups, err
 }
 
-// Tallies returns each block's tallies.
-func (g *RowGroup) Tallies() ([]Tallies, error) { return g.binaries(countsColumn, len(g.Keys)) }
+// ItemCounts passes each block's item counts to use, for [AddItemCounts]. use
+// must not keep them.
+func (g *RowGroup) ItemCounts(use func(byBlock [][]byte) error) error {
+	return g.readBinaries(countsColumn, len(g.Keys), use)
+}
 
-// binaries returns copies of a column's n values that are not null.
-func (g *RowGroup) binaries(name string, n int) (values []Tallies, err error) {
-	err = g.readPage(name, func(page parquet.Page) {
+// Shortfalls returns each block's numbers of short lists, or nil if the file is
+// older than their column.
+func (g *RowGroup) Shortfalls() (byBlock []Shortfalls, err error) {
+	if _, ok := g.reader.columns[shortColumn]; !ok {
+		return nil, nil
+	}
+	err = g.readBinaries(shortColumn, len(g.Keys), func(values [][]byte) error {
+		byBlock = make([]Shortfalls, len(values))
+		for b, value := range values {
+			in := varints{rest: value}
+			for group := range Groups {
+				byBlock[b][group] = Shortfall{Short: int(in.next()), Empty: int(in.next())}
+			}
+			if in.err != nil {
+				return in.err
+			}
+		}
+		return nil
+	})
+	return byBlock, err
+}
+
+// readBinaries passes a column's n values that are not null to use, which must not keep them.
+func (g *RowGroup) readBinaries(name string, n int, use func([][]byte) error) error {
+	used := errVarints
+	err := g.readPage(name, func(page parquet.Page) {
 		data := page.Data()
 		all, offsets := data.ByteArray()
-		all = bytes.Clone(all)
-		for at := 1; at < len(offsets); at++ {
-			values = append(values, all[offsets[at-1]:offsets[at]])
+		if len(offsets) != n+1 {
+			return
 		}
+		values := make([][]byte, n)
+		for at := range values {
+			values[at] = all[offsets[at]:offsets[at+1]]
+		}
+		used = use(values)
 	})
-	if err == nil && len(values) != n {
-		err = errVarints
-	}
-	return values, err
+	return cmp.Or(err, used)
 }
 
 // readPage passes a column's one page to use, which must not keep any of it.
@@ -110,88 +136,4 @@ func (g *RowGroup) readPage(name string, use func(parquet.Page)) error {
 	use(page)
 	parquet.Release(page)
 	return pages.Close()
-}
-
-func (g *RowGroup) blocks(want func(cell int) bool) ([]Block, error) {
-	blocks := make([]Block, len(g.Keys))
-	for b, key := range g.Keys {
-		blocks[b] = Block{Cell: key.Cell, K: key.K, Users: g.Users}
-	}
-	err := g.readMetrics(blocks)
-	if err == nil && g.reader.HasLists() {
-		err = g.readLists(blocks)
-	} else if err == nil {
-		err = g.readTallies(blocks)
-	}
-	return slices.DeleteFunc(blocks, func(b Block) bool { return want != nil && !want(b.Cell) }), err
-}
-
-func (g *RowGroup) readMetrics(blocks []Block) error {
-	for _, def := range metric.PerUser {
-		column, err := g.Metric(def.Name, nil)
-		if err != nil {
-			return err
-		}
-		if column == nil {
-			column = slices.Repeat([]float64{math.NaN()}, g.Rows())
-		}
-		for b := range blocks {
-			blocks[b].Metrics = append(blocks[b].Metrics, column[b*len(g.Users):][:len(g.Users)])
-		}
-	}
-	return nil
-}
-
-func (g *RowGroup) readTallies(blocks []Block) error {
-	tallies, err := g.Tallies()
-	for b := range tallies {
-		blocks[b].Tallies = tallies[b]
-	}
-	return err
-}
-
-func (g *RowGroup) readLists(blocks []Block) error {
-	err := g.readPage(itemsColumn, func(page parquet.Page) {
-		lengths, data := listLengths(page), page.Data()
-		codes := data.Int32()
-		for b := range blocks {
-			block := &blocks[b]
-			block.Lengths = lengths[b*len(g.Users):][:len(g.Users)]
-			block.Stride = int(slices.Max(block.Lengths))
-			block.Items = make([]uint32, len(g.Users)*block.Stride)
-			block.Scores = make([]float32, len(block.Items))
-			for n := range g.Users {
-				items, _ := block.List(n)
-				for at := range items {
-					items[at] = g.dictionary[codes[at]]
-				}
-				codes = codes[len(items):]
-			}
-		}
-	})
-	if err != nil {
-		return err
-	}
-	return g.readPage(scoresColumn, func(page parquet.Page) {
-		data := page.Data()
-		values := data.Float()
-		for b := range blocks {
-			for n := range g.Users {
-				_, scores := blocks[b].List(n)
-				values = values[copy(scores, values):]
-			}
-		}
-	})
-}
-
-// listLengths returns the length of each row's list.
-func listLengths(page parquet.Page) []uint32 {
-	lengths, defined := make([]uint32, 0, page.NumRows()), page.DefinitionLevels()
-	for at, repeated := range page.RepetitionLevels() {
-		if repeated == 0 {
-			lengths = append(lengths, 0)
-		}
-		lengths[len(lengths)-1] += uint32(defined[at])
-	}
-	return lengths
 }

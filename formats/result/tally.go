@@ -6,39 +6,52 @@ import (
 	"github.com/meander/meander/internal/base/fault"
 )
 
-// Tallies says, for each group of a block's users, how many of their lists hold
-// each item. It is a value of column item_counts.
-type Tallies []byte
+// Tallies is what the reducer needs to know of a block's lists.
+type Tallies struct {
+	// Items says, for each group of the block's users, how many of their lists
+	// hold each item. It is a value of column item_counts.
+	Items      []byte
+	Shortfalls Shortfalls
+}
 
-// AddTo adds each group's counts to the array that counts returns for the
-// group's place in [Groups].
-func (t Tallies) AddTo(counts func(group int) []uint32) error {
-	in := varints{rest: t}
+// Shortfall counts the lists that have fewer than k items, and those of them that have none.
+type Shortfall struct{ Short, Empty int }
+
+// Add adds other's lists to s.
+func (s *Shortfall) Add(other Shortfall) { s.Short, s.Empty = s.Short+other.Short, s.Empty+other.Empty }
+
+// Shortfalls has a [Shortfall] for each of [Groups].
+type Shortfalls [len(Groups)]Shortfall
+
+// AddItemCounts adds a value of column item_counts to the [Counts] that sums
+// returns for each group's place in [Groups].
+func AddItemCounts(value []byte, sums func(group int) *Counts) error {
+	in := varints{rest: value}
 	for len(in.rest) > 0 {
 		group, n := in.next(), in.count()
 		if int(group) >= len(Groups) {
 			return errVarints
 		}
-		sums := counts(int(group))
+		counts := sums(int(group))
 		for range n {
 			item, count := in.next(), in.next()
-			if int(item) >= len(sums) {
+			if int(item) >= len(counts.low) {
 				return fault.Damagedf("it lists an item that its graph does not have")
 			}
-			sums[item] += count
+			counts.add(item, count)
 		}
 	}
 	return in.err
 }
 
-// counter makes tallies. Its counts are all zero between calls.
+// counter makes item counts. Its counts are all zero between calls.
 type counter struct {
 	counts []uint32 // by item
 	seen   []uint32
 }
 
-// tally appends the tallies of a block whose users are in the given groups.
-func (c *counter) tally(to Tallies, block *Block, groups []uint32) Tallies {
+// tally appends the item counts of a block whose users are in the given groups.
+func (c *counter) tally(to []byte, block *Block, groups []uint32) []byte {
 	counts := c.counts
 	for group := range uint32(len(Groups)) {
 		seen := c.seen[:0]
@@ -64,6 +77,18 @@ func (c *counter) tally(to Tallies, block *Block, groups []uint32) Tallies {
 		}
 	}
 	return to
+}
+
+// shortfallsOf counts the short lists of a block whose users are in the given groups.
+func shortfallsOf(block *Block, groups []uint32) (s Shortfalls) {
+	for n, group := range groups {
+		if length := int(block.Lengths[n]); length == 0 {
+			s[group].Add(Shortfall{Short: 1, Empty: 1})
+		} else if length < block.K {
+			s[group].Short++
+		}
+	}
+	return s
 }
 
 func appendVarints(to []byte, numbers ...uint32) []byte {

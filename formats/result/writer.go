@@ -41,9 +41,9 @@ type Writer struct {
 	fill  []func(*columnar.Column, *Block)
 	items *columnar.Column // nil without lists
 
-	groups  [][]uint32 // by cell: the group of each user of the row group
-	counter counter
-	tallies Tallies
+	groups     [][]uint32 // by cell: the group of each user of the row group
+	counter    counter
+	itemCounts []byte
 }
 
 // NewWriter begins a file.
@@ -82,7 +82,8 @@ func (w *Writer) declareColumns() (fields []columnar.Field) {
 		declare(columnar.Field{Name: itemsColumn, Shape: columnar.List, Lookup: h.ItemID}, addItems)
 		declare(columnar.Field{Name: scoresColumn, Shape: columnar.List, Kind: columnar.Float32}, addScores)
 	}
-	declare(columnar.Field{Name: countsColumn, Kind: columnar.Binary, Shape: columnar.Optional}, w.addTallies)
+	declare(columnar.Field{Name: countsColumn, Kind: columnar.Binary, Shape: columnar.Optional}, w.addItemCounts)
+	declare(columnar.Field{Name: shortColumn, Kind: columnar.Binary, Shape: columnar.Optional}, w.addShortfalls)
 	return append(fields, columnar.Field{Name: layoutColumn, Kind: columnar.Binary, Shape: columnar.Optional})
 }
 
@@ -177,13 +178,26 @@ func addScores(c *columnar.Column, b *Block) {
 	}
 }
 
-func (w *Writer) addTallies(c *columnar.Column, b *Block) {
-	tallies := b.Tallies
+func (w *Writer) addItemCounts(c *columnar.Column, b *Block) {
+	counts := b.Tallies.Items
 	if b.Lengths != nil {
-		w.tallies = w.counter.tally(w.tallies[:0], b, w.groups[b.Cell])
-		tallies = w.tallies
+		w.itemCounts = w.counter.tally(w.itemCounts[:0], b, w.groups[b.Cell])
+		counts = w.itemCounts
 	}
-	c.AddBytes(tallies)
+	c.AddBytes(counts)
+	c.AddNulls(len(b.Users) - 1)
+}
+
+func (w *Writer) addShortfalls(c *columnar.Column, b *Block) {
+	shortfalls := b.Tallies.Shortfalls
+	if b.Lengths != nil {
+		shortfalls = shortfallsOf(b, w.groups[b.Cell])
+	}
+	var value []byte
+	for _, own := range shortfalls {
+		value = appendVarints(value, uint32(own.Short), uint32(own.Empty))
+	}
+	c.AddBytes(value)
 	c.AddNulls(len(b.Users) - 1)
 }
 

@@ -68,15 +68,22 @@ func (w *Writer) Finish(writeFooter func() error) (string, error) {
 }
 
 // Verify returns a file's checksum, or a fault.ErrDamaged if its bytes do not match it.
-func Verify(file []byte) (string, error) {
+func Verify(file []byte) (string, error) { return VerifyInPieces(file, func(int64) {}) }
+
+// VerifyInPieces is [Verify], and tells reached each offset from which it reads on.
+func VerifyInPieces(file []byte, reached func(offset int64)) (string, error) {
+	const piece = 1 << 20
 	at := digitsAt(file)
 	if at < 0 {
 		return "", fault.Damagedf("it has no checksum, so it is cut short or not meander's")
 	}
 	digest, end := xxhash.New(), at+len(zeros)
-	for _, part := range [][]byte{file[:at], []byte(zeros), file[end:]} {
-		_, _ = digest.Write(part) // a digest cannot fail
+	for from := 0; from < at; from += piece {
+		reached(int64(from))
+		_, _ = digest.Write(file[from:min(from+piece, at)]) // a digest cannot fail
 	}
+	_, _ = digest.WriteString(zeros)
+	_, _ = digest.Write(file[end:])
 	sum := text(digest)
 	if sum != string(file[at:end]) {
 		return "", fault.Damagedf("its bytes do not match its checksum")
