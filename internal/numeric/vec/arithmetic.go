@@ -1,5 +1,7 @@
 package vec
 
+//go:generate go run ./gen
+
 // These work element by element, and dst may be any of their arguments.
 
 var (
@@ -7,7 +9,8 @@ var (
 	addScaled  = addScaledGo
 	multiply   = multiplyGo
 	reciprocal = reciprocalGo
-	gap        = gapGo
+	distance   = distanceGo
+	raise      = raiseGo
 	jaccard    = jaccardGo
 )
 
@@ -47,12 +50,25 @@ func reciprocalGo(dst, x []float32) {
 	}
 }
 
-// Gap sets dst to |x − from|, or to floor where that is more.
-func Gap(dst, x []float32, from, floor float32) { gap(dst, x[:len(dst)], from, floor) }
+// Distance sets dst to |x − from|.
+func Distance(dst, x []float32, from float32) { distance(dst, x[:len(dst)], from) }
 
-func gapGo(dst, x []float32, from, floor float32) {
+func distanceGo(dst, x []float32, from float32) {
 	for i := range dst {
-		dst[i] = max(x[i]-from, from-x[i], floor)
+		dst[i] = max(x[i]-from, from-x[i])
+	}
+}
+
+// Raise sets dst to x, or to floor where x is not above it.
+func Raise(dst, x []float32, floor float32) { raise(dst, x[:len(dst)], floor) }
+
+func raiseGo(dst, x []float32, floor float32) {
+	for i, value := range x {
+		if value > floor {
+			dst[i] = value
+		} else {
+			dst[i] = floor
+		}
 	}
 }
 

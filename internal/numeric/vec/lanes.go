@@ -1,5 +1,7 @@
 package vec
 
+//go:generate go run ./gen
+
 // LaneCount is as many float32 as fill a cache line.
 const LaneCount = 16
 

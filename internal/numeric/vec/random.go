@@ -1,5 +1,7 @@
 package vec
 
+//go:generate go run ./gen
+
 import (
 	"math/bits"
 

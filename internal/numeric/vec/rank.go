@@ -1,24 +1,27 @@
 package vec
 
+//go:generate go run ./gen
+
 import "math"
 
 var lowest = float32(math.Inf(-1))
 
 var (
-	scale   = scaleGo
-	foldMax = foldMaxGo
-	atLeast = atLeastGo
-	outrank = outrankGo
+	scaleReached = scaleReachedGo
+	foldMax      = foldMaxGo
+	atLeast      = atLeastGo
+	outrank      = outrankGo
 )
 
-// Scale sets each of dst to x·by, or to −Inf where x is 0. dst may be x or by.
-func Scale(dst, x, by []float32) {
+// ScaleReached sets each of dst to x·by, or to −Inf where x is 0, which stands
+// for an item that was not reached. dst may be x or by.
+func ScaleReached(dst, x, by []float32) {
 	n := whole(len(x))
-	scale(dst[:n], x[:n], by[:n])
-	scaleGo(dst[n:], x[n:], by[n:])
+	scaleReached(dst[:n], x[:n], by[:n])
+	scaleReachedGo(dst[n:], x[n:], by[n:])
 }
 
-func scaleGo(dst, x, by []float32) {
+func scaleReachedGo(dst, x, by []float32) {
 	for i, value := range x {
 		if value == 0 {
 			dst[i] = lowest

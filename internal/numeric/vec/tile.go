@@ -1,5 +1,7 @@
 package vec
 
+//go:generate go run ./gen
+
 import "math"
 
 // TileSize is a multiple of the 6 × 8 block that the assembly keeps in

@@ -1,13 +1,11 @@
 // Package vec holds the inner loops. Each has a plain Go form, which defines
-// it, and on processors with AVX2 a twin in assembly that gives the same bits.
+// it, and twins in assembly for AVX2 and AVX-512 that give the same bits.
 //
 // The twins check no bounds. Each exported function checks the lengths of its
 // arguments; where one array indexes another, the caller answers for it.
 package vec
 
-//go:generate go run ./gen -out avx2_amd64.s -stubs avx2_amd64.go -pkg vec
-
-// width is the number of 32-bit values in a vector register.
+// width is the number of 32-bit values in an AVX2 register.
 const width = 8
 
 // whole rounds n down to a whole number of vectors.

@@ -47,64 +47,69 @@ func (m maker) random() (r Random) {
 	return r
 }
 
-// twins checks that the form in use and the plain one give the same result.
-func twins[F any](t *testing.T, name string, inUse, plain F, run func(F, maker) any) {
+// twins checks that a loop gives the same result on every path.
+func twins[F any](t *testing.T, name string, loop *F, run func(F, maker) any) {
 	t.Run(name, func(t *testing.T) {
-		if reflect.ValueOf(inUse).Pointer() == reflect.ValueOf(plain).Pointer() {
+		if len(Paths()) == 1 {
 			t.Skip("this processor uses the plain form")
 		}
 		testenv.Property(t, func(t *rapid.T) {
 			seed, n := rapid.Uint64().Draw(t, "seed"), rapid.IntRange(0, 70).Draw(t, "n")
-			got, want := run(inUse, maker{rand.New(rand.NewPCG(seed, 0)), n}), run(plain, maker{rand.New(rand.NewPCG(seed, 0)), n})
-			if !reflect.DeepEqual(got, want) {
-				t.Fatalf("got %v\nwant %v", got, want)
-			}
+			var want any
+			OnEachPath(func(path Path) {
+				got := run(*loop, maker{rand.New(rand.NewPCG(seed, 0)), n})
+				if path == Plain {
+					want = got
+				} else if !reflect.DeepEqual(got, want) {
+					t.Fatalf("%v gives %v\nwant %v", path, got, want)
+				}
+			})
 		})
 	})
 }
 
 func TestRankingTwins(t *testing.T) {
-	twins(t, "scale", scale, scaleGo, func(f func(dst, x, by []float32), m maker) any {
+	twins(t, "scaleReached", &scaleReached, func(f func(dst, x, by []float32), m maker) any {
 		by := m.floats(8 * m.n)
 		f(by, m.floats(len(by)), by)
 		return by
 	})
-	twins(t, "foldMax", foldMax, foldMaxGo, func(f func(dst, x []float32), m maker) any {
+	twins(t, "foldMax", &foldMax, func(f func(dst, x []float32), m maker) any {
 		dst := make([]float32, 32*(1+m.IntN(4)))
 		f(dst, m.floats(len(dst)*(1+m.n)))
 		return dst
 	})
-	twins(t, "atLeast", atLeast, atLeastGo, func(f func([]uint32, []float32, float32, uint32) int, m maker) any {
+	twins(t, "atLeast", &atLeast, func(f func([]uint32, []float32, float32, uint32) int, m maker) any {
 		dst := make([]uint32, 8*m.n)
 		return dst[:f(dst, m.floats(len(dst)), 2, m.Uint32N(9))]
 	})
-	twins(t, "outrank", outrank, outrankGo, func(f func(x, bars []float32) int, m maker) any {
+	twins(t, "outrank", &outrank, func(f func(x, bars []float32) int, m maker) any {
 		return f(m.floats(8*m.n), append(m.floats(m.IntN(11)), lowest))
 	})
 }
 
 func TestWalkingTwins(t *testing.T) {
-	twins(t, "fill", fill, fillGo, func(f func(*Random, []uint32), m maker) any {
+	twins(t, "fill", &fill, func(f func(*Random, []uint32), m maker) any {
 		r, dst := m.random(), make([]uint32, 8*m.n)
 		f(&r, dst)
 		return []any{r, dst}
 	})
-	twins(t, "draw", draw, drawGo, func(f func(*Random, []uint32, uint32, uint32), m maker) any {
+	twins(t, "draw", &draw, func(f func(*Random, []uint32, uint32, uint32), m maker) any {
 		r, dst := m.random(), make([]uint32, 8*m.n)
 		f(&r, dst, m.Uint32(), m.Uint32()>>m.IntN(32))
 		return []any{r, dst}
 	})
-	twins(t, "gather", gather, gatherGo[uint32], func(f func(dst, table, at []uint32), m maker) any {
+	twins(t, "gather", &gather, func(f func(dst, table, at []uint32), m maker) any {
 		at := m.indexes(m.n, 50)
 		f(at, m.indexes(50, math.MaxUint32), at)
 		return at
 	})
-	twins(t, "gatherNarrow", gatherNarrow, gatherGo[uint16], func(f func([]uint32, []uint16, []uint32), m maker) any {
+	twins(t, "gatherNarrow", &gatherNarrow, func(f func([]uint32, []uint16, []uint32), m maker) any {
 		at := m.indexes(m.n, 4)
 		f(at, []uint16{7, math.MaxUint16, 0, 300}, at)
 		return at
 	})
-	twins(t, "step", step, stepGo, func(f func(r *Random, dst, via, edge, start []uint32), m maker) any {
+	twins(t, "step", &step, func(f func(r *Random, dst, via, edge, start []uint32), m maker) any {
 		r, dst, via := m.random(), make([]uint32, 8*m.n), m.indexes(8*m.n, 50)
 		f(&r, dst, via, m.indexes(50, 20), m.starts(20, math.MaxUint32-1))
 		return []any{r, dst, via}
@@ -114,12 +119,12 @@ func TestWalkingTwins(t *testing.T) {
 // Only tables of several MiB are read ahead.
 func TestTwinsOnLargeTables(t *testing.T) {
 	table := maker{Rand: rand.New(rand.NewPCG(1, 0))}.indexes(4<<20, 20)
-	twins(t, "gather", gather, gatherGo[uint32], func(f func(dst, table, at []uint32), m maker) any {
+	twins(t, "gather", &gather, func(f func(dst, table, at []uint32), m maker) any {
 		at := m.indexes(3*m.n, len(table))
 		f(at, table, at)
 		return at
 	})
-	twins(t, "step", step, stepGo, func(f func(r *Random, dst, via, edge, start []uint32), m maker) any {
+	twins(t, "step", &step, func(f func(r *Random, dst, via, edge, start []uint32), m maker) any {
 		r, dst, via := m.random(), make([]uint32, 8*m.n), m.indexes(8*m.n, len(table))
 		f(&r, dst, via, table, m.starts(20, math.MaxUint32-1))
 		return []any{r, dst, via}
@@ -127,25 +132,25 @@ func TestTwinsOnLargeTables(t *testing.T) {
 }
 
 func TestMatrixTwins(t *testing.T) {
-	twins(t, "sumRows", sumRows, sumRowsGo, func(f func(dst, src []Lanes, start, edge []uint32), m maker) any {
+	twins(t, "sumRows", &sumRows, func(f func(dst, src []Lanes, start, edge []uint32), m maker) any {
 		dst := Grouped[Lanes](m.floats(LaneCount * m.n))
 		f(dst, Grouped[Lanes](m.floats(LaneCount*30)), m.starts(m.n, 200), m.indexes(200, 30))
 		return dst
 	})
-	twins(t, "margin", margin, marginGo, func(f func(p, i, j []float32) float32, m maker) any {
+	twins(t, "margin", &margin, func(f func(p, i, j []float32) float32, m maker) any {
 		return f(m.floats(8*m.n), m.floats(8*m.n), m.floats(8*m.n))
 	})
-	twins(t, "descend", descend, descendGo, func(f func(p, i, j []float32, step, keep, keepJ float32), m maker) any {
+	twins(t, "descend", &descend, func(f func(p, i, j []float32, step, keep, keepJ float32), m maker) any {
 		p, i, j := m.floats(8*m.n), m.floats(8*m.n), m.floats(8*m.n)
 		f(p, i, j, m.Float32(), m.Float32(), m.Float32())
 		return [][]float32{p, i, j}
 	})
-	twins(t, "combine", combine, combineGo, func(f func(*Strip, []Strip, []float32), m maker) any {
+	twins(t, "combine", &combine, func(f func(*Strip, []Strip, []float32), m maker) any {
 		dst := Strip{1}
 		f(&dst, Grouped[Strip](m.floats(len(dst)*m.n)), m.floats(m.n))
 		return dst
 	})
-	twins(t, "subtractProduct", subtractProduct, subtractProductGo, func(f func(c, a, b *Tile), m maker) any {
+	twins(t, "subtractProduct", &subtractProduct, func(f func(c, a, b *Tile), m maker) any {
 		tiles := new([3]Tile)
 		for n := range 3 * TileSize * TileSize {
 			tiles[n%3][n/3/TileSize][n/3%TileSize] = m.NormFloat64()
@@ -156,17 +161,17 @@ func TestMatrixTwins(t *testing.T) {
 }
 
 func TestScatteringTwins(t *testing.T) {
-	twins(t, "addAt", addAt, addAtGo, func(f func([]float32, []uint32, float32), m maker) any {
+	twins(t, "addAt", &addAt, func(f func([]float32, []uint32, float32), m maker) any {
 		sum := m.floats(9)
 		f(sum, m.indexes(m.n, len(sum)), m.Float32())
 		return sum
 	})
-	twins(t, "addEachAt", addEachAt, addEachAtGo, func(f func([]float32, []uint32, []float32), m maker) any {
+	twins(t, "addEachAt", &addEachAt, func(f func([]float32, []uint32, []float32), m maker) any {
 		sum := m.floats(9)
 		f(sum, m.indexes(m.n, len(sum)), m.floats(m.n))
 		return sum
 	})
-	twins(t, "countAt", countAt, countAtGo, func(f func(counts, at []uint32), m maker) any {
+	twins(t, "countAt", &countAt, func(f func(counts, at []uint32), m maker) any {
 		counts := m.indexes(9, 100)
 		f(counts, m.indexes(m.n, len(counts)))
 		return counts
@@ -180,21 +185,24 @@ func TestArithmeticTwins(t *testing.T) {
 		do(x[:m.n])
 		return words(x)
 	}
-	withTwoNumbers := func(f func(dst, x []float32, a, b float32), m maker) any {
+	twins(t, "affine", &affine, func(f func(dst, x []float32, factor, offset float32), m maker) any {
 		return inPlace(m, func(x []float32) { f(x, x, m.Float32(), m.Float32()) })
+	})
+	withNumber := func(f func(dst, x []float32, number float32), m maker) any {
+		return inPlace(m, func(x []float32) { f(x, x, m.floats(1)[0]) })
 	}
-	twins(t, "affine", affine, affineGo, withTwoNumbers)
-	twins(t, "gap", gap, gapGo, withTwoNumbers)
-	twins(t, "addScaled", addScaled, addScaledGo, func(f func(dst, x []float32, factor float32), m maker) any {
+	twins(t, "distance", &distance, withNumber)
+	twins(t, "raise", &raise, withNumber)
+	twins(t, "addScaled", &addScaled, func(f func(dst, x []float32, factor float32), m maker) any {
 		return inPlace(m, func(x []float32) { f(x, m.floats(m.n), m.Float32()) })
 	})
-	twins(t, "multiply", multiply, multiplyGo, func(f func(dst, x, y []float32), m maker) any {
+	twins(t, "multiply", &multiply, func(f func(dst, x, y []float32), m maker) any {
 		return inPlace(m, func(x []float32) { f(x, x, m.floats(m.n)) })
 	})
-	twins(t, "reciprocal", reciprocal, reciprocalGo, func(f func(dst, x []float32), m maker) any {
+	twins(t, "reciprocal", &reciprocal, func(f func(dst, x []float32), m maker) any {
 		return inPlace(m, func(x []float32) { f(x, x) })
 	})
-	twins(t, "jaccard", jaccard, jaccardGo, func(f func(dst, sizes, shared []float32, size float32), m maker) any {
+	twins(t, "jaccard", &jaccard, func(f func(dst, sizes, shared []float32, size float32), m maker) any {
 		return inPlace(m, func(x []float32) { f(x, x, m.floats(m.n), m.Float32()) })
 	})
 }

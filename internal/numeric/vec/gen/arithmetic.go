@@ -6,6 +6,8 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
+func init() { wideTwins(affine, addScaled, multiply, reciprocal, distance, raise, jaccard) }
+
 // elementwise fills the parameter dst. compute is given a vector of each of the
 // named parameters, and leaves the result in the first.
 func elementwise(inputs []string, compute func(v ...reg.VecVirtual)) {
@@ -14,14 +16,23 @@ func elementwise(inputs []string, compute func(v ...reg.VecVirtual)) {
 	for k, name := range inputs {
 		arrays[k] = base(name)
 	}
-	LEAQ(Mem{Base: n, Disp: -7}, end)
-	loop("vectors", i, end, 8, func() {
+	LEAQ(Mem{Base: n, Disp: 1 - lanes}, end)
+	loop("vectors", i, end, lanes, func() {
 		for k, array := range arrays {
 			VMOVUPS(at(array, i), v[k])
 		}
 		compute(v...)
 		VMOVUPS(v[0], at(dst, i))
 	})
+	if wide {
+		mask := firstLanes(i, n)
+		for k, array := range arrays {
+			VMOVUPS_Z(at(array, i), mask, v[k])
+		}
+		compute(v...)
+		VMOVUPS(v[0], mask, at(dst, i))
+		return
+	}
 	loop("rest", i, n, 1, func() {
 		for k, array := range arrays {
 			VBROADCASTSS(at(array, i), v[k])
@@ -55,23 +66,26 @@ func multiply() {
 }
 
 func reciprocal() {
-	constant := ConstData("unit", F32(1))
 	function("reciprocal", "(dst, x []float32)")
-	one := YMM()
-	VBROADCASTSS(constant, one)
+	one := constant(1)
 	elementwise([]string{"x"}, func(v ...reg.VecVirtual) { VDIVPS(v[0], one, v[0]) })
 }
 
-func gap() {
-	function("gap", "(dst, x []float32, from, floor float32)")
-	from, floor := broadcast("from"), broadcast("floor")
+func distance() {
+	function("distance", "(dst, x []float32, from float32)")
+	from := broadcast("from")
 	elementwise([]string{"x"}, func(v ...reg.VecVirtual) {
-		under := YMM()
+		under := newVector()
 		VSUBPS(v[0], from, under)
 		VSUBPS(from, v[0], v[0])
 		VMAXPS(under, v[0], v[0])
-		VMAXPS(floor, v[0], v[0])
 	})
+}
+
+func raise() {
+	function("raise", "(dst, x []float32, floor float32)")
+	floor := broadcast("floor")
+	elementwise([]string{"x"}, func(v ...reg.VecVirtual) { VMAXPS(floor, v[0], v[0]) })
 }
 
 func jaccard() {

@@ -5,6 +5,8 @@ import (
 	. "github.com/mmcloughlin/avo/operand"
 )
 
+func init() { twins(margin, descend, combine) }
+
 func margin() {
 	function("margin", "(p, i, j []float32) float32")
 	p, i, j, n, f := base("p"), base("i"), base("j"), length("p"), zero()

@@ -6,6 +6,8 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
+func init() { twins(gather, gatherNarrow, addAt, addEachAt, countAt) }
+
 // These use plain loads, which beat VPGATHERDD on AMD's processors and on
 // Intel's with the Downfall microcode.
 

@@ -1,91 +1,118 @@
 // Command gen writes package vec's assembly. Each file here has the twins of
-// the file of the same name there, which says what they compute.
+// the file of the same name there, which says what they compute. Its line for
+// go generate makes NAME_amd64.s and NAME_amd64.go.
 package main
 
 import (
+	"errors"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"strings"
+
 	. "github.com/mmcloughlin/avo/build"
-	. "github.com/mmcloughlin/avo/operand"
-	"github.com/mmcloughlin/avo/reg"
 )
 
-func main() {
-	Package("github.com/meander/meander/internal/numeric/vec")
-	for _, twin := range []func(){
-		scale, foldMax, atLeast, outrank,
-		fill, draw, step,
-		gather, gatherNarrow, addAt, addEachAt, countAt,
-		affine, addScaled, multiply, reciprocal, gap, jaccard,
-		sumRows,
-		margin, descend, combine,
-		subtractProduct,
-	} {
-		twin()
-		VZEROUPPER()
-		RET()
-	}
-	Generate()
+// These describe the twin that is being written.
+var (
+	wide   bool // AVX-512 (F, DQ, BW and VL), and not AVX2
+	vector int  // bytes in a register
+	lanes  int  // 32-bit values in a register
+	name   string
+)
+
+// source writes one loop. It begins with [function].
+type source struct {
+	write func()
+	wide  bool
 }
 
-// vector is the size of a vector register, in bytes.
-const vector = 32
+var sources = map[string][]source{} // by file name
 
-func function(name, signature string) {
-	TEXT(name+"AVX2", NOSPLIT, "func"+signature)
+// twins declares loops that are written for AVX2, which AVX-512 then uses too.
+func twins(loops ...func()) { declare(loops, false) }
+
+// wideTwins declares loops that are written once for each width.
+func wideTwins(loops ...func()) { declare(loops, true) }
+
+func declare(loops []func(), wide bool) {
+	_, path, _, _ := runtime.Caller(2)
+	file := filepath.Base(path)
+	for _, write := range loops {
+		sources[file] = append(sources[file], source{write, wide})
+	}
+}
+
+// function begins a twin of the loop that package vec keeps in the named variable.
+func function(variable, signature string) {
+	name = variable
+	TEXT(twinName(), NOSPLIT, "func"+signature)
 	Pragma("noescape")
 }
 
-func base(slice string) reg.Register   { return Load(Param(slice).Base(), GP64()) }
-func length(slice string) reg.Register { return Load(Param(slice).Len(), GP64()) }
-
-// at addresses element i of an array of 32-bit values.
-func at(array, i reg.Register) Mem { return Mem{Base: array, Index: i, Scale: 4} }
-
-func zero() reg.GPVirtual {
-	r := GP64()
-	XORQ(r, r)
-	return r
-}
-
-func zeros(n int) []reg.VecVirtual {
-	vectors := make([]reg.VecVirtual, n)
-	for i := range vectors {
-		vectors[i] = YMM()
-		VPXOR(vectors[i], vectors[i], vectors[i])
+func twinName() string {
+	if wide {
+		return name + "AVX512"
 	}
-	return vectors
+	return name + "AVX2"
 }
 
-// broadcast returns a vector with a 32-bit parameter in every lane.
-func broadcast(name string) reg.VecVirtual {
-	param, err := Param(name).Resolve()
+func main() {
+	if err := writeTwins(os.Getenv("GOFILE")); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func writeTwins(file string) error {
+	if len(sources[file]) == 0 {
+		return fmt.Errorf("no twins are declared for %q: run go generate", file)
+	}
+	stem := strings.TrimSuffix(file, ".go") + "_amd64"
+	// As arm64 sees it, the package lacks the generated files, which may be stale.
+	err := errors.Join(os.Setenv("GOARCH", "arm64"), flag.Set("out", stem+".s"), flag.Set("stubs", stem+".go"), flag.Set("pkg", "vec"))
 	if err != nil {
-		panic(err)
+		return err
 	}
-	v := YMM()
-	VBROADCASTSS(param.Addr, v)
-	return v
-}
-
-// loop runs body, and adds step to i, while i is below end.
-func loop(name string, i, end reg.Register, step int, body func()) {
-	JMP(LabelRef(name + "_test"))
-	Label(name)
-	body()
-	ADDQ(I32(step), i)
-	Label(name + "_test")
-	CMPQ(i, end)
-	JLT(LabelRef(name))
-}
-
-// unrolled calls body for each i below n: by whole groups, and then singly. body
-// is given the bytes to add to the address of a 32-bit element i.
-func unrolled(name string, i, n reg.Register, group int, body func(offset int)) {
-	end := GP64()
-	LEAQ(Mem{Base: n, Disp: 1 - group}, end)
-	loop(name+"_groups", i, end, group, func() {
-		for k := range group {
-			body(4 * k)
+	Package("github.com/meander/meander/internal/numeric/vec")
+	var offers strings.Builder
+	for _, s := range sources[file] {
+		forms := s.twin(32)
+		if s.wide {
+			forms += ", " + s.twin(64)
 		}
-	})
-	loop(name+"_rest", i, n, 1, func() { body(0) })
+		fmt.Fprintf(&offers, "\toffer(&%s, %s)\n", name, forms)
+	}
+	Generate()
+
+	stubs, err := os.ReadFile(stem + ".go")
+	if err != nil {
+		return err
+	}
+	return errors.Join(checkRegisters(stem+".s"), os.WriteFile(stem+".go", fmt.Appendf(stubs, "\nfunc init() {\n%s}\n", &offers), 0o600))
+}
+
+// twin writes the loop for registers of that many bytes, and returns its name.
+func (s source) twin(bytes int) string {
+	wide, vector, lanes = bytes == 64, bytes, bytes/4
+	s.write()
+	VZEROUPPER()
+	RET()
+	return twinName()
+}
+
+// checkRegisters catches an AVX2 twin that was given one of AVX-512's registers,
+// which no test on a processor with AVX-512 would.
+func checkRegisters(file string) error {
+	text, err := os.ReadFile(file)
+	extra := regexp.MustCompile(`\b([XY](1[6-9]|[23]\d)|[ZK]\d+)\b`)
+	for twin := range strings.SplitSeq(string(text), "TEXT ·") {
+		if title, _, _ := strings.Cut(twin, "("); strings.HasSuffix(title, "AVX2") && extra.MatchString(twin) {
+			return fmt.Errorf("%s uses %s, which AVX2 lacks", title, extra.FindString(twin))
+		}
+	}
+	return err
 }

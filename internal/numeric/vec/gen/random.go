@@ -8,6 +8,8 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
+func init() { twins(fill, draw, step) }
+
 // rotation is the VPSHUFB pattern that rotates each 64 bits left by 24.
 var rotation = sync.OnceValue(func() Mem {
 	pattern := GLOBL("rotation", RODATA|NOPTR)

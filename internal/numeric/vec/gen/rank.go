@@ -5,6 +5,8 @@ import (
 	. "github.com/mmcloughlin/avo/operand"
 )
 
+func init() { twins(scaleReached, foldMax, atLeast, outrank) }
+
 // Predicates of VCMPPS.
 const (
 	equal       = U8(0x00)
@@ -12,8 +14,8 @@ const (
 	lessOrEqual = U8(0x12)
 )
 
-func scale() {
-	function("scale", "(dst, x, by []float32)")
+func scaleReached() {
+	function("scaleReached", "(dst, x, by []float32)")
 	dst, x, by, n, i := base("dst"), base("x"), base("by"), length("x"), zero()
 	nothing, lowest := zeros(1)[0], YMM()
 	VPCMPEQD(lowest, lowest, lowest)

@@ -6,6 +6,8 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
+func init() { twins(subtractProduct) }
+
 const (
 	tileRow     = 96 * 8 // bytes
 	blockRows   = 6

@@ -44,7 +44,7 @@ func (e *emitter) emit(sink model.Sink, at int, user uint32, reach []uint32) {
 		default:
 			vec.Gather(by, c.scale.byPop, pops)
 		}
-		vec.Scale(e.scores, e.sums[c.weighting(user)], by)
+		vec.ScaleReached(e.scores, e.sums[c.weighting(user)], by)
 		sink.Scores(n, e.scores)
 	}
 }

@@ -106,7 +106,7 @@ func (e *exact) spreadAlone(user uint32) (reach []uint32) {
 			vec.Multiply(mass, mass, e.factors)
 		}
 		// All weightings must reach the same items, even where a product underflows.
-		vec.Gap(mass, mass, 0, math.SmallestNonzeroFloat32)
+		vec.Raise(mass, mass, math.SmallestNonzeroFloat32)
 		e.ends[at].WeighRows(e.Users, met, mass)
 		for n, item := range items {
 			if e.work.hubs.has(item) {

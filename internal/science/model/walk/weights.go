@@ -31,13 +31,14 @@ var plain = &weighting{}
 // nearby is NR-RW's weight (section 4.2): max(J, 0.01).
 var nearby = &weighting{overlaps: true, pair: func(dst []float32, m meetings) {
 	vec.Jaccard(dst, m.others, m.shared, m.one)
-	vec.Gap(dst, dst, 0, 0.01)
+	vec.Raise(dst, dst, 0.01)
 }}
 
 // remote is NR-RW's diverse weight: 1 / max(|J − mean J|, 0.001).
 var remote = &weighting{overlaps: true, pair: func(dst []float32, m meetings) {
 	vec.Jaccard(dst, m.others, m.shared, m.one)
-	vec.Gap(dst, dst, m.mean, 0.001)
+	vec.Distance(dst, dst, m.mean)
+	vec.Raise(dst, dst, 0.001)
 	vec.Reciprocal(dst, dst)
 }}
 

@@ -1,0 +1,100 @@
+package main
+
+import (
+	"math"
+
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// line is the size of a cache line, in bytes.
+const line = 64
+
+// newVector returns a register of the width at hand. AVX2 has 16, and AVX-512 32.
+func newVector() reg.VecVirtual {
+	if wide {
+		return ZMM()
+	}
+	return YMM()
+}
+
+func base(slice string) reg.Register   { return Load(Param(slice).Base(), GP64()) }
+func length(slice string) reg.Register { return Load(Param(slice).Len(), GP64()) }
+
+// at addresses element i of an array of 32-bit values.
+func at(array, i reg.Register) Mem { return Mem{Base: array, Index: i, Scale: 4} }
+
+func zero() reg.GPVirtual {
+	r := GP64()
+	XORQ(r, r)
+	return r
+}
+
+func zeros(n int) []reg.VecVirtual {
+	vectors := make([]reg.VecVirtual, n)
+	for i := range vectors {
+		vectors[i] = newVector()
+		VXORPS(vectors[i], vectors[i], vectors[i])
+	}
+	return vectors
+}
+
+// broadcast returns a vector with a 32-bit parameter in every lane.
+func broadcast(name string) reg.VecVirtual {
+	param, err := Param(name).Resolve()
+	if err != nil {
+		panic(err)
+	}
+	v := newVector()
+	VBROADCASTSS(param.Addr, v)
+	return v
+}
+
+// loop runs body, and adds step to i, while i is below end.
+func loop(name string, i, end reg.Register, step int, body func()) {
+	JMP(LabelRef(name + "_test"))
+	Label(name)
+	body()
+	ADDQ(I32(step), i)
+	Label(name + "_test")
+	CMPQ(i, end)
+	JLT(LabelRef(name))
+}
+
+// unrolled calls body for each i below n: by whole groups, and then singly. body
+// is given the bytes to add to the address of a 32-bit element i.
+func unrolled(name string, i, n reg.Register, group int, body func(offset int)) {
+	end := GP64()
+	LEAQ(Mem{Base: n, Disp: 1 - group}, end)
+	loop(name+"_groups", i, end, group, func() {
+		for k := range group {
+			body(4 * k)
+		}
+	})
+	loop(name+"_rest", i, n, 1, func() { body(0) })
+}
+
+// constant returns a vector with x in every lane.
+func constant(x float32) reg.VecVirtual { return constantBits(math.Float32bits(x)) }
+
+// constantBits returns a vector with the same 32 bits in every lane.
+func constantBits(bits uint32) reg.VecVirtual {
+	r, v := GP32(), newVector()
+	MOVL(U32(bits), r)
+	VMOVD(r, v.AsX())
+	VPBROADCASTD(v.AsX(), v)
+	return v
+}
+
+// firstLanes returns an AVX-512 mask of the lanes from i up to n, of which there
+// are at most 16.
+func firstLanes(i, n reg.Register) reg.OpmaskVirtual {
+	count, bits, mask := GP64(), GP64(), K()
+	MOVQ(n, count)
+	SUBQ(i, count)
+	MOVQ(I32(-1), bits)
+	BZHIQ(count, bits, bits)
+	KMOVW(bits.As32(), mask)
+	return mask
+}
