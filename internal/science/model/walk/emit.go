@@ -51,7 +51,10 @@ func (e *emitter) emit(sink model.Sink, at int, user uint32, reach []uint32) {
 
 // ownScale returns scale.byPop for a user with a beta of their own, filled in for pops alone.
 func (e *emitter) ownScale(c *cell, user uint32, pops []uint32) []float32 {
-	beta := c.betaMin + float64((c.betaMax-c.betaMin)*c.groups.Percentile[user])
+	beta := c.betaMin
+	if user != graph.Stranger {
+		beta += float64((c.betaMax - c.betaMin) * c.groups.Percentile[user])
+	}
 	e.own = array.Resize(e.own, len(e.pops.log2))
 	clear(e.own)
 	for _, pop := range pops {

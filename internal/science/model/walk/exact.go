@@ -22,22 +22,22 @@ type exact struct {
 	work  exactWork
 	needs []int // positions in weightings
 
-	users   []uint32
-	chances []float64
-	starts  []float32
+	first  firstStep
+	starts []float32
 	// lesser has those of a user's items that are no hubs, with their starts.
-	lesser       []uint32
-	lesserStarts []float32
-	met          *sparse.Sum   // by user
-	ends         []*sparse.Sum // by item, for each weighting
-	shared       []float32
-	factors      []float32
+	lesser           []uint32
+	lesserStarts     []float32
+	met              *sparse.Sum   // by user
+	ends             []*sparse.Sum // by item, for each weighting
+	shared           []float32
+	factors          []float32
+	startAt, carried []float32 // by item, and along one timeline; for forward walks
 
 	lanes *lanes // made on first use
 }
 
 func newExact(p *pass, work exactWork) *exact {
-	e := &exact{emitter: newEmitter(p), work: work, met: sparse.NewSum(p.Users.Len())}
+	e := &exact{emitter: newEmitter(p), work: work, first: firstStep{weigher: model.Weigher{Weighting: p.first}}, met: sparse.NewSum(p.Users.Len())}
 	for range p.weightings {
 		e.ends = append(e.ends, sparse.NewSum(p.Items.Len()))
 	}
@@ -45,69 +45,71 @@ func newExact(p *pass, work exactWork) *exact {
 }
 
 func (e *exact) Score(histories []graph.History, sink model.Sink) {
-	e.users = e.users[:0]
-	for _, h := range histories {
-		e.users = append(e.users, h.User)
-	}
-	users := e.users
 	var waiting [vec.LaneCount]int
 	lanes := 0
-	for at, user := range users {
-		if e.work.alone(user) <= e.work.inLane {
-			e.emit(sink, at, user, e.spreadAlone(user))
+	for at, h := range histories {
+		if e.work.alone(h.Items) <= e.work.inLane {
+			e.emit(sink, at, h.User, e.spreadAlone(h))
 		} else {
 			waiting[lanes] = at
 			lanes++
 		}
-		if lanes == len(waiting) || lanes > 0 && at == len(users)-1 {
-			e.scoreInLanes(users, waiting[:lanes], sink)
+		if lanes == len(waiting) || lanes > 0 && at == len(histories)-1 {
+			e.scoreInLanes(histories, waiting[:lanes], sink)
 			lanes = 0
 		}
 	}
 }
 
-// start returns a user's items, and what each passes to every one of its users:
+// start returns what each of a history's items passes to every one of its users:
 // the first step's chance, times the item's factor, over its popularity.
-func (e *exact) start(user uint32, w boundWeighting) (items []uint32, shares []float32) {
-	items = e.firstItems(user)
-	e.chances, e.starts = array.Resize(e.chances, len(items)), array.Resize(e.starts, len(items))
-	e.firstChances(e.chances)
-	for n, item := range items {
-		e.starts[n] = float32(e.chances[n] / float64(e.Items.Degree(item)))
+func (e *exact) start(h graph.History, w boundWeighting) []float32 {
+	chances := e.first.chancesOf(h)
+	e.starts = array.Resize(e.starts, len(h.Items))
+	for n, item := range h.Items {
+		e.starts[n] = float32(chances[n] / float64(e.Items.Degree(item)))
 		if w.factor != nil {
 			e.starts[n] *= w.factor[item]
 		}
 	}
-	return items, e.starts
+	return e.starts
 }
 
 // spreadAlone sets a user's sums, and returns the items that they are for.
-func (e *exact) spreadAlone(user uint32) (reach []uint32) {
+func (e *exact) spreadAlone(h graph.History) (reach []uint32) {
 	var overlaps bool
-	e.needs, overlaps = e.needed(e.needs[:0], user)
+	e.needs, overlaps = e.needed(e.needs[:0], h)
 	if overlaps {
-		e.met.CountRows(e.Items, e.firstItems(user))
+		e.met.CountRows(e.Items, h.Items)
 		_, shared := e.met.Take()
 		e.shared = append(e.shared[:0], shared...)
 	}
 	for _, at := range e.needs {
 		w := e.weightings[at]
-		items, shares := e.start(user, w)
+		items, shares := h.Items, e.start(h, w)
 		lesser, lesserShares := e.withoutHubs(items, shares)
 		e.met.WeighRows(e.Items, lesser, lesserShares)
 		met, mass := e.met.Take()
 
 		e.factors = array.Resize(e.factors, len(met))
-		vec.Gather(e.factors, e.inverseDegree, met)
-		vec.Multiply(mass, mass, e.factors)
+		if e.forward.on() {
+			vec.Affine(mass, mass, 0, 1)
+		} else {
+			vec.Gather(e.factors, e.inverseDegree, met)
+			vec.Multiply(mass, mass, e.factors)
+		}
 		if w.pair != nil {
 			vec.Gather(e.factors, w.user, met)
-			w.pair(e.factors, meetings{w.user[user], e.factors, e.shared, e.meanJaccard})
+			w.pair(e.factors, meetings{w.of(h), e.factors, e.shared, e.meanJaccard})
 			vec.Multiply(mass, mass, e.factors)
 		}
 		// All weightings must reach the same items, even where a product underflows.
 		vec.Raise(mass, mass, math.SmallestNonzeroFloat32)
-		e.ends[at].WeighRows(e.Users, met, mass)
+		if e.forward.on() {
+			e.followAlone(e.ends[at], items, shares, met, mass)
+		} else {
+			e.ends[at].WeighRows(e.Users, met, mass)
+		}
 		for n, item := range items {
 			if e.work.hubs.has(item) {
 				e.ends[at].AddScaled(e.work.hubs.row(item), shares[n])

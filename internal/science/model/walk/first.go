@@ -1,68 +1,137 @@
 package walk
 
 import (
+	"math"
+
 	"github.com/meander/meander/internal/base/array"
+	"github.com/meander/meander/internal/numeric/rng"
 	"github.com/meander/meander/internal/numeric/vec"
+	"github.com/meander/meander/internal/science/graph"
+	"github.com/meander/meander/internal/science/model"
 )
 
-// guideBits of a random number index a table that finds its item, or one just before.
-const guideBits = 10
+// leastChance keeps every item of a history in reach of the exact engine, with
+// sums that a float32 can hold.
+const leastChance = 0x1p-72
 
-// firstStep draws how many of a user's walks start with each of their items.
+// firstStep is the step from a history to one of its items. It belongs to one thread.
 type firstStep struct {
-	counts  []uint32
+	weigher model.Weigher
 	chances []float64
-	// With recency, item n takes the random numbers from ends[n−1] up to ends[n].
-	ends  []uint64
-	guide [1 << guideBits]uint32
+
+	counts, uniform []uint32
+	drawn           []uint32
+	poisson         []float64
+	light, heavy    []uint32
 }
 
-// draw returns a count for each of p.firstItems. room is scratch space.
-func (f *firstStep) draw(p *pass, random *vec.Random, user uint32, walks int, room []uint32) []uint32 {
-	f.counts = array.Resize(f.counts, p.Users.Degree(user))
-	counts := f.counts
-	clear(counts)
-	if p.recency != nil {
-		f.weigh(p)
+// chancesOf returns the chance of each of h.Items. It is valid until the next call.
+func (f *firstStep) chancesOf(h graph.History) []float64 {
+	weights, total := f.weigher.Of(h), 0.0
+	f.chances = array.Resize(f.chances, len(weights))
+	for n, weight := range weights {
+		f.chances[n] = min(max(float64(weight), math.SmallestNonzeroFloat32), math.MaxFloat32)
+		total += f.chances[n]
 	}
-	for ; walks > 0; walks -= len(room) {
-		drawn := room[:min(walks, len(room))]
-		if p.recency == nil {
-			random.Draw(drawn, 0, uint32(len(counts)))
+	for n, weight := range f.chances {
+		f.chances[n] = max(weight/total, leastChance)
+	}
+	return f.chances
+}
+
+// draw returns how many of that many independent walks start with each of
+// h.Items. It is valid until the next call.
+func (f *firstStep) draw(h graph.History, walks int, stream *rng.Stream, random *vec.Random) []uint32 {
+	f.counts, f.drawn = array.Resize(f.counts, len(h.Items)), array.Resize(f.drawn, vec.Pad(walks))
+	rest := f.drawn[:walks-f.drawMost(walks, stream)]
+	random.Draw(rest, 0, uint32(len(f.counts)))
+	vec.CountAt(f.counts, rest)
+	if !f.weigher.Uniform() {
+		random.Fill(f.drawn[:walks])
+		f.reweigh(f.chancesOf(h), f.drawn[:walks])
+	}
+	return f.counts
+}
+
+// drawMost deals most of the walks out uniformly with one draw for each item,
+// and returns how many it dealt. Independent Poisson counts, given their total,
+// have exactly the distribution of that many independent walks.
+func (f *firstStep) drawMost(walks int, stream *rng.Stream) int {
+	// Below leastMean walks for each item, drawing the walks one by one is quicker.
+	const leastMean = 24
+	// This total is too high about once in 40 times.
+	mean := (float64(walks) - float64(2*math.Sqrt(float64(walks)))) / float64(len(f.counts))
+	if mean < leastMean {
+		clear(f.counts)
+		return 0
+	}
+	least := f.tabulate(mean)
+	for {
+		total := 0
+		for n := range f.counts {
+			count := least + firstAbove(f.poisson, float64(stream.Float64()*f.poisson[len(f.poisson)-1]))
+			f.counts[n], total = uint32(count), total+count
+		}
+		if total <= walks {
+			return total
+		}
+	}
+}
+
+// tabulate sets poisson to running sums in proportion to the chances of the
+// counts from least on. Those that it leaves out have a chance under 2^−32.
+func (f *firstStep) tabulate(mean float64) (least int) {
+	reach := float64(6.5 * math.Sqrt(mean))
+	least = max(0, int(mean-reach))
+	f.poisson = array.Resize(f.poisson, int(mean+reach)+9-least)
+	chance, sum := 1.0, 0.0
+	for n := range f.poisson {
+		sum += chance
+		f.poisson[n], chance = sum, float64(chance*(mean/float64(least+n+1)))
+	}
+	return least
+}
+
+// firstAbove returns the position of the first of ascending that is above x, or
+// of the last. Unlike the standard library's search, it has no branch to mispredict.
+func firstAbove(ascending []float64, x float64) (at int) {
+	for left := len(ascending); left > 1; left -= left / 2 {
+		var passed int
+		if ascending[at+left/2-1] <= x {
+			passed = 1
+		}
+		at += -passed & (left / 2)
+	}
+	return at
+}
+
+// reweigh turns uniform counts into counts with the given chances, by Walker's
+// alias method: each walk of a light item may move to one heavy item. It uses one
+// of random for each walk at most, and overwrites chances.
+func (f *firstStep) reweigh(chances []float64, random []uint32) {
+	f.uniform = append(f.uniform[:0], f.counts...)
+	light, heavy := f.light[:0], f.heavy[:0]
+	for n := range chances {
+		chances[n] = float64(chances[n] * float64(len(chances)))
+		if chances[n] < 1 {
+			light = append(light, uint32(n))
 		} else {
-			random.Fill(drawn)
-			f.invert(drawn)
+			heavy = append(heavy, uint32(n))
 		}
-		vec.CountAt(counts, drawn)
 	}
-	return counts
-}
-
-func (f *firstStep) weigh(p *pass) {
-	f.chances, f.ends = array.Resize(f.chances, len(f.counts)), array.Resize(f.ends, len(f.counts))
-	p.firstChances(f.chances)
-	soFar := 0.0
-	for n, chance := range f.chances {
-		soFar += chance
-		f.ends[n] = uint64(soFar * (1 << 32))
-	}
-	f.ends[len(f.ends)-1] = 1 << 32
-	n := uint32(0)
-	for top := range f.guide {
-		for f.ends[n] <= uint64(top)<<(32-guideBits) {
-			n++
+	for len(light) > 0 && len(heavy) > 0 {
+		from, to := light[len(light)-1], heavy[len(heavy)-1]
+		stays, moved := uint64(chances[from]*(1<<32)), uint32(0)
+		for _, bits := range random[:f.uniform[from]] {
+			moved += uint32((stays - 1 - uint64(bits)) >> 63)
 		}
-		f.guide[top] = n
-	}
-}
-
-// invert turns random bits into positions among the user's items.
-func (f *firstStep) invert(drawn []uint32) {
-	for i, bits := range drawn {
-		n := f.guide[bits>>(32-guideBits)]
-		for f.ends[n] <= uint64(bits) {
-			n++
+		random, light = random[f.uniform[from]:], light[:len(light)-1]
+		f.counts[from] -= moved
+		f.counts[to] += moved
+		chances[to] -= 1 - chances[from]
+		if chances[to] < 1 {
+			light, heavy = append(light, to), heavy[:len(heavy)-1]
 		}
-		drawn[i] = n
 	}
+	f.light, f.heavy = light, heavy
 }

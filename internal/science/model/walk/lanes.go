@@ -2,13 +2,14 @@ package walk
 
 import (
 	"github.com/meander/meander/internal/numeric/vec"
+	"github.com/meander/meander/internal/science/graph"
 	"github.com/meander/meander/internal/science/model"
 )
 
 // lanes is the exact engine's room for users who go side by side, one in each
 // lane. No lane touches another.
 type lanes struct {
-	users      []uint32
+	histories  []graph.History
 	own, pairs vec.Lanes // what the weighting takes those users by, and gives
 
 	starts       []vec.Lanes   // by item; zero between uses
@@ -29,21 +30,21 @@ func newLanes(p *pass) *lanes {
 	return l
 }
 
-// scoreInLanes scores those of users whose positions are given.
-func (e *exact) scoreInLanes(users []uint32, positions []int, sink model.Sink) {
+// scoreInLanes scores those of histories whose positions are given.
+func (e *exact) scoreInLanes(histories []graph.History, positions []int, sink model.Sink) {
 	if e.lanes == nil {
 		e.lanes = newLanes(e.pass)
 	}
 	l := e.lanes
-	l.users = l.users[:0]
+	l.histories = l.histories[:0]
 	for _, at := range positions {
-		l.users = append(l.users, users[at])
+		l.histories = append(l.histories, histories[at])
 	}
 
 	var overlaps bool
-	if e.needs, overlaps = e.needed(e.needs[:0], l.users...); overlaps {
-		for lane, user := range l.users {
-			for _, item := range e.Users.Row(user) {
+	if e.needs, overlaps = e.needed(e.needs[:0], l.histories...); overlaps {
+		for lane, h := range l.histories {
+			for _, item := range h.Items {
 				l.starts[item][lane] = 1
 			}
 		}
@@ -53,7 +54,7 @@ func (e *exact) scoreInLanes(users []uint32, positions []int, sink model.Sink) {
 		e.spreadInLanes(l.ends[at], e.weightings[at])
 	}
 
-	for lane, user := range l.users {
+	for lane, h := range l.histories {
 		for _, at := range e.needs {
 			column, ends := l.columns[at], l.ends[at]
 			for item := range column {
@@ -61,7 +62,7 @@ func (e *exact) scoreInLanes(users []uint32, positions []int, sink model.Sink) {
 			}
 			e.sums[at] = column
 		}
-		e.emit(sink, positions[lane], user, nil)
+		e.emit(sink, positions[lane], h.User, nil)
 	}
 }
 
@@ -73,18 +74,23 @@ func (e *exact) meetInLanes(dst []vec.Lanes) {
 
 func (e *exact) spreadInLanes(ends []vec.Lanes, w boundWeighting) {
 	l := e.lanes
-	for lane, user := range l.users {
-		items, shares := e.start(user, w)
-		for n, item := range items {
-			l.starts[item][lane] = shares[n]
+	for lane, h := range l.histories {
+		l.own[lane] = w.of(h)
+		for n, share := range e.start(h, w) {
+			l.starts[h.Items[n]][lane] = share
 		}
 	}
-	e.meetInLanes(l.mass)
+	if !e.forward.on() {
+		e.meetInLanes(l.mass)
+	}
 
-	vec.Gather(l.own[:], w.user, l.users)
 	for other, inverse := range e.inverseDegree {
-		mass := l.mass[other][:len(l.users)]
-		vec.Affine(mass, mass, inverse, 0)
+		mass := l.mass[other][:len(l.histories)]
+		if e.forward.on() {
+			vec.Affine(mass, l.own[:], 0, 1)
+		} else {
+			vec.Affine(mass, mass, inverse, 0)
+		}
 		if w.pair == nil {
 			continue
 		}
@@ -95,5 +101,11 @@ func (e *exact) spreadInLanes(ends []vec.Lanes, w boundWeighting) {
 		w.pair(l.pairs[:len(mass)], m)
 		vec.Multiply(mass, mass, l.pairs[:])
 	}
-	vec.SumRows(ends, l.mass, e.Items.Start, e.Items.Edge)
+	if e.forward.on() {
+		clear(ends)
+		vec.Carry(ends, l.starts, l.mass, e.Users.Start, e.Recent, e.forward.decay)
+		clear(l.starts)
+	} else {
+		vec.SumRows(ends, l.mass, e.Items.Start, e.Items.Edge)
+	}
 }

@@ -25,7 +25,9 @@ const (
 	// maxWalks keeps a count exact in a float32.
 	maxWalks = 10_000_000
 	// maxBeta keeps pop^−beta far from a float32's least value.
-	maxBeta = 4
+	minBeta, maxBeta = -1, 4
+	// maxForward keeps the chance of each length of step far above a float32's resolution.
+	maxForward = 10_000
 )
 
 // The walk models.
@@ -54,25 +56,23 @@ func define(name, doc, engine, beta string, v variants) *model.Definition {
 				Doc: "Draw the walks, or compute their expectation."},
 			{Name: "walks", Kind: param.Int, Default: "15000", Min: 1, Max: maxWalks, Applies: sampled,
 				Doc: "Walks for each user."},
-			{Name: "beta", Kind: param.Float, Default: beta, Max: maxBeta,
-				Doc: "Scores are divided by popularity to this power."},
-			{Name: "recency", Kind: param.Float, Default: "0", Max: 1e6,
-				Doc: "The first step's chance halves for every this many newer items; 0 is uniform."},
+			{Name: "beta", Kind: param.Float, Default: beta, Min: minBeta, Max: maxBeta, Search: param.Between(-0.3, 0.9),
+				Doc: "Scores are divided by popularity to this power; below 0 it favours popular items."},
+			model.Recency, model.Strength,
+			{Name: "forward", Kind: param.Float, Default: "0", Max: maxForward, Search: param.LogBetween(1, 60).OrZero(),
+				Doc: "The last step goes to an item that the other user chose later, with a chance that halves every this many items; 0 takes any of their items."},
 			{Name: "seed", Kind: param.Seed, Applies: sampled, Doc: "Seeds the walks."},
 		},
-		Needs: func(s model.Spec) model.Needs { return model.Needs{Times: s.Values.Float("recency") > 0} },
+		Baskets: true,
+		Needs: func(s model.Spec) model.Needs {
+			needs := model.WeightingNeeds(s)
+			needs.Times = needs.Times || goesForward(s)
+			return needs
+		},
 		Share: func(s model.Spec) string {
-			return fmt.Sprint("walk ", v.usesHubs(s), []string{s.Values["engine"], s.Values["walks"], s.Values["recency"], s.Values["seed"]})
+			return fmt.Sprint("walk ", v.usesHubs(s), s.Weighting(), s.Values.Float("forward"), []string{s.Values["engine"], s.Values["walks"], s.Values["seed"]})
 		},
-		Fits: func(s model.Spec) []model.Fit {
-			switch v := v.of(s); {
-			case v.usesHubs(s):
-				return []model.Fit{hubsFit}
-			case v.similar == remote || v.diverse == remote:
-				return []model.Fit{meanJaccardFit}
-			}
-			return nil
-		},
+		Fits: v.fits,
 		Cost: cost,
 		Open: open,
 	}
@@ -97,9 +97,24 @@ func (v variants) of(s model.Spec) variants {
 	return variants{v.similar, v.similar}
 }
 
-func (v variants) usesHubs(s model.Spec) bool {
-	return v.similar == plain && s.Values["engine"] == engineExact
+func (v variants) fits(s model.Spec) (fits []model.Fit) {
+	if v.usesHubs(s) {
+		fits = append(fits, hubsFit)
+	}
+	if v.of(s).diverse == remote {
+		fits = append(fits, meanJaccardFit)
+	}
+	if goesForward(s) && s.Values["engine"] == engineWalk {
+		fits = append(fits, timelinesFit)
+	}
+	return fits
 }
+
+func (v variants) usesHubs(s model.Spec) bool {
+	return v.similar == plain && s.Values["engine"] == engineExact && !goesForward(s)
+}
+
+func goesForward(s model.Spec) bool { return s.Values.Float("forward") > 0 }
 
 // Adaptive is the thesis's future work: a beta for each user.
 var Adaptive = &model.Definition{
@@ -107,14 +122,15 @@ var Adaptive = &model.Definition{
 	Doc:   "A walk model whose beta rises with each user's percentile of tendency to seek diversity.",
 	Parts: []model.Part{{Name: "base", Doc: "The walk model, whose own beta is replaced."}},
 	Params: []param.Spec{
-		{Name: "beta_min", Kind: param.Float, Default: "0", Max: maxBeta, Doc: "Beta for the lowest tendency, and for unclassified users."},
-		{Name: "beta_max", Kind: param.Float, Default: "0.7", Max: maxBeta, Doc: "Beta for the highest tendency."},
+		{Name: "beta_min", Kind: param.Float, Default: "0", Min: minBeta, Max: maxBeta, Doc: "Beta for the lowest tendency, and for unclassified users."},
+		{Name: "beta_max", Kind: param.Float, Default: "0.7", Min: minBeta, Max: maxBeta, Doc: "Beta for the highest tendency."},
 	},
-	Check: checkAdaptive,
-	Needs: func(model.Spec) model.Needs { return model.Needs{Segments: true} },
-	Share: func(s model.Spec) string { return s.Nested["base"].PassKey() },
-	Cost:  func(s model.Spec, g *graph.Graph) func(uint32) float64 { return cost(s.Nested["base"], g) },
-	Open:  open,
+	Baskets: true,
+	Check:   checkAdaptive,
+	Needs:   func(model.Spec) model.Needs { return model.Needs{Segments: true} },
+	Share:   func(s model.Spec) string { return s.Nested["base"].PassKey() },
+	Cost:    func(s model.Spec, g *graph.Graph) func(uint32) float64 { return cost(s.Nested["base"], g) },
+	Open:    open,
 }
 
 func checkAdaptive(s model.Spec) error {

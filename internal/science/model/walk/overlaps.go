@@ -23,8 +23,7 @@ func newOverlaps(g *graph.Graph, onMeeting float64) *overlaps {
 	return &overlaps{Graph: g, counts: sparse.NewSum(g.Users.Len()), onMeeting: onMeeting, has: make([]uint8, g.Items.Len())}
 }
 
-func (o *overlaps) begin(user uint32) {
-	items := o.Users.Row(user)
+func (o *overlaps) begin(items []uint32) {
 	if float64(sparse.Edges(o.Items, items)) <= o.onMeeting {
 		o.counts.CountRows(o.Items, items)
 		return

@@ -8,7 +8,6 @@ import (
 	"github.com/meander/meander/internal/numeric/vec"
 	"github.com/meander/meander/internal/science/graph"
 	"github.com/meander/meander/internal/science/model"
-	"github.com/meander/meander/internal/science/param"
 	"github.com/meander/meander/internal/science/segment"
 )
 
@@ -16,7 +15,8 @@ import (
 type pass struct {
 	*graph.Graph
 	degree, inverseDegree []float32 // of each user
-	recency               recency
+	first                 model.Weighting
+	forward               forward
 	meanJaccard           float32
 	// unit turns an engine's sum into a mean over walks.
 	unit float64
@@ -31,6 +31,14 @@ type boundWeighting struct {
 	*weighting
 	factor []float32 // by item; nil where all are 1
 	user   []float32 // what pair takes each user by
+}
+
+// of returns what pair takes the owner of a history by.
+func (w *weighting) of(h graph.History) float32 {
+	if w.overlaps {
+		return float32(len(h.Items))
+	}
+	return float32(1 / float64(len(h.Items)))
 }
 
 type cell struct {
@@ -51,7 +59,7 @@ const maxByItem = 1 << 20
 
 // weighting returns the position in pass.weightings of the one for a user.
 func (c *cell) weighting(user uint32) int {
-	if c.groups.Seeking(user) {
+	if user != graph.Stranger && c.groups.Seeking(user) {
 		return c.seeking
 	}
 	return c.others
@@ -68,7 +76,7 @@ func base(s model.Spec) model.Spec {
 func open(in model.Pass) func() model.Scorer {
 	first := base(in.Cells[0].Spec)
 	values := first.Values
-	p := newPass(in, values)
+	p := newPass(in)
 	if values["engine"] == engineExact {
 		var h hubs
 		if variantsOf[first.Definition].usesHubs(first) { // under routed, the fit may be the other model's
@@ -81,14 +89,19 @@ func open(in model.Pass) func() model.Scorer {
 	return func() model.Scorer { return newSampler(p, values.Int("walks"), values.Int("seed"), reached) }
 }
 
-func newPass(in model.Pass, values param.Values) *pass {
+func newPass(in model.Pass) *pass {
+	s := base(in.Cells[0].Spec)
 	p := &pass{
 		Graph:         in.Graph,
 		degree:        in.Graph.Users.Degrees(),
 		inverseDegree: in.Graph.Users.ByDegree(func(degree float64) float64 { return 1 / degree }),
 		pops:          newPopularities(in.Graph),
-		recency:       newRecency(in.Graph, values.Float("recency")),
-		unit:          1 / max(1, values.Float("walks")),
+		first:         s.Weighting(),
+		forward:       newForward(s.Values.Float("forward"), in.Fitted[timelinesFit.Key]),
+		unit:          1 / max(1, s.Values.Float("walks")),
+	}
+	if s.Values["engine"] == engineExact {
+		p.unit = 1 - float64(p.forward.decay)
 	}
 	if fitted := in.Fitted[meanJaccardFit.Key]; fitted != nil {
 		p.meanJaccard = float32(array.Get[float64](fitted, "mean")[0])
@@ -146,12 +159,12 @@ func (p *pass) scaleOf(pop uint32, beta float64) float32 {
 }
 
 // needed appends, in ascending order, the positions of the weightings that any
-// of users has in any cell, and reports whether one of them reads overlaps.
-func (p *pass) needed(dst []int, users ...uint32) (positions []int, overlaps bool) {
+// of histories has in any cell, and reports whether one of them reads overlaps.
+func (p *pass) needed(dst []int, histories ...graph.History) (positions []int, overlaps bool) {
 	var set uint
 	for c := range p.cells {
-		for _, user := range users {
-			set |= 1 << p.cells[c].weighting(user)
+		for n := range histories {
+			set |= 1 << p.cells[c].weighting(histories[n].User)
 		}
 	}
 	for at, w := range p.weightings {

@@ -7,6 +7,7 @@ import (
 	"github.com/meander/meander/internal/science/graph"
 	"github.com/meander/meander/internal/science/model"
 	"github.com/meander/meander/internal/science/model/modeltest"
+	"github.com/meander/meander/internal/science/param"
 )
 
 // moments lists every possible walk, and returns the mean of each power of one
@@ -27,20 +28,19 @@ func moments(g *graph.Graph, cell model.Cell, power float64) modeltest.Table {
 		variant := walked.Values["variant"]
 		diverse := variant == "diverse" || variant == "auto" && cell.Groups.Seeking(u)
 
-		through := make([]float64, g.Users.Len())
-		for a, chance := range naiveFirstStep(g, u, walked.Values.Float("recency")) {
+		ends := make([]float64, g.Items.Len())
+		for a, chance := range naiveFirstStep(g.History(u), walked.Values) {
 			pop := float64(g.Items.Degree(a))
 			for _, v := range g.Items.Row(a) {
 				idf := max(math.Log(float64(g.Users.Len())/pop), 0.001)
 				t := idf/float64(g.Users.Degree(u)) + idf/float64(g.Users.Degree(v))
-				through[v] += chance / pop * math.Pow(naiveWeight(walked.Name, diverse, similarity[u][v], mean, t), power)
+				mass := chance / pop * math.Pow(naiveWeight(walked.Name, diverse, similarity[u][v], mean, t), power)
+				naiveLastStep(ends, g.Recent[g.Users.Start[v]:g.Users.Start[v+1]], a, mass, walked.Values.Float("forward"))
 			}
 		}
-		for v, mass := range through {
-			for _, i := range g.Users.Row(uint32(v)) {
-				if mass > 0 {
-					table.Add(u, i, mass/float64(g.Users.Degree(uint32(v)))/math.Pow(float64(g.Items.Degree(i)), beta*power))
-				}
+		for i, mass := range ends {
+			if mass > 0 {
+				table.Add(u, uint32(i), mass/math.Pow(float64(g.Items.Degree(uint32(i))), beta*power))
 			}
 		}
 	}
@@ -61,13 +61,29 @@ func naiveWeight(name string, diverse bool, j, mean, t float64) float64 {
 	return 1
 }
 
-func naiveFirstStep(g *graph.Graph, u uint32, h float64) map[uint32]float64 {
-	latest := slices.Clone(g.Recent[g.Users.Start[u]:g.Users.Start[u+1]])
-	slices.Reverse(latest)
+func naiveLastStep(ends []float64, timeline []uint32, from uint32, mass, forward float64) {
+	if forward == 0 {
+		for _, i := range timeline {
+			ends[i] += mass / float64(len(timeline))
+		}
+		return
+	}
+	q := math.Pow(0.5, 1/forward)
+	mass *= 1 - q
+	for _, i := range timeline[slices.Index(timeline, from)+1:] {
+		ends[i], mass = ends[i]+mass, mass*q
+	}
+}
+
+func naiveFirstStep(h graph.History, values param.Values) map[uint32]float64 {
 	chances, total := map[uint32]float64{}, 0.0
-	for n, a := range latest {
-		if chances[a] = 1; h > 0 {
-			chances[a] = math.Pow(0.5, float64(n)/h)
+	for n, a := range h.Items {
+		chances[a] = 1
+		if recency := values.Float("recency"); recency > 0 {
+			chances[a] = math.Pow(0.5, float64(h.Age[n])/recency)
+		}
+		if len(h.Strength) > 0 {
+			chances[a] *= math.Pow(float64(h.Strength[n]), values.Float("strength"))
 		}
 		total += chances[a]
 	}

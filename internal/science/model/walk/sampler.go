@@ -30,7 +30,8 @@ type sampler struct {
 	random vec.Random
 	first  firstStep
 
-	user     uint32
+	history  graph.History
+	own      rng.Stream
 	needs    []int // positions in weightings
 	overlaps *overlaps
 	// tallies has a sum for each weighting, and totals that of its rounds.
@@ -51,14 +52,14 @@ type run struct {
 func newSampler(p *pass, walks, seed int, reachedDegree float64) *sampler {
 	const room = flock + 8 // a draw may write a vector past its end
 	s := &sampler{
-		emitter: newEmitter(p), walks: walks, stream: rng.New("walk", seed),
+		emitter: newEmitter(p), walks: walks, first: firstStep{weigher: model.Weigher{Weighting: p.first}}, stream: rng.New("walk", seed),
 		via: make([]uint32, room), end: make([]uint32, room),
 		shared: make([]float32, flock), weights: make([]float32, flock),
 	}
 	for _, w := range p.weightings {
-		s.tallies = append(s.tallies, sparse.NewSum(p.Items.Len()))
+		s.tallies = append(s.tallies, sparse.NewSum(p.Items.Len()+vec.LaneCount))
 		if walks > round {
-			s.totals = append(s.totals, sparse.NewSum(p.Items.Len()))
+			s.totals = append(s.totals, sparse.NewSum(p.Items.Len()+vec.LaneCount))
 		}
 		if w.overlaps && s.overlaps == nil {
 			s.overlaps = newOverlaps(p.Graph, float64(min(walks, p.Users.Len()))*reachedDegree)
@@ -69,20 +70,21 @@ func newSampler(p *pass, walks, seed int, reachedDegree float64) *sampler {
 
 func (s *sampler) Score(histories []graph.History, sink model.Sink) {
 	for at, h := range histories {
-		s.emit(sink, at, h.User, s.sample(h.User))
+		s.emit(sink, at, h.User, s.sample(h))
 	}
 }
 
 // sample draws a user's walks, sets sums, and returns the items that they are for.
-func (s *sampler) sample(user uint32) (reach []uint32) {
+func (s *sampler) sample(h graph.History) (reach []uint32) {
 	var overlaps bool
-	s.user = user
-	s.needs, overlaps = s.needed(s.needs[:0], user)
+	s.history = h
+	s.needs, overlaps = s.needed(s.needs[:0], h)
 	if overlaps {
-		s.overlaps.begin(user)
+		s.overlaps.begin(h.Items)
 		defer s.overlaps.finish()
 	}
-	s.random.Seed(s.stream.For(s.UserKey[user]))
+	s.own = s.stream.For(h.Key)
+	s.random.Seed(s.own.For(0))
 	if s.walks <= round {
 		s.walk(s.walks)
 		return s.take(s.tallies)
@@ -102,7 +104,7 @@ func (s *sampler) sample(user uint32) (reach []uint32) {
 // take sets sums. Every weight is positive, so all weightings reach the same items.
 func (s *sampler) take(from []*sparse.Sum) (reach []uint32) {
 	for _, w := range s.needs {
-		reach, s.sums[w] = from[w].Take()
+		reach, s.sums[w] = s.withoutLost(from[w].Take())
 	}
 	return reach
 }
@@ -112,8 +114,8 @@ func (s *sampler) walk(walks int) {
 	for _, w := range s.needs {
 		s.tallies[w].Begin(walks)
 	}
-	items, size := s.firstItems(s.user), 0
-	for n, count := range s.first.draw(s.pass, &s.random, s.user, walks, s.via[:flock]) {
+	items, size := s.history.Items, 0
+	for n, count := range s.first.draw(s.history, walks, &s.own, &s.random) {
 		item := items[n]
 		for left := int(count); left > 0; {
 			r := run{item, size, min(size+left, flock)}
@@ -131,11 +133,18 @@ func (s *sampler) walk(walks int) {
 // fly takes a flock, which holds the edges of its second step, to its end.
 func (s *sampler) fly(size int) {
 	via, end := s.via[:size], s.end[:size]
-	s.random.Step(via, end, s.Items.Edge, s.Users.Start)
-	if len(s.Narrow) > 0 {
-		vec.GatherNarrow(end, s.Narrow, end)
+	if s.forward.on() {
+		vec.Gather(end, s.forward.places, via)
+		vec.Gather(via, s.Items.Edge, via)
+		s.random.Skip(end, via, s.Users.Start, s.forward.halfLife)
+		vec.Gather(end, s.forward.items, end)
 	} else {
-		vec.Gather(end, s.Users.Edge, end)
+		s.random.Step(via, end, s.Items.Edge, s.Users.Start)
+		if len(s.Narrow) > 0 {
+			vec.GatherNarrow(end, s.Narrow, end)
+		} else {
+			vec.Gather(end, s.Users.Edge, end)
+		}
 	}
 
 	for _, at := range s.needs {
@@ -155,11 +164,23 @@ func (s *sampler) weigh(w boundWeighting, met []uint32) []float32 {
 	if w.overlaps {
 		s.overlaps.with(s.shared, met)
 	}
-	w.pair(weights, meetings{w.user[s.user], weights, s.shared, s.meanJaccard})
+	w.pair(weights, meetings{w.of(s.history), weights, s.shared, s.meanJaccard})
 	if w.factor != nil {
 		for _, r := range s.runs {
 			vec.Affine(weights[r.from:r.to], weights[r.from:], w.factor[r.item], 0)
 		}
 	}
 	return weights
+}
+
+// withoutLost drops the sums of the forward walks that ran past the end of a timeline.
+func (s *sampler) withoutLost(reach []uint32, sums []float32) ([]uint32, []float32) {
+	kept := 0
+	for n, item := range reach {
+		if int(item) < s.Items.Len() {
+			reach[kept], sums[kept] = item, sums[n]
+			kept++
+		}
+	}
+	return reach[:kept], sums[:kept]
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -24,7 +25,7 @@ func everyWeighting(g *graph.Graph, shared ...string) []model.Cell {
 	return []model.Cell{
 		modeltest.Cell(TRW, nil, shared...),
 		modeltest.Cell(ANP3, nil, shared...),
-		modeltest.Cell(NRRW, nil, with("beta=0.4")...),
+		modeltest.Cell(NRRW, nil, with("beta=-0.4")...),
 		modeltest.Cell(NRRW, nil, with("variant=diverse")...),
 		modeltest.Cell(NRRW, groups, shared...),
 		modeltest.Cell(TfidfRW, groups, with("variant=similar")...),
@@ -33,15 +34,59 @@ func everyWeighting(g *graph.Graph, shared ...string) []model.Cell {
 	}
 }
 
+func withStrengths(g *graph.Graph) *graph.Graph {
+	for edge := range g.Users.Edge {
+		g.Strength = append(g.Strength, float32(1+edge%5)/2)
+	}
+	return g
+}
+
+// drawSteps returns settings for the first and the last step.
+func drawSteps(t *rapid.T) []string {
+	return []string{
+		"recency=" + rapid.SampledFrom([]string{"0", "1.5", "7"}).Draw(t, "recency"),
+		"strength=" + rapid.SampledFrom([]string{"0", "2"}).Draw(t, "strength"),
+		"forward=" + rapid.SampledFrom([]string{"0", "0", "2", "6"}).Draw(t, "forward"),
+	}
+}
+
+func drawEngine(t *rapid.T) string {
+	return "engine=" + rapid.SampledFrom([]string{engineWalk, engineExact}).Draw(t, "engine")
+}
+
+// anonymous scores every history as a stranger's basket.
+type anonymous struct{ model.Scorer }
+
+func (a anonymous) Score(histories []graph.History, sink model.Sink) {
+	for n := range histories {
+		histories[n].User = graph.Stranger
+	}
+	a.Scorer.Score(histories, sink)
+}
+
+func TestABasketScoresAsAnUnclassifiedUserWithThoseItemsDoes(t *testing.T) {
+	testenv.Property(t, func(t *rapid.T) {
+		g := withStrengths(modeltest.Draw(t))
+		cells := everyWeighting(g, append(drawSteps(t), "walks=300", drawEngine(t))...)
+		baskets := modeltest.Scores(g, anonymous{modeltest.Open(g, 1, cells...)}, len(cells), model.Block)
+		groups := cells[len(cells)-1].Groups
+		clear(groups.Seeks)
+		clear(groups.Percentile)
+		for n, want := range modeltest.Scores(g, modeltest.Open(g, 1, cells...), len(cells), model.Block) {
+			modeltest.Near(t, baskets[n], want, 0, 0)
+		}
+	})
+}
+
 func TestExactMatchesTheNaiveReference(t *testing.T) {
 	var alone, inLanes int
 	testenv.Property(t, func(t *rapid.T) {
-		g := modeltest.Draw(t)
-		cells := everyWeighting(g, "engine=exact", "recency="+rapid.SampledFrom([]string{"0", "1.5", "7"}).Draw(t, "recency"))
+		g := withStrengths(modeltest.Draw(t))
+		cells := everyWeighting(g, append(drawSteps(t), "engine=exact")...)
 		for n, got := range modeltest.Scores(g, modeltest.Open(g, 2, cells...), len(cells), model.Block) {
 			modeltest.Near(t, got, moments(g, cells[n], 1), 1e-4, 0)
 		}
-		if work := newExactWork(g, hubs{}); work.alone(0) <= work.inLane {
+		if work := newExactWork(g, hubs{}); work.alone(g.Users.Row(0)) <= work.inLane {
 			alone++
 		} else {
 			inLanes++
@@ -63,7 +108,7 @@ func TestAnyChoiceOfHubsMatchesTheNaiveReference(t *testing.T) {
 		}
 		work := newExactWork(g, h)
 		work.inLane = math.Inf(1)
-		scorer := newExact(newPass(model.Pass{Graph: g, Cells: []model.Cell{cell}}, cell.Values), work)
+		scorer := newExact(newPass(model.Pass{Graph: g, Cells: []model.Cell{cell}}), work)
 		modeltest.Near(t, modeltest.Scores(g, scorer, 1, model.Block)[0], moments(g, cell, 1), 1e-4, 0)
 	})
 }
@@ -88,7 +133,7 @@ func TestHubsPayOnlyWhereManyUsersShareItems(t *testing.T) {
 func TestScoresDependOnNoOtherCellOrUser(t *testing.T) {
 	testenv.Property(t, func(t *rapid.T) {
 		g := modeltest.Draw(t)
-		cells := everyWeighting(g, "walks=1500", rapid.SampledFrom([]string{"engine=walk", "engine=exact"}).Draw(t, "engine"))
+		cells := everyWeighting(g, append(drawSteps(t), "walks=1500", drawEngine(t))...)
 		n := rapid.IntRange(0, len(cells)-1).Draw(t, "cell")
 		together := modeltest.Scores(g, modeltest.Open(g, 1, cells...), len(cells), rapid.IntRange(1, model.Block).Draw(t, "block"))
 		modeltest.Near(t, together[n], modeltest.Score(g, cells[n]), 0, 0)
@@ -122,16 +167,17 @@ func spread(got, mean, square modeltest.Table, walks float64) float64 {
 
 func TestWalksScatterAroundTheExpectationAsIndependentOnesDo(t *testing.T) {
 	for _, c := range []struct {
-		g       *graph.Graph
-		walks   int
-		recency string
+		g     *graph.Graph
+		walks int
+		steps string
 	}{
-		{modeltest.Random(1, 150, 60, 20), 15_000, "0"},
-		{modeltest.Random(2, 150, 60, 20), 15_000, "2"},
-		{modeltest.Random(3, 100, 60, 20), 2*round + 7, "0"},
-		{modeltest.Random(4, 400, 5000, 2), 1_100, "0"}, // little of the catalogue is reached
+		{modeltest.Random(1, 150, 60, 20), 15_000, ""},
+		{modeltest.Random(2, 150, 60, 20), 15_000, "recency=2"},
+		{withStrengths(modeltest.Random(5, 150, 60, 20)), 15_000, "strength=1.5 forward=3"},
+		{modeltest.Random(3, 100, 60, 20), 2*round + 7, "forward=6 recency=4"},
+		{modeltest.Random(4, 400, 5000, 2), 1_100, ""}, // little of the catalogue is reached
 	} {
-		cells := everyWeighting(c.g, fmt.Sprint("walks=", c.walks), "recency="+c.recency)
+		cells := everyWeighting(c.g, append(strings.Fields(c.steps), fmt.Sprint("walks=", c.walks))...)
 		for n, got := range modeltest.Scores(c.g, modeltest.Open(c.g, 2, cells...), len(cells), model.Block) {
 			if s := spread(got, moments(c.g, cells[n], 1), moments(c.g, cells[n], 2), float64(c.walks)); !(0.9 < s && s < 1.1) {
 				t.Errorf("%s: the mean squared z-score is %.3f", cells[n].Key(), s)
@@ -157,7 +203,7 @@ func TestBothWaysOfCountingOverlapsAgree(t *testing.T) {
 			met := slices.Repeat(g.Items.Row(g.Users.Row(user)[0]), 2)
 			counts := [2][]float32{make([]float32, len(met)), make([]float32, len(met))}
 			for n, way := range ways {
-				way.begin(user)
+				way.begin(g.Users.Row(user))
 				way.with(counts[n], met)
 				way.finish()
 			}

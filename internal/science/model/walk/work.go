@@ -33,9 +33,9 @@ func newExactWork(g *graph.Graph, h hubs) exactWork {
 	return work
 }
 
-func (w exactWork) alone(user uint32) float64 {
+func (w exactWork) alone(items []uint32) float64 {
 	var met, rows float64
-	for _, item := range w.Users.Row(user) {
+	for _, item := range items {
 		if w.hubs.has(item) {
 			rows += float64(w.Items.Len())
 		} else {
@@ -46,7 +46,7 @@ func (w exactWork) alone(user uint32) float64 {
 	return float64(rows*rowCost) + met + float64(visits*visitCost) + min(float64(met*w.reachedDegree), float64(len(w.Users.Edge)))
 }
 
-func (w exactWork) least(user uint32) float64 { return min(w.alone(user), w.inLane) }
+func (w exactWork) least(user uint32) float64 { return min(w.alone(w.Users.Row(user)), w.inLane) }
 
 // total estimates the work for all users from evenly spaced ones.
 func (w exactWork) total() (sum float64) {
