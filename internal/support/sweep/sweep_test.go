@@ -27,14 +27,14 @@ func parse(t *testing.T, text string) *Sweep {
 
 var grids = map[string][]string{
 	"[{model: p3, beta: {from: 0.1, to: 0.35, step: 0.1}}]": {
-		"{model: p3, beta: 0.1, engine: exact, recency: 0}",
-		"{model: p3, beta: 0.2, engine: exact, recency: 0}",
-		"{model: p3, beta: 0.3, engine: exact, recency: 0}",
+		"{model: p3, beta: 0.1, engine: exact, forward: 0, recency: 0, strength: 0}",
+		"{model: p3, beta: 0.2, engine: exact, forward: 0, recency: 0, strength: 0}",
+		"{model: p3, beta: 0.3, engine: exact, forward: 0, recency: 0, strength: 0}",
 	},
 	"[{model: trw, engine: [exact, walk], walks: [010, 1e3, 1_000]}]": {
-		"{model: trw, beta: 0, engine: exact, recency: 0}",
-		"{model: trw, beta: 0, engine: walk, recency: 0, seed: 7, walks: 10}",
-		"{model: trw, beta: 0, engine: walk, recency: 0, seed: 7, walks: 1000}",
+		"{model: trw, beta: 0, engine: exact, forward: 0, recency: 0, strength: 0}",
+		"{model: trw, beta: 0, engine: walk, forward: 0, recency: 0, seed: 7, strength: 0, walks: 10}",
+		"{model: trw, beta: 0, engine: walk, forward: 0, recency: 0, seed: 7, strength: 0, walks: 1000}",
 	},
 	"[{model: [popular, ease], l2: [1, 2.50]}, popular]": {"{model: popular}", "{model: ease, l2: 1}", "{model: ease, l2: 2.5}"},
 	"{model: random, seed: [9, {from: 1, to: 2}]}":       {"{model: random, seed: 9}", "{model: random, seed: 1}", "{model: random, seed: 2}"},
