@@ -42,7 +42,7 @@ func newRun(t *testing.T, runs store.Store, name string, day int) *Run {
 
 func touch(t *testing.T, run *Run, keys ...string) {
 	for _, key := range keys {
-		check(t, run.Store.Jot(t.Context(), key, []byte("x")))
+		check(t, run.Store.PutUnsynced(t.Context(), key, []byte("x")))
 	}
 }
 

@@ -31,7 +31,7 @@ func (r *Run) jot(ctx context.Context, file string, value versioned) error {
 	if err != nil {
 		return err
 	}
-	return r.Store.Jot(ctx, r.Key(file), data)
+	return r.Store.PutUnsynced(ctx, r.Key(file), data)
 }
 
 // get reads a record. One that does not parse is a fault.ErrDamaged.

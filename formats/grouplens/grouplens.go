@@ -6,6 +6,7 @@ import (
 	"context"
 	"crypto/md5"
 	"crypto/sha256"
+	"crypto/tls"
 	"encoding/hex"
 	"errors"
 	"fmt"
@@ -84,7 +85,10 @@ func (r Release) Fetch(ctx context.Context, dir string, options Options) error {
 
 	address := site.JoinPath(r.Name + ".zip")
 	size, err := download(ctx, io.MultiWriter(archive, sum), address, options)
-	if err != nil {
+	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
+		return fmt.Errorf("downloading %s: %w; the site's certificate may have lapsed: try again later, "+
+			"or name a site that has a copy with --mirror, which is checked against the same checksum", address.Redacted(), err)
+	} else if err != nil {
 		return fmt.Errorf("downloading %s: %w", address.Redacted(), err)
 	}
 	if got := hex.EncodeToString(sum.Sum(nil)); !strings.EqualFold(got, r.Checksum) {

@@ -90,3 +90,12 @@ func TestEveryReleaseHasAChecksum(t *testing.T) {
 		}
 	}
 }
+
+func TestABadCertificatePointsToAMirror(t *testing.T) {
+	server := httptest.NewTLSServer(http.NotFoundHandler())
+	defer server.Close()
+	err := Releases[0].Fetch(t.Context(), filepath.Join(t.TempDir(), "ml"), Options{Site: server.URL, Patience: time.Minute})
+	if err == nil || !strings.Contains(err.Error(), "--mirror") {
+		t.Errorf("got %v", err)
+	}
+}

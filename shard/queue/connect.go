@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/url"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -47,7 +48,7 @@ func Connect(ctx context.Context, config Config, log *slog.Logger) (*Queue, erro
 	}
 	conn, err := backoff.Retry(ctx,
 		func() (*nats.Conn, error) {
-			conn, err := nats.Connect(config.URL, options...)
+			conn, err := dial(config.URL, options)
 			if isRejection(err) {
 				return nil, backoff.Permanent(fault.Inputf("%w; check the MEANDER_NATS_… settings", err))
 			}
@@ -64,6 +65,16 @@ func Connect(ctx context.Context, config Config, log *slog.Logger) (*Queue, erro
 		return nil, fmt.Errorf("connecting to NATS at %s: %w", hosts, err)
 	}
 	return q, q.attach(conn)
+}
+
+// dial connects once. A server with handshake_first says nothing until the client
+// starts TLS, so silence is answered with that.
+func dial(servers string, options []nats.Option) (*nats.Conn, error) {
+	conn, err := nats.Connect(servers, options...)
+	if silence, ok := errors.AsType[*net.OpError](err); !ok || silence.Op != "read" || !silence.Timeout() {
+		return conn, err
+	}
+	return nats.Connect(servers, append(slices.Clip(options), nats.TLSHandshakeFirst())...)
 }
 
 // hosts returns the servers without any secrets in their URLs.

@@ -152,3 +152,17 @@ func TestTLSWithClientCertificates(t *testing.T) {
 	rejects(t, Config{URL: host, CA: serverCert, Certificate: clientCert})
 	rejects(t, Config{URL: serve(t, ""), CA: serverCert}) // never falls back on plain text
 }
+
+func TestAServerThatWantsTLSFirst(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it waits for a greeting that never comes")
+	}
+	cert, key := certificate(t)
+	host := serve(t, fmt.Sprintf("tls {cert_file: %q, key_file: %q, handshake_first: true, timeout: 60}", cert, key))
+	admits(t, Config{URL: "tls://" + host, CA: cert})
+}
+
+func TestAnAccountThatWantsStreamsBounded(t *testing.T) {
+	host := serve(t, "accounts {shop {jetstream {max_file: 100MB, max_bytes_required: true}, users: [{user: meander, password: secret}]}}")
+	admits(t, Config{URL: host, User: "meander", Password: "secret"})
+}

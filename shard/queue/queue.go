@@ -42,6 +42,8 @@ const (
 
 	// maxAge ends the messages that nobody takes or withdraws.
 	maxAge = 24 * time.Hour
+	// maxBytes bounds the stream where the account demands a bound. It holds some 50,000 tasks.
+	maxBytes = 16 << 20
 	// maxWorkers replaces the server's limit of 512 waiting pulls.
 	maxWorkers = 100_000
 	// replicas lets a cluster lose one node.
@@ -54,6 +56,7 @@ const (
 const (
 	errNoPeers     = jetstream.ErrorCode(server.JSClusterNoPeersErrF)
 	errNoReplicas  = jetstream.ErrorCode(server.JSStreamReplicasNotSupportedErr)
+	errUnbounded   = jetstream.ErrorCode(server.JSStreamMaxBytesRequired)
 	errQueued      = jetstream.ErrorCode(server.JSStreamWrongLastSequenceErrF)
 	errBeingQueued = jetstream.ErrorCode(server.JSStreamWrongLastSequenceConstantErr)
 )
@@ -108,7 +111,9 @@ func (q *Queue) ensure(ctx context.Context) (jetstream.Consumer, error) {
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
 	stream, err := q.openStream(ctx)
-	if err != nil {
+	if _, refused := errors.AsType[*jetstream.APIError](err); refused {
+		return nil, fmt.Errorf("the server refuses the stream %s: %w", streamName, err)
+	} else if err != nil {
 		return nil, fmt.Errorf("opening the stream %s (is JetStream enabled?): %w", streamName, err)
 	}
 	consumer, err := q.openConsumer(ctx, stream)
@@ -140,6 +145,7 @@ func (q *Queue) openStream(ctx context.Context) (jetstream.Stream, error) {
 func (q *Queue) clustered() bool { return q.conn.ConnectedClusterName() != "" }
 
 // createStream asks a cluster for replicas, and settles for one if it is too small.
+// It sets a size only where it must, since the server reserves that much.
 func (q *Queue) createStream(ctx context.Context) (jetstream.Stream, error) {
 	config := jetstream.StreamConfig{
 		Name:      streamName,
@@ -149,14 +155,19 @@ func (q *Queue) createStream(ctx context.Context) (jetstream.Stream, error) {
 		MaxAge:    maxAge,
 	}
 	if q.clustered() {
-		replicated := config
-		replicated.Replicas = replicas
-		stream, err := q.js.CreateStream(ctx, replicated)
-		if !hasCode(err, errNoPeers, errNoReplicas) {
+		config.Replicas = replicas
+	}
+	for {
+		stream, err := q.js.CreateStream(ctx, config)
+		switch {
+		case config.Replicas > 1 && hasCode(err, errNoPeers, errNoReplicas):
+			config.Replicas = 1
+		case config.MaxBytes == 0 && hasCode(err, errUnbounded):
+			config.MaxBytes = maxBytes
+		default:
 			return stream, err
 		}
 	}
-	return q.js.CreateStream(ctx, config)
 }
 
 func (q *Queue) openConsumer(ctx context.Context, stream jetstream.Stream) (jetstream.Consumer, error) {

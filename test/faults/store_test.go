@@ -58,7 +58,7 @@ func (s *site) harm(key string, do func([]byte) []byte) {
 	if data = do(data); data == nil {
 		check(s, s.store.Delete(s.Context(), key))
 	} else {
-		check(s, s.store.Jot(s.Context(), key, data))
+		check(s, s.store.PutUnsynced(s.Context(), key, data))
 	}
 }
 

@@ -1,57 +1,44 @@
 package store
 
 import (
-	"bufio"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 	"syscall"
-	"time"
 )
 
-const (
-	// draftPrefix starts the name of a file that is still being written. Drafts
-	// lie in the root, so a killed writer leaves nothing in a run's folder, and
-	// one short listing finds them all.
-	draftPrefix = ".meander-draft-"
-	// draftLife is how long a draft may lie untouched before it counts as
-	// abandoned. It dwarfs any pause of a live writer, and any clock skew.
-	draftLife = 24 * time.Hour
-	// tidyEvery is how often a writing process looks for abandoned drafts.
-	tidyEvery = time.Hour
+const durable = true
 
-	writeBuffer = 64 << 10
-	durable     = true
-)
-
-// commit writes a draft, syncs it, has move give it its name, and syncs the folder.
-func (f *folder) commit(ctx context.Context, key string, write func(io.Writer) error, move func(from, to string) error, sync bool) error {
+// commit writes a draft, syncs it, asks allow unless that is nil, has move give the
+// draft its name, and syncs the folder.
+func (f *folder) commit(ctx context.Context, key string, write func(io.Writer) error, allow func() error, move func(from, to string) error, sync bool) error {
 	if err := errors.Join(checkKey(key), ctx.Err()); err != nil {
 		return err
 	}
 	target := f.Where(key)
-	draft, err := f.newDraft()
+	draft, err := f.newDraft(target)
 	if err != nil {
 		return fmt.Errorf("write %s: %w", target, err)
 	}
-	defer os.Remove(draft.Name())
-	defer draft.Close()
+	defer draft.discard()
 
-	if err := fill(draft, write); err != nil {
+	if err := fill(draft.File, write); err != nil {
 		return err
 	}
 	if sync {
 		err = draft.Sync()
 	}
-	// A network volume may report a full disk only at the sync or the close.
-	if err = errors.Join(err, draft.Close(), ctx.Err()); err == nil {
-		err = place(draft.Name(), target, move)
+	if err == nil && allow != nil {
+		if err := askUntilUnchanged(target, allow); err != nil {
+			return err
+		}
+	}
+	if err = errors.Join(err, draft.name(), ctx.Err()); err == nil {
+		err = place(draft.path, target, move)
 	}
 	if err == nil && sync {
 		err = syncFolder(filepath.Dir(target))
@@ -62,39 +49,18 @@ func (f *folder) commit(ctx context.Context, key string, write func(io.Writer) e
 	return nil
 }
 
-// newDraft leaves the file's mode to the umask, so that a group can share the store.
-func (f *folder) newDraft() (*os.File, error) {
-	if err := makeFolder(f.root); err != nil {
-		return nil, err
-	}
-	f.tidy()
-	return os.OpenFile(filepath.Join(f.root, draftPrefix+rand.Text()), os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o666)
-}
-
-// tidy removes the drafts of killed writers. What it cannot remove does no harm.
-func (f *folder) tidy() {
-	last := f.tidied.Load()
-	if time.Since(time.Unix(last, 0)) < tidyEvery || !f.tidied.CompareAndSwap(last, time.Now().Unix()) {
-		return
-	}
-	children, _ := os.ReadDir(f.root)
-	for _, child := range children {
-		if !strings.HasPrefix(child.Name(), draftPrefix) {
-			continue
+// askUntilUnchanged asks allow again if another writer replaced target while it was deciding.
+func askUntilUnchanged(target string, allow func() error) error {
+	for range overtakings {
+		before, _ := os.Stat(target) // nil where there is none
+		if err := allow(); err != nil {
+			return err
 		}
-		if info, err := child.Info(); err == nil && time.Since(info.ModTime()) > draftLife {
-			_ = os.Remove(filepath.Join(f.root, child.Name()))
+		if after, _ := os.Stat(target); after == nil || os.SameFile(before, after) {
+			return nil
 		}
 	}
-}
-
-// fill passes what write writes to file, through a buffer.
-func fill(file *os.File, write func(io.Writer) error) error {
-	buffer := bufio.NewWriterSize(file, writeBuffer)
-	if err := write(buffer); err != nil {
-		return err
-	}
-	return buffer.Flush()
+	return fmt.Errorf("%s: %w", target, fs.ErrExist)
 }
 
 // place moves a finished draft to its target. It tries again if a Delete

@@ -18,18 +18,26 @@ import (
 // downloads is how many objects of a folder are fetched at once.
 const downloads = 8
 
-// PutFile stores what write writes at a path or an s3:// URL, as [Store.Put] does.
-func PutFile(ctx context.Context, location string, write func(io.Writer) error) error {
+// OpenFile returns the store around a path or an s3:// URL, and the file's key in it.
+func OpenFile(ctx context.Context, location string) (around Store, key string, err error) {
 	dir, name := path.Split(location)
-	store, err := Open(ctx, cmp.Or(dir, "."))
-	if err != nil {
-		return err
+	if around, err = Open(ctx, cmp.Or(dir, ".")); err != nil {
+		return nil, "", err
 	}
 	// A commit would replace a link, a device or a pipe, not write to it.
 	if info, err := os.Lstat(location); name == "" || err == nil && !info.Mode().IsRegular() {
-		return fmt.Errorf("%w %q: give the name of a plain file, not a folder, link or device", ErrSetup, location)
+		return nil, "", fmt.Errorf("%w %q: give the name of a plain file, not a folder, link or device", ErrSetup, location)
 	}
-	return store.Put(ctx, name, write)
+	return around, name, nil
+}
+
+// PutFile stores what write writes at a path or an s3:// URL, as [Store.Put] does.
+func PutFile(ctx context.Context, location string, write func(io.Writer) error) error {
+	around, key, err := OpenFile(ctx, location)
+	if err != nil {
+		return err
+	}
+	return around.Put(ctx, key, write)
 }
 
 // Fetch copies the object at an s3:// URL, or else every object below it, to a

@@ -34,15 +34,19 @@ func openFolder(root string) (Store, error) {
 func (f *folder) Where(key string) string { return filepath.Join(f.root, filepath.FromSlash(key)) }
 
 func (f *folder) Put(ctx context.Context, key string, write func(io.Writer) error) error {
-	return f.commit(ctx, key, write, os.Rename, durable)
+	return f.commit(ctx, key, write, nil, os.Rename, durable)
 }
 
-func (f *folder) Jot(ctx context.Context, key string, data []byte) error {
-	return f.commit(ctx, key, writing(data), os.Rename, !durable)
+func (f *folder) PutIf(ctx context.Context, key string, write func(io.Writer) error, allow func() error) error {
+	return f.commit(ctx, key, write, allow, os.Rename, durable)
+}
+
+func (f *folder) PutUnsynced(ctx context.Context, key string, data []byte) error {
+	return f.commit(ctx, key, writing(data), nil, os.Rename, !durable)
 }
 
 func (f *folder) Create(ctx context.Context, key string, write func(io.Writer) error) error {
-	return f.commit(ctx, key, write, renameIfAbsent, durable)
+	return f.commit(ctx, key, write, nil, renameIfAbsent, durable)
 }
 
 func (f *folder) Get(ctx context.Context, key string) ([]byte, error) {

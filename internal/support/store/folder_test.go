@@ -1,6 +1,8 @@
 package store
 
 import (
+	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -70,4 +72,52 @@ func TestPutFile(t *testing.T) {
 	for _, path := range []string{"new", "other/", "pipe", "link"} {
 		wantError(t, PutFile(t.Context(), path, writing(nil)), ErrSetup)
 	}
+}
+
+func TestAReplacedFileKeepsItsMode(t *testing.T) {
+	s := open(t, t.TempDir())
+	put(t, s, "lists.csv", "old")
+	for _, mode := range []fs.FileMode{0o600, 0o666} {
+		must(t, os.Chmod(s.Where("lists.csv"), mode))
+		put(t, s, "lists.csv", "new")
+		if info, err := os.Stat(s.Where("lists.csv")); err != nil || info.Mode() != mode {
+			t.Errorf("the mode %v became %v, %v", mode, info.Mode(), err)
+		}
+	}
+}
+
+// What cannot be seen while it is written cannot be left behind by a kill.
+func TestADraftHasNoName(t *testing.T) {
+	root := t.TempDir()
+	trial, err := createNameless(root, "", 0o600)
+	if err != nil {
+		t.Skipf("this file system has no files without a name: %v", err)
+	}
+	defer trial.Close()
+	wantEmpty := func() error {
+		if found, _ := os.ReadDir(root); len(found) > 0 {
+			t.Errorf("the folder holds %v", found)
+		}
+		return nil
+	}
+	must(t, open(t, root).PutIf(t.Context(), "blob", func(io.Writer) error { return wantEmpty() }, wantEmpty))
+}
+
+func TestOvertakenInAFolder(t *testing.T) { testOvertaken(t, open(t, t.TempDir())) }
+
+// testOvertaken has another writer come between a PutIf's question and its commit.
+func testOvertaken(t *testing.T, s Store) {
+	for _, theirs := range []string{"over nothing", "over a blob"} {
+		asked, refusal := 0, errors.New("theirs is newer")
+		wantError(t, s.PutIf(t.Context(), "blob", writing([]byte("mine")), func() error {
+			if asked++; asked > 1 {
+				return refusal
+			}
+			put(t, s, "blob", theirs)
+			return nil
+		}), refusal)
+		wantContent(t, s, "blob", theirs)
+	}
+	must(t, s.PutIf(t.Context(), "blob", writing([]byte("mine")), func() error { return nil }))
+	wantContent(t, s, "blob", "mine")
 }

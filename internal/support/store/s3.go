@@ -2,11 +2,8 @@ package store
 
 import (
 	"context"
-	"crypto/rand"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"net/http"
 	"os"
 	"path"
@@ -18,14 +15,6 @@ import (
 	"github.com/minio/minio-go/v7/pkg/s3utils"
 )
 
-const (
-	// partSize is large so that nearly every blob goes up in one request: the
-	// parts of an upload whose writer is killed stay in the bucket, unlisted.
-	partSize = 1 << 30
-	// writerMark is the metadata by which Create knows its own object.
-	writerMark = "Meander-Writer"
-)
-
 // bucket keeps each blob as an S3 object below prefix.
 type bucket struct {
 	client       *minio.Client
@@ -34,10 +23,16 @@ type bucket struct {
 	// answered is set once the server has answered: the endpoint is then right,
 	// and an outage is worth waiting for.
 	answered atomic.Bool
+	// conditional is set once the server has been seen to honour If-None-Match.
+	conditional atomic.Bool
 }
 
 func openBucket(ctx context.Context, url string) (*bucket, error) {
-	name, prefix, _ := strings.Cut(strings.TrimPrefix(url, "s3://"), "/")
+	scheme, place, _ := strings.Cut(url, "://")
+	if scheme != "s3" { // the rest of the URL may hold a password
+		return nil, fmt.Errorf("%w a %s:// URL: give a local path or s3://bucket/prefix", ErrSetup, scheme)
+	}
+	name, prefix, _ := strings.Cut(place, "/")
 	if strings.ContainsAny(name, ":@") {
 		return nil, fmt.Errorf("%w an s3:// URL with a port or credentials: "+
 			"set AWS_ENDPOINT_URL_S3, AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY instead", ErrSetup)
@@ -60,55 +55,6 @@ func openBucket(ctx context.Context, url string) (*bucket, error) {
 func (b *bucket) object(key string) string { return path.Join(b.prefix, key) }
 
 func (b *bucket) Where(key string) string { return "s3://" + path.Join(b.name, b.object(key)) }
-
-func (b *bucket) Put(ctx context.Context, key string, write func(io.Writer) error) error {
-	return b.upload(ctx, key, write, minio.PutObjectOptions{PartSize: partSize})
-}
-
-func (b *bucket) Jot(ctx context.Context, key string, data []byte) error {
-	return b.Put(ctx, key, writing(data))
-}
-
-func (b *bucket) Create(ctx context.Context, key string, write func(io.Writer) error) error {
-	mark := rand.Text()
-	options := minio.PutObjectOptions{DisableMultipart: true, UserMetadata: map[string]string{writerMark: mark}}
-	options.SetMatchETagExcept("*")
-	err := b.upload(ctx, key, write, options)
-	// If the answer to a try was lost, the next is refused because of the first.
-	if errors.Is(err, fs.ErrExist) {
-		if info, err := b.head(ctx, key); err == nil && info.UserMetadata[writerMark] == mark {
-			return nil
-		}
-	}
-	return err
-}
-
-// upload first gathers the blob in a nameless file: S3 wants its size up front,
-// and every try needs its bytes.
-func (b *bucket) upload(ctx context.Context, key string, write func(io.Writer) error, options minio.PutObjectOptions) error {
-	if err := checkKey(key); err != nil {
-		return err
-	}
-	spool, err := os.CreateTemp("", draftPrefix)
-	if err != nil {
-		return err
-	}
-	defer spool.Close()
-	if err := os.Remove(spool.Name()); err != nil {
-		return err
-	}
-	if err := fill(spool, write); err != nil {
-		return err
-	}
-	size, err := spool.Seek(0, io.SeekCurrent)
-	if err != nil {
-		return err
-	}
-	return b.retry(ctx, key, func() error {
-		_, err := b.client.PutObject(ctx, b.name, b.object(key), io.NewSectionReader(spool, 0, size), size, options)
-		return err
-	})
-}
 
 func (b *bucket) Get(ctx context.Context, key string) (data []byte, err error) {
 	if err := checkKey(key); err != nil {

@@ -36,6 +36,10 @@ func TestS3(t *testing.T) {
 		"fetch":              testFetch,
 		"wrong settings":     testWrongSettings,
 		"bare HEAD errors":   testBareHeadErrors,
+		"headers":            testHeaders,
+		"ignored conditions": testIgnoredConditions,
+		"overtaken":          func(t *testing.T, server *testenv.S3) { testOvertaken(t, open(t, server.URL+"/overtaken")) },
+		"credential process": testCredentialProcess,
 		"credentials file":   testCredentialsFile,
 		"workload identity":  testWorkloadIdentity,
 		"cache fetches once": testCacheFetchesOnce,
@@ -67,7 +71,7 @@ func testPaging(t *testing.T, server *testenv.S3) {
 	for n := range 1010 {
 		key := fmt.Sprintf("%04d/blob", n)
 		folders, keys = append(folders, key[:4]), append(keys, key)
-		writers.Go(func() error { return s.Jot(t.Context(), key, nil) })
+		writers.Go(func() error { return s.PutUnsynced(t.Context(), key, nil) })
 	}
 	must(t, writers.Wait())
 	wantKeys(t, s, "", keys...)
@@ -80,7 +84,7 @@ func testParts(t *testing.T, server *testenv.S3) {
 	b, err := openBucket(t.Context(), server.URL+"/parts")
 	must(t, err)
 	content := strings.Repeat("0123456789a", 1<<20)
-	must(t, b.upload(t.Context(), "blob", writing([]byte(content)), minio.PutObjectOptions{PartSize: 5 << 20}))
+	must(t, b.upload(t.Context(), "blob", io.NewSectionReader(strings.NewReader(content), 0, int64(len(content))), minio.PutObjectOptions{PartSize: 5 << 20}))
 	wantMapped(t, b, "blob", content)
 }
 
@@ -113,7 +117,7 @@ func testPassingFaults(t *testing.T, server *testenv.S3) {
 func testLostAnswer(t *testing.T, server *testenv.S3) {
 	var lost atomic.Bool
 	intercept(t, server, func(w http.ResponseWriter, r *http.Request, pass http.Handler) {
-		if lost.Swap(true) {
+		if !strings.HasSuffix(r.URL.Path, "run.json") || lost.Swap(true) {
 			pass.ServeHTTP(w, r)
 			return
 		}
@@ -132,7 +136,7 @@ func testOutage(t *testing.T, _ *testenv.S3) {
 	put(t, s, "before", "x")
 	server.Stop()
 	var writer errgroup.Group
-	writer.Go(func() error { return s.Jot(t.Context(), "during", nil) })
+	writer.Go(func() error { return s.PutUnsynced(t.Context(), "during", nil) })
 	server.Start(t)
 	must(t, writer.Wait())
 	wantKeys(t, s, "", "before", "during")
@@ -223,57 +227,58 @@ func TestASilentConnectionFails(t *testing.T) {
 	wantError(t, err, os.ErrDeadlineExceeded)
 }
 
-// withoutKeys hides all credentials, and returns the path of an absent credentials file.
-func withoutKeys(t *testing.T) string {
-	t.Helper()
-	for _, name := range []string{
-		"AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_PROFILE", "AWS_WEB_IDENTITY_TOKEN_FILE",
-		"AWS_CONTAINER_CREDENTIALS_FULL_URI", "AWS_CONTAINER_CREDENTIALS_RELATIVE_URI",
-	} {
-		t.Setenv(name, "")
-	}
-	file := filepath.Join(t.TempDir(), "credentials")
-	t.Setenv("AWS_SHARED_CREDENTIALS_FILE", file)
-	t.Setenv("AWS_CONFIG_FILE", file+".config")
-	return file
-}
-
-func testCredentialsFile(t *testing.T, server *testenv.S3) {
-	file := withoutKeys(t)
-	_, err := Open(t.Context(), server.URL)
-	wantError(t, err, ErrSetup)
-
-	profile := fmt.Appendf(nil, "[batch]\naws_access_key_id = %s\naws_secret_access_key = %s\n", server.AccessKey, server.SecretKey)
-	must(t, os.WriteFile(file, profile, 0o600))
-	t.Setenv("AWS_PROFILE", "batch")
-	put(t, open(t, server.URL+"/profile"), "blob", "x")
-
-	t.Setenv("AWS_PROFILE", "misspelt")
-	_, err = Open(t.Context(), server.URL)
-	wantError(t, err, ErrSetup)
-}
-
-// The token service is a stand-in on loopback, which trades one token for the server's keys.
-func testWorkloadIdentity(t *testing.T, server *testenv.S3) {
-	tokenFile := withoutKeys(t) + ".token"
-	sts := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.FormValue("WebIdentityToken") != "token" || r.FormValue("RoleArn") != "role" {
-			t.Errorf("the token service was asked %v", r.Form)
+func testHeaders(t *testing.T, server *testenv.S3) {
+	intercept(t, server, func(w http.ResponseWriter, r *http.Request, pass http.Handler) {
+		if r.Method == http.MethodPut && r.Header.Get("Content-Md5") == "" {
+			t.Errorf("%s went up without a checksum", r.URL)
 		}
-		fmt.Fprintf(w, `<AssumeRoleWithWebIdentityResponse xmlns="https://sts.amazonaws.com/doc/2011-06-15/">
-			<AssumeRoleWithWebIdentityResult><Credentials><AccessKeyId>%s</AccessKeyId><SecretAccessKey>%s</SecretAccessKey>
-			<Expiration>2999-01-01T00:00:00Z</Expiration></Credentials></AssumeRoleWithWebIdentityResult>
-			</AssumeRoleWithWebIdentityResponse>`, server.AccessKey, server.SecretKey)
-	}))
-	defer sts.Close()
-	t.Setenv("AWS_ENDPOINT_URL_STS", sts.URL)
-	t.Setenv("AWS_ROLE_ARN", "role")
-	t.Setenv("AWS_WEB_IDENTITY_TOKEN_FILE", tokenFile)
-
-	s := open(t, server.URL+"/identity")
-	if _, err := s.Get(t.Context(), "blob"); errors.Is(err, fs.ErrNotExist) || !strings.Contains(fmt.Sprint(err), tokenFile) {
-		t.Errorf("without the token's file, got %v", err)
+		pass.ServeHTTP(w, r)
+	})
+	put(t, open(t, server.URL+"/headers"), "report.html", "<p>")
+	info, err := server.Client(t).StatObject(t.Context(), "meander", "headers/report.html", minio.StatObjectOptions{})
+	if err != nil || !strings.HasPrefix(info.ContentType, "text/html") {
+		t.Errorf("the content type is %q, %v", info.ContentType, err)
 	}
-	must(t, os.WriteFile(tokenFile, []byte("token"), 0o600))
-	put(t, s, "blob", "x")
+}
+
+// The proxy plays a server that takes every write, whatever its condition.
+func testIgnoredConditions(t *testing.T, server *testenv.S3) {
+	intercept(t, server, func(w http.ResponseWriter, r *http.Request, pass http.Handler) {
+		answer := httptest.NewRecorder()
+		if pass.ServeHTTP(answer, r); answer.Code != http.StatusPreconditionFailed {
+			w.WriteHeader(answer.Code)
+			_, _ = answer.Body.WriteTo(w)
+		}
+	})
+	s := open(t, server.URL+"/ignored")
+	wantError(t, s.Create(t.Context(), "run.json", writing(nil)), ErrSetup)
+	for object := range server.Client(t).ListObjectsIter(t.Context(), "meander", minio.ListObjectsOptions{Prefix: "ignored/"}) {
+		t.Errorf("%s was left", object.Key)
+	}
+}
+
+// Signing a URL sends nothing, and shows which host a request would go to.
+func TestAmazonsEndpointsStayAsTheyAre(t *testing.T) {
+	for name, value := range map[string]string{"AWS_ACCESS_KEY_ID": "id", "AWS_SECRET_ACCESS_KEY": "key", "AWS_REGION": "eu-west-1", "AWS_ENDPOINT_URL": ""} {
+		t.Setenv(name, value)
+	}
+	for endpoint, want := range map[string]string{
+		"":                                   "bucket.s3.eu-west-1.amazonaws.com",
+		"https://s3.eu-west-1.amazonaws.com": "bucket.s3.eu-west-1.amazonaws.com",
+		"https://s3.dualstack.eu-west-1.amazonaws.com": "bucket.s3.dualstack.eu-west-1.amazonaws.com",
+	} {
+		t.Setenv("AWS_ENDPOINT_URL_S3", endpoint)
+		client, err := clientFromEnv(t.Context())
+		must(t, err)
+		signed, err := client.PresignedGetObject(t.Context(), "bucket", "key", time.Minute, nil)
+		if err != nil || signed.Host != want {
+			t.Errorf("%q leads to %v, %v", endpoint, signed, err)
+		}
+	}
+}
+
+func TestOtherURLsAreRefusedByName(t *testing.T) {
+	if _, err := Fetch(t.Context(), "gs://bucket/ratings.csv", t.TempDir()); !errors.Is(err, ErrSetup) || !strings.Contains(err.Error(), "gs://") {
+		t.Errorf("got %v", err)
+	}
 }

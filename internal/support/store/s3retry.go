@@ -69,8 +69,11 @@ func (b *bucket) retry(ctx context.Context, key string, do func() error) error {
 // lasting returns err in this package's terms if another try would end the same
 // way, and nil if the fault may pass.
 func lasting(err error) error {
+	if errors.Is(err, ErrSetup) {
+		return err
+	}
 	if _, local := errors.AsType[*fs.PathError](err); local {
-		return errors.New(err.Error()) // a missing token file must not pass for a missing key
+		return errors.New(err.Error()) // a missing local file must not pass for a missing key
 	}
 	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted || errors.Is(err, http.ErrSchemeMismatch) {
 		return fmt.Errorf("%w the endpoint: %w; check AWS_ENDPOINT_URL_S3, or name its authority in SSL_CERT_FILE", ErrSetup, err)

@@ -19,6 +19,9 @@ import (
 // ErrSetup marks a location, key or setting that is wrong, so that no retry can help.
 var ErrSetup = errors.New("cannot use")
 
+// overtakings is how often other writers may overtake a PutIf before it gives up.
+const overtakings = 5
+
 // Store is safe for concurrent use, by any number of processes.
 type Store interface {
 	// Put stores what write writes, whole and durably, or nothing if it fails.
@@ -27,10 +30,14 @@ type Store interface {
 	// Create is Put for a key that must be new. Of several that race, one wins,
 	// and the others get an error that matches fs.ErrExist.
 	Create(ctx context.Context, key string, write func(io.Writer) error) error
-	// Jot is Put without the wait for the disk, for small notes such as a
+	// PutIf is Put, but asks allow once the blob is written and before it appears.
+	// An error from allow leaves the key as it is. If another writer replaces the
+	// key meanwhile, allow is asked again.
+	PutIf(ctx context.Context, key string, write func(io.Writer) error, allow func() error) error
+	// PutUnsynced is Put without the wait for the disk, for small notes such as a
 	// heartbeat. Readers see it whole, but a crash of the machine may lose it or
 	// leave it empty.
-	Jot(ctx context.Context, key string, data []byte) error
+	PutUnsynced(ctx context.Context, key string, data []byte) error
 	// Get returns a blob's bytes.
 	Get(ctx context.Context, key string) ([]byte, error)
 	// Map returns a blob's bytes read-only, once check has accepted them, and a
@@ -61,15 +68,10 @@ type Entry struct {
 // Open returns the store at a location: a folder's path, or s3://bucket/prefix.
 // It creates nothing; a folder appears with the first blob.
 func Open(ctx context.Context, location string) (Store, error) {
-	switch scheme, _, isURL := strings.Cut(location, "://"); {
-	case !isURL:
+	if !strings.Contains(location, "://") {
 		return openFolder(location)
-	case scheme == "s3":
-		return openBucket(ctx, location)
-	default:
-		// The rest of the URL may hold a password.
-		return nil, fmt.Errorf("%w a %q URL: give a local path or s3://bucket/prefix", ErrSetup, scheme)
 	}
+	return openBucket(ctx, location)
 }
 
 func writing(data []byte) func(io.Writer) error {

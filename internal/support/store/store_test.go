@@ -61,7 +61,7 @@ func testRoundTrip(t *testing.T, s Store) {
 				t.Errorf("Stat(%q) = %v, %v", key, entry, err)
 			}
 		}
-		must(t, s.Jot(t.Context(), key, []byte("note")))
+		must(t, s.PutUnsynced(t.Context(), key, []byte("note")))
 		wantContent(t, s, key, "note")
 	}
 	wantKeys(t, s, "odd", "odd/é +%2F?#&=.txt")
@@ -152,7 +152,7 @@ func testWritesAmidDeletes(t *testing.T, s Store) {
 		writers.Go(func() {
 			key := fmt.Sprint("run/tries/", n)
 			for range 25 {
-				if err := errors.Join(s.Jot(t.Context(), key, nil), s.Delete(t.Context(), key)); err != nil {
+				if err := errors.Join(s.PutUnsynced(t.Context(), key, nil), s.Delete(t.Context(), key)); err != nil {
 					t.Error(err)
 				}
 			}
@@ -213,7 +213,7 @@ func everyCall(ctx context.Context, s Store, key string) []error {
 	_, folders := s.Folders(ctx, key)
 	return []error{
 		get, mapped, stat, list, folders,
-		s.Put(ctx, key, writing(nil)), s.Create(ctx, key, writing(nil)), s.Jot(ctx, key, nil), s.Delete(ctx, key),
+		s.Put(ctx, key, writing(nil)), s.Create(ctx, key, writing(nil)), s.PutUnsynced(ctx, key, nil), s.Delete(ctx, key),
 	}
 }
 

@@ -1,8 +1,18 @@
 package store
 
-import "golang.org/x/sys/unix"
+import (
+	"errors"
+	"os"
+
+	"golang.org/x/sys/unix"
+)
 
 // adviseHugePages does nothing: macOS has no huge pages for files.
 func adviseHugePages([]byte) {}
 
 func renameExclusive(from, to string) error { return unix.RenamexNp(from, to, unix.RENAME_EXCL) }
+
+// createNameless fails: macOS has no files without a name.
+func createNameless(string, string, os.FileMode) (*os.File, error) { return nil, errors.ErrUnsupported }
+
+func linkNameless(*os.File, string) error { return errors.ErrUnsupported }

@@ -1,6 +1,12 @@
 package store
 
-import "golang.org/x/sys/unix"
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"golang.org/x/sys/unix"
+)
 
 const hugePage = 2 << 20
 
@@ -15,3 +21,22 @@ func adviseHugePages(data []byte) {
 func renameExclusive(from, to string) error {
 	return unix.Renameat2(unix.AT_FDCWD, from, unix.AT_FDCWD, to, unix.RENAME_NOREPLACE)
 }
+
+// createNameless creates a file in dir that has no name until linkNameless gives it one.
+func createNameless(dir, label string, mode os.FileMode) (*os.File, error) {
+	fd, err := unix.Open(dir, unix.O_TMPFILE|unix.O_RDWR|unix.O_CLOEXEC, uint32(mode))
+	if err != nil {
+		return nil, err
+	}
+	file := os.NewFile(uintptr(fd), label)
+	if _, err := os.Stat(descriptorPath(file)); err != nil { // /proc is not mounted
+		return nil, errors.Join(err, file.Close())
+	}
+	return file, nil
+}
+
+func linkNameless(file *os.File, path string) error {
+	return unix.Linkat(unix.AT_FDCWD, descriptorPath(file), unix.AT_FDCWD, path, unix.AT_SYMLINK_FOLLOW)
+}
+
+func descriptorPath(file *os.File) string { return fmt.Sprint("/proc/self/fd/", file.Fd()) }
