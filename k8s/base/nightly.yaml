@@ -39,12 +39,17 @@ spec:
             - &step
               name: run
               image: meander
+              imagePullPolicy: Always # so that every pod runs the same build of a tag that moves
               args: [run, /etc/meander/sweep.yaml, --frozen, --timeout=6h]
               env:
                 # All pods of one Job share a run, and the next Job starts a new one.
                 - name: MEANDER_RUN
                   valueFrom:
                     fieldRef: {fieldPath: "metadata.labels['batch.kubernetes.io/job-name']"}
+                # EKS sets AWS_REGION to the cluster's unless it is named here, and that would beat envFrom.
+                - name: AWS_REGION
+                  valueFrom:
+                    configMapKeyRef: {name: meander-settings, key: AWS_REGION, optional: true}
               envFrom:
                 - configMapRef: {name: meander-settings}
                 - secretRef: {name: meander}

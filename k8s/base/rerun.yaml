@@ -29,9 +29,14 @@ spec:
           containers:
             - name: rerun
               image: meander
+              imagePullPolicy: Always # so that every pod runs the same build of a tag that moves
               args: [rerun, "$(RUN)", --timeout=6h]
               env:
                 - {name: RUN, value: ""}
+                # EKS sets AWS_REGION to the cluster's unless it is named here, and that would beat envFrom.
+                - name: AWS_REGION
+                  valueFrom:
+                    configMapKeyRef: {name: meander-settings, key: AWS_REGION, optional: true}
               envFrom:
                 - configMapRef: {name: meander-settings}
                 - secretRef: {name: meander}

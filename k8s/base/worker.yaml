@@ -22,7 +22,13 @@ spec:
       containers:
         - name: worker
           image: meander
+          imagePullPolicy: Always # so that every pod runs the same build of a tag that moves
           args: [worker, "--listen=:9090", --grace=40s]
+          env:
+            # EKS sets AWS_REGION to the cluster's unless it is named here, and that would beat envFrom.
+            - name: AWS_REGION
+              valueFrom:
+                configMapKeyRef: {name: meander-settings, key: AWS_REGION, optional: true}
           envFrom:
             - configMapRef: {name: meander-settings}
             - secretRef: {name: meander}

@@ -87,6 +87,8 @@ func (c *cluster) task(t *testing.T, pod, container gjson.Result, objects map[st
 		value := expand(variable.Get("value").String())
 		if secret := variable.Get("valueFrom.secretKeyRef"); secret.Exists() {
 			value = object(secret.Get("name").String())[secret.Get("key").String()]
+		} else if setting := variable.Get("valueFrom.configMapKeyRef"); setting.Exists() {
+			value = object(setting.Get("name").String())[setting.Get("key").String()]
 		} else if label := labelPath.FindStringSubmatch(variable.Get("valueFrom.fieldRef.fieldPath").String()); label != nil {
 			value = pod.Get("metadata.labels").Map()[label[1]].String()
 		}

@@ -9,6 +9,12 @@ spec:
   pollingInterval: 15
   # Long enough to bridge the report and the comparison, between the run and the export.
   cooldownPeriod: 600
+  # Kubernetes cannot tell a busy worker from an idle one, so it removes none.
+  # KEDA removes them all once the queue has been empty for cooldownPeriod.
+  advanced:
+    horizontalPodAutoscalerConfig:
+      behavior:
+        scaleDown: {selectPolicy: Disabled}
   triggers:
     - type: nats-jetstream
       metadata:
