@@ -61,6 +61,8 @@ func (c *cellScorer) Scores(_ int, scores []float32) { c.fill(c.ranker.Rank(scor
 
 func (c *cellScorer) Common(_ int, scores []float32) { c.fill(c.ranker.RankCommon(scores, c.depth)) }
 
+func (c *cellScorer) Best(scores []float32, n int) []uint32 { return c.ranker.Rank(scores, n).Items }
+
 func (c *cellScorer) fill(ranking rank.Ranking) {
 	c.pool.Reset(c.stage.Graph.UserKey[c.user], slices.Clone(ranking.Items), slices.Clone(ranking.Scores))
 }

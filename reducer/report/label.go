@@ -2,9 +2,11 @@ package report
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/meander/meander/internal/science/diversify"
+	"github.com/meander/meander/internal/science/model"
 	"github.com/meander/meander/internal/science/model/registry"
 	"github.com/meander/meander/internal/science/param"
 	"github.com/meander/meander/internal/science/segment"
@@ -47,8 +49,30 @@ func appendModel(all []value, owner, prefix string, model param.Setting) []value
 	}
 	for _, part := range def.Parts {
 		name, nested := prefix+part.Name, model.Parts[part.Name]
+		if part.Each != nil {
+			all = appendList(all, owner, name, part, param.Entries(model.Parts, part.Name))
+			continue
+		}
 		all = append(all, value{axis: axis{owner, name}, name: name, text: nested.Name, notable: true})
 		all = appendModel(all, owner+" "+nested.Name, name+".", nested)
+	}
+	return all
+}
+
+// appendList counts a list of parts. Their own values are in a label only where the grid sweeps them.
+func appendList(all []value, owner, name string, part model.Part, list []param.Setting) []value {
+	all = append(all, value{axis: axis{owner, name}, name: name, text: strconv.Itoa(len(list)), notable: true})
+	first := len(all)
+	for n, entry := range list {
+		name := param.Entry(name, n)
+		all = append(all, value{axis: axis{owner, name}, name: name, text: entry.Name})
+		all = appendModel(all, owner+" "+entry.Name, name+".", entry)
+		for _, spec := range part.Each {
+			all = append(all, value{axis: axis{owner, name + "." + spec.Name}, name: name + "." + spec.Name, text: entry.Values[spec.Name]})
+		}
+	}
+	for n := first; n < len(all); n++ {
+		all[n].notable = false
 	}
 	return all
 }

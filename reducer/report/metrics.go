@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"encoding/csv"
 	"io"
 	"maps"
@@ -71,7 +72,7 @@ func (v *view) keyColumns() (columns []keyColumn) {
 	add("k", columnar.Int64, func(_ cell, r row) string { return strconv.Itoa(r.K) })
 	addParams("", registry.Params(), func(c cell) param.Values { return c.Model.Values })
 	for _, part := range partNames() {
-		add(part, columnar.Text, func(c cell, _ row) string { return spell(c.Model.Parts[part]) })
+		add(part, columnar.Text, func(c cell, _ row) string { return spellPart(c.Model, part) })
 	}
 	add(segmentPrefix+"method", columnar.Text, func(c cell, _ row) string { return c.Segment.Name })
 	addParams(segmentPrefix, segment.Params, func(c cell) param.Values { return c.Segment.Values })
@@ -91,6 +92,15 @@ func partNames() (names []string) {
 		}
 	}
 	return names
+}
+
+// spellPart writes out the model, or the list of models, under a key.
+func spellPart(setting param.Setting, key string) string {
+	var list []string
+	for _, entry := range param.Entries(setting.Parts, key) {
+		list = append(list, spell(entry))
+	}
+	return cmp.Or(strings.Join(list, "; "), spell(setting.Parts[key]))
 }
 
 // spell writes out a whole setting, as in "anp3 beta=0.7 engine=exact".

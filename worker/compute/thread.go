@@ -45,3 +45,5 @@ func (t *thread) Scores(scoring int, scores []float32) {
 func (t *thread) Common(scoring int, scores []float32) {
 	t.lister.fill(scoring, t.row, t.users[t.row], t.ranker.RankCommon(scores, t.lister.depth(scoring)))
 }
+
+func (t *thread) Best(scores []float32, n int) []uint32 { return t.ranker.Rank(scores, n).Items }

@@ -41,6 +41,8 @@ type Definition struct {
 type Part struct {
 	Name string
 	Doc  string
+	// Each makes the value a list of models, each of which also takes these parameters.
+	Each []param.Spec
 }
 
 // Needs lists what a setting cannot do without.
@@ -61,7 +63,7 @@ func (n Needs) Or(m Needs) Needs {
 type Spec struct {
 	*Definition
 	Values param.Values
-	Nested map[string]Spec // by Part.Name
+	Nested map[string]Spec // as in param.Setting.Parts
 	// Segmented says whether the cell has a segmentation.
 	Segmented bool
 }
@@ -86,9 +88,30 @@ func (s Spec) Key() string {
 		}
 	}
 	for _, part := range s.Parts {
-		words = append(words, part.Name+"=("+s.Nested[part.Name].Key()+")")
+		for _, inner := range s.under(part) {
+			key := inner.Key()
+			for _, p := range part.Each {
+				key += " " + p.Name + "=" + inner.Values[p.Name]
+			}
+			words = append(words, part.Name+"=("+key+")")
+		}
 	}
 	return strings.Join(words, " ")
+}
+
+// Inner returns the models that are nested directly in the setting, in order.
+func (s Spec) Inner() (all []Spec) {
+	for _, part := range s.Parts {
+		all = append(all, s.under(part)...)
+	}
+	return all
+}
+
+func (s Spec) under(part Part) []Spec {
+	if part.Each != nil {
+		return param.Entries(s.Nested, part.Name)
+	}
+	return []Spec{s.Nested[part.Name]}
 }
 
 // AllNeeds returns the needs of the setting and its parts.
@@ -122,8 +145,8 @@ func (s Spec) UserCost(g *graph.Graph) func(user uint32) float64 {
 
 func (s Spec) visit(do func(Spec)) {
 	do(s)
-	for _, part := range s.Parts {
-		s.Nested[part.Name].visit(do)
+	for _, inner := range s.Inner() {
+		inner.visit(do)
 	}
 }
 

@@ -36,6 +36,14 @@ type Sink interface {
 	Common(cell int, scores []float32)
 }
 
+// A Chooser is a Sink that knows which items may be recommended. Under any
+// other, all may.
+type Chooser interface {
+	// Best takes what Scores would, and returns the user's n best candidates, best
+	// first, without recording them. They are valid until the sink's next call.
+	Best(scores []float32, n int) []uint32
+}
+
 // UserFunc scores one user, in the form that a [Sink] takes. What it returns is
 // only read, and only until its next call.
 type UserFunc func(graph.History) (reach []uint32, scores []float32)

@@ -5,6 +5,7 @@ package param
 
 import (
 	"fmt"
+	"maps"
 	"strconv"
 )
 
@@ -60,12 +61,49 @@ func (v Values) Float(name string) float64 {
 // Bool returns a Bool parameter.
 func (v Values) Bool(name string) bool { return v[name] == "true" }
 
+// Decimal returns a number in canonical text.
+func Decimal(x float64) string {
+	if x == 0 {
+		return "0" // not -0
+	}
+	return strconv.FormatFloat(x, 'f', -1, 64)
+}
+
 // Setting is a model, segmentation or diversifier with every parameter fixed.
 type Setting struct {
 	Name   string `json:"name"`
 	Values Values `json:"values,omitempty"`
-	// Parts are the models nested in a model, by their key in the sweep file.
+	// Parts are the models nested in a model, by their key in the sweep file, or by
+	// [Entry] where that key takes a list.
 	Parts map[string]Setting `json:"parts,omitempty"`
+}
+
+// With returns a copy of the setting with one value changed. Empty text removes it.
+func (s Setting) With(name, text string) Setting {
+	values := Values{}
+	maps.Copy(values, s.Values)
+	if values[name] = text; text == "" {
+		delete(values, name)
+	}
+	s.Values = values
+	return s
+}
+
+// MaxEntries is the most models that a list of parts can have.
+const MaxEntries = 99
+
+// Entry names the n-th model, from 0, in the list of parts under a key.
+func Entry(key string, n int) string { return fmt.Sprintf("%s.%02d", key, n+1) }
+
+// Entries returns the list of parts under a key, in order.
+func Entries[T any](parts map[string]T, key string) (list []T) {
+	for {
+		part, ok := parts[Entry(key, len(list))]
+		if !ok {
+			return list
+		}
+		list = append(list, part)
+	}
 }
 
 // None is the Name of the segmentation and the diversifier that do nothing.

@@ -28,3 +28,10 @@ func (r Range) OrZero() *Range {
 	r.Zero = true
 	return &r
 }
+
+// Space is a model to search, with the ranges that replace its parameters' own.
+// A fixed value is a range of one choice.
+type Space struct {
+	Name   string           `json:"name"`
+	Ranges map[string]Range `json:"ranges,omitempty"`
+}

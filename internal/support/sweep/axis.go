@@ -16,6 +16,10 @@ func (d *decoder) axis(node *yaml.Node, spec param.Spec, depth int) []string {
 	switch {
 	case !ok:
 		return nil
+	case isNumeric(spec) && d.isSearchRange(node):
+		d.fail(node, "only a search takes min and max, as the whole value of a model's parameter; "+
+			"add search: {}, or write %s: {from: …, to: …, step: …} for a grid", spec.Name)
+		return nil
 	case node.Kind == yaml.MappingNode && isNumeric(spec):
 		return d.steppedRange(node, spec)
 	case node.Kind != yaml.SequenceNode:
@@ -58,7 +62,7 @@ func (d *decoder) steppedRange(node *yaml.Node, spec param.Spec) []string {
 	var texts []string
 	for ; at.Cmp(last) <= 0; at.Add(at, by) {
 		x, _ := at.Float64()
-		texts = append(texts, decimal(x))
+		texts = append(texts, param.Decimal(x))
 	}
 	d.steps += len(texts)
 	return texts

@@ -5,6 +5,7 @@ import (
 
 	"github.com/meander/meander/internal/science/diversify"
 	"github.com/meander/meander/internal/science/model"
+	"github.com/meander/meander/internal/science/model/blend"
 	"github.com/meander/meander/internal/science/model/registry"
 	"github.com/meander/meander/internal/science/param"
 	"github.com/meander/meander/internal/science/segment"
@@ -30,6 +31,9 @@ func (d *decoder) check(s *Sweep, top map[string]*value) {
 	segmented := slices.ContainsFunc(s.Segments, func(s param.Setting) bool { return s.Name != param.None })
 	for _, p := range top["models"].settings {
 		d.checkModel(p, segmented)
+		if k := slices.Max(s.Evaluate.K); p.Name == blend.Name && p.Values.Int(blend.Candidates) < k {
+			d.fail(p.node, "a blend lists at most its %s %s, and evaluate.k is %d; give it more", p.Values[blend.Candidates], blend.Candidates, k)
+		}
 	}
 	for _, p := range top["diversify"].settings {
 		for _, k := range s.Evaluate.K {
@@ -54,8 +58,8 @@ func (d *decoder) checkModel(p placed, segmented bool) {
 }
 
 func checkSpec(spec model.Spec) error {
-	for _, part := range spec.Parts {
-		if err := checkSpec(spec.Nested[part.Name]); err != nil {
+	for _, inner := range spec.Inner() {
+		if err := checkSpec(inner); err != nil {
 			return err
 		}
 	}

@@ -22,10 +22,12 @@ const (
 // decoder checks a file's nodes against its keys. It keeps the first error, and
 // does little more once it has one.
 type decoder struct {
-	file  string
-	seed  string // the sweep's, once it has been read
-	steps int
-	err   error
+	file string
+	seed string // the sweep's, once it has been read
+	// searching says that the sweep has the key search, so its models are spaces.
+	searching bool
+	steps     int
+	err       error
 }
 
 func (d *decoder) fail(at *yaml.Node, format string, args ...any) {
@@ -54,6 +56,7 @@ type value struct {
 	fields   map[string]*value // of a mapping: every key, given or not
 	items    []*value          // of a list
 	settings []placed          // of a list of grids
+	spaces   []param.Space     // of a search's models
 }
 
 func (v *value) int() int {
@@ -70,6 +73,8 @@ func (v *value) float() float64 {
 func (d *decoder) decode(node *yaml.Node, k key) *value {
 	v := &value{node: node, given: true}
 	switch {
+	case k.family != nil && d.searching && k.Name == "models":
+		v.spaces = d.spaces(node, k.Name, k.family)
 	case k.family != nil:
 		v.settings = d.grids(node, k.Name, k.family, 0)
 	case k.list:

@@ -61,7 +61,7 @@ func pairsOf(mapping *yaml.Node) (all pairs) {
 }
 
 func diffSettings(path string, was, is *yaml.Node) (lines []string) {
-	a, b := entries(was), entries(is)
+	a, b := entries(path, was), entries(path, is)
 	if slices.Equal(a, b) {
 		return nil
 	}
@@ -86,8 +86,10 @@ func diffSettings(path string, was, is *yaml.Node) (lines []string) {
 	return lines
 }
 
-func entries(list *yaml.Node) (lines []string) {
-	if list == nil {
+func entries(path string, list *yaml.Node) (lines []string) {
+	if list == nil && path == "models" {
+		return []string{"every model"}
+	} else if list == nil {
 		return []string{"{method: none}"}
 	}
 	for _, entry := range list.Content {
@@ -108,7 +110,7 @@ func oneLine(node *yaml.Node) string {
 		}
 		return "{" + strings.Join(parts, ", ") + "}"
 	case yaml.SequenceNode:
-		return "[" + strings.Join(entries(node), ", ") + "]"
+		return "[" + strings.Join(entries("", node), ", ") + "]"
 	}
 	return node.Value
 }

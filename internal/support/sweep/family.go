@@ -1,6 +1,8 @@
 package sweep
 
 import (
+	"slices"
+
 	"github.com/meander/meander/internal/science/diversify"
 	"github.com/meander/meander/internal/science/model"
 	"github.com/meander/meander/internal/science/model/registry"
@@ -40,6 +42,14 @@ func diversifiers() *family {
 	f := &family{key: "method"}
 	for _, method := range diversify.Methods {
 		f.members = append(f.members, member{method.Name, method.Doc, method.Params, nil})
+	}
+	return f
+}
+
+// with gives every member some more parameters.
+func (f *family) with(more []param.Spec) *family {
+	for n := range f.members {
+		f.members[n].params = slices.Concat(f.members[n].params, more)
 	}
 	return f
 }

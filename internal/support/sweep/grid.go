@@ -7,6 +7,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/meander/meander/internal/science/model"
 	"github.com/meander/meander/internal/science/param"
 )
 
@@ -22,7 +23,7 @@ func (d *decoder) grids(node *yaml.Node, name string, f *family, depth int) (all
 	for _, entry := range d.sequence(node, name) {
 		given := d.mapping(entry, name, f.key, depth)
 		for _, m := range d.members(entry, given, name, f) {
-			for _, setting := range d.expand(entry, given, m, f, depth) {
+			for _, setting := range d.expand(entry, given, m, depth) {
 				if key := setting.Key(); !seen[key] {
 					seen[key], all = true, append(all, placed{setting, entry})
 				}
@@ -64,7 +65,7 @@ func (d *decoder) members(entry *yaml.Node, given pairs, name string, f *family)
 }
 
 // expand returns one member's settings. The last parameter varies fastest.
-func (d *decoder) expand(entry *yaml.Node, given pairs, m member, f *family, depth int) []param.Setting {
+func (d *decoder) expand(entry *yaml.Node, given pairs, m member, depth int) []param.Setting {
 	axes := make([][]string, len(m.params))
 	for n, spec := range m.params {
 		axes[n] = d.values(entry, given.get(spec.Name), m, spec)
@@ -82,18 +83,35 @@ func (d *decoder) expand(entry *yaml.Node, given pairs, m member, f *family, dep
 			d.fail(entry, "%s needs %q, which is a model", m.Name, part.Name)
 			return nil
 		}
-		nested := d.grids(node, part.Name, f, depth+1)
-		settings = d.multiply(entry, settings, len(nested), nil, func(s *param.Setting, n int) {
-			if s.Parts == nil {
-				s.Parts = map[string]param.Setting{}
-			}
-			s.Parts[part.Name] = nested[n].Setting
-		})
+		settings = d.nest(entry, node, settings, part, depth)
 	}
 	for n := range settings {
 		if len(settings[n].Values) == 0 {
 			settings[n].Values = nil
 		}
+	}
+	return settings
+}
+
+// nest multiplies settings by the grid of a part, or of each entry of a list of parts.
+func (d *decoder) nest(entry, node *yaml.Node, settings []param.Setting, part model.Part, depth int) []param.Setting {
+	f, grids := models().with(part.Each), []*yaml.Node{node}
+	if part.Each != nil {
+		if grids = d.sequence(node, part.Name); len(grids) > param.MaxEntries {
+			d.fail(node, "%s has %d models, and the limit is %d", part.Name, len(grids), param.MaxEntries)
+		}
+	}
+	for at, grid := range grids {
+		name, nested := part.Name, d.grids(grid, part.Name, f, depth+1)
+		if part.Each != nil {
+			name = param.Entry(name, at)
+		}
+		settings = d.multiply(entry, settings, len(nested), nil, func(s *param.Setting, n int) {
+			if s.Parts == nil {
+				s.Parts = map[string]param.Setting{}
+			}
+			s.Parts[name] = nested[n].Setting
+		})
 	}
 	return settings
 }

@@ -90,7 +90,11 @@ func Parse(path string, text []byte) (*Sweep, error) {
 		return nil, err
 	}
 	d := &decoder{file: path}
+	d.searching = d.mapping(root, fileKeys().Name, "", 0).get("search") != nil
 	top := d.decode(root, fileKeys()).fields
+	if !d.searching && !top["models"].given {
+		d.fail(root, `the sweep needs "models", or search: {} to find the best one`)
+	}
 	if d.err != nil {
 		return nil, d.err
 	}
@@ -106,6 +110,10 @@ func Parse(path string, text []byte) (*Sweep, error) {
 		Output:    Output{Lists: top["output"].fields["lists"].text == "true"},
 	}
 	s.Base = cmp.Or(s.Locate(top["base"].text), folder)
+	if d.searching {
+		d.search(s, top["search"], top["models"].spaces)
+		top["models"].settings = nil
+	}
 	if d.err == nil {
 		d.check(s, top)
 	}

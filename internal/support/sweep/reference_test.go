@@ -16,6 +16,8 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/meander/meander/internal/science/distance"
+	"github.com/meander/meander/internal/science/model"
+	"github.com/meander/meander/internal/science/model/blend"
 	"github.com/meander/meander/internal/science/param"
 )
 
@@ -94,6 +96,8 @@ func fileSchema() object {
 			definitions[k.Name] = oneOrMore(familySchema(k.family))
 		}
 	}
+	definitions["parts"] = oneOrMore(familySchema(models().with(blend.Model.Parts[0].Each)))
+	schema["anyOf"] = []object{{"required": []string{"models"}}, {"required": []string{"search"}}}
 	schema["$schema"], schema["$defs"] = "https://json-schema.org/draft/2020-12/schema", definitions
 	return schema
 }
@@ -150,7 +154,8 @@ func valueSchema(spec param.Spec) object {
 func axisSchema(spec param.Spec) object {
 	item := valueSchema(spec)
 	if isNumeric(spec) {
-		item = anyOf(item, closed(object{"from": item, "to": item, "step": object{"type": "number", "exclusiveMinimum": 0}}, "from", "to"))
+		item = anyOf(item, closed(object{"from": item, "to": item, "step": object{"type": "number", "exclusiveMinimum": 0}}, "from", "to"),
+			closed(object{"min": item, "max": item, "log": object{"type": "boolean"}}, "min", "max"))
 	}
 	return oneOrMore(item)
 }
@@ -174,7 +179,11 @@ func familySchema(f *family) object {
 			widest[spec.Name], properties[spec.Name] = wide, keySchema(key{Spec: wide, axis: true})
 		}
 		for _, part := range m.parts {
-			properties[part.Name], required = object{"$ref": "#/$defs/models", "description": part.Doc}, append(required, part.Name)
+			definition := "#/$defs/models"
+			if part.Each != nil {
+				definition = "#/$defs/" + part.Name
+			}
+			properties[part.Name], required = object{"$ref": definition, "description": part.Doc}, append(required, part.Name)
 		}
 		rules = append(rules, object{
 			"if":   object{"properties": object{f.key: object{"const": m.Name}}},
@@ -209,7 +218,7 @@ code by ` + "`go test ./internal/support/sweep -update`" + `.
 				rows = append(rows, specRow(spec.Name, spec))
 			}
 			for _, part := range m.parts {
-				rows = append(rows, fmt.Sprintf("| `%s` | a model | required | %s |\n", part.Name, part.Doc))
+				rows = append(rows, partRows(part)...)
 			}
 			writeTable(&page, rows)
 		}
@@ -219,6 +228,33 @@ code by ` + "`go test ./internal/support/sweep -update`" + `.
 		fmt.Fprintf(&page, "| `%s` | %s |\n", def.Name, def.Doc)
 	}
 	return page.Bytes()
+}
+
+func partRows(part model.Part) []string {
+	kind := "a model"
+	if part.Each != nil {
+		kind = "a list of models"
+	}
+	rows := []string{fmt.Sprintf("| `%s` | %s | required | %s |\n", part.Name, kind, part.Doc)}
+	for _, spec := range part.Each {
+		rows = append(rows, specRow(part.Name+"."+spec.Name, spec))
+	}
+	return rows
+}
+
+// searched ends a parameter's meaning with its built-in range.
+func searched(r *param.Range) string {
+	if r == nil {
+		return ""
+	}
+	text := strings.Join(r.Choices, ", ")
+	if r.Choices == nil {
+		text = param.Decimal(r.Min) + " to " + param.Decimal(r.Max)
+	}
+	if r.Zero {
+		text = "0, and " + text
+	}
+	return " A search tries " + text + "."
 }
 
 func writeTable(page *bytes.Buffer, rows []string) {
@@ -250,7 +286,7 @@ func specRow(name string, spec param.Spec) string {
 	case spec.Kind == param.Choice:
 		kind = "`" + strings.Join(spec.Choices, "`, `") + "`"
 	case slices.Contains([]param.Kind{param.Int, param.Float}, spec.Kind) && spec.Min > -maxCount:
-		kind += fmt.Sprintf(", %s to %s", decimal(spec.Min), decimal(spec.Max))
+		kind += fmt.Sprintf(", %s to %s", param.Decimal(spec.Min), param.Decimal(spec.Max))
 	}
 	fallback := spec.Default
 	if isRequired(spec) {
@@ -258,5 +294,5 @@ func specRow(name string, spec param.Spec) string {
 	} else if spec.Kind == param.Seed {
 		fallback = cmp.Or(fallback, "the sweep's")
 	}
-	return fmt.Sprintf("| `%s` | %s | %s | %s |\n", name, kind, fallback, spec.Doc)
+	return fmt.Sprintf("| `%s` | %s | %s | %s |\n", name, kind, fallback, spec.Doc+searched(spec.Search))
 }

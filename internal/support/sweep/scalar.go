@@ -60,16 +60,9 @@ func canonical(node *yaml.Node, kind param.Kind) (text string, ok bool) {
 		// Not the library's reading, to which 010 is eight and 1.5 a whole number.
 		x, err := strconv.ParseFloat(strings.ReplaceAll(node.Value, "_", ""), 64)
 		ok = err == nil && node.Tag != "!!str" && !math.IsInf(x, 0) && !math.IsNaN(x)
-		return decimal(x), ok && (kind == param.Float || x == math.Trunc(x))
+		return param.Decimal(x), ok && (kind == param.Float || x == math.Trunc(x))
 	}
 	return node.Value, node.Value != ""
-}
-
-func decimal(x float64) string {
-	if x == 0 {
-		return "0" // not -0
-	}
-	return strconv.FormatFloat(x, 'f', -1, 64)
 }
 
 func isNumeric(spec param.Spec) bool {
@@ -86,7 +79,7 @@ func bounds(spec param.Spec) (least, most float64) {
 func (d *decoder) bound(node *yaml.Node, spec param.Spec, text string) {
 	x, _ := strconv.ParseFloat(text, 64)
 	if least, most := bounds(spec); x < least || x > most {
-		d.fail(node, "%s is %s, but must be from %s to %s", spec.Name, describe(node), decimal(least), decimal(most))
+		d.fail(node, "%s is %s, but must be from %s to %s", spec.Name, describe(node), param.Decimal(least), param.Decimal(most))
 	}
 }
 

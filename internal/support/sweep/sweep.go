@@ -32,6 +32,7 @@ type Sweep struct {
 	Models    []param.Setting `json:"models"`
 	Segments  []param.Setting `json:"segments"`
 	Diversify []param.Setting `json:"diversify"`
+	Search    *Search         `json:"search,omitempty"`
 	Evaluate  Evaluate        `json:"evaluate"`
 	Output    Output          `json:"output"`
 }

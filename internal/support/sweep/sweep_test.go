@@ -48,7 +48,7 @@ var grids = map[string][]string{
 func TestGrids(t *testing.T) {
 	for text, want := range grids {
 		s := parse(t, oneDataset+"segments: shannon\nmodels: "+text+"\nseed: 7")
-		if diff := cmp.Diff(want, entries(models().nodes(s.Models))); diff != "" {
+		if diff := cmp.Diff(want, entries("models", models().nodes(s.Models))); diff != "" {
 			t.Errorf("%s: %s", text, diff)
 		}
 	}

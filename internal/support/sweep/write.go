@@ -31,7 +31,11 @@ func (s *Sweep) document() *yaml.Node {
 	put(root, "seed", nodeOf(s.Seed, 0))
 	put(root, "base", nodeOf(s.Base, 0))
 	put(root, "datasets", nodeOf(s.Datasets, 2))
-	put(root, "models", models().nodes(s.Models))
+	if s.Search != nil {
+		s.Search.put(root)
+	} else {
+		put(root, "models", models().nodes(s.Models))
+	}
 	if !isNone(s.Segments) {
 		put(root, "segments", segmentations().nodes(s.Segments))
 	}
@@ -106,7 +110,13 @@ func (f *family) node(setting param.Setting) *yaml.Node {
 		put(node, name, scalarOf(setting.Values[name]))
 	}
 	for _, name := range slices.Sorted(maps.Keys(setting.Parts)) {
-		put(node, name, f.node(setting.Parts[name]))
+		switch key, _, listed := strings.Cut(name, "."); {
+		case !listed:
+			put(node, name, f.node(setting.Parts[name]))
+		case name == param.Entry(key, 0):
+			node.Style = 0 // a line for each
+			put(node, key, f.nodes(param.Entries(setting.Parts, key)))
+		}
 	}
 	return node
 }

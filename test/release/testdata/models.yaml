@@ -7,4 +7,5 @@ models:
   - {model: rp3beta, alpha: [1, 0.7]}
   - {model: bprmf, factors: [10, 37], epochs: 5}
   - {model: external, path: scores.csv}
+  - {model: blend, parts: [ease, {model: p3, weight: -0.5, shortlist: false}], popularity: 0.1}
 evaluate: {k: [5, 20], distance: cosine}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/meander/meander/internal/science/model"
 	"github.com/meander/meander/internal/science/model/baseline"
+	"github.com/meander/meander/internal/science/model/blend"
 	"github.com/meander/meander/internal/science/model/bpr"
 	"github.com/meander/meander/internal/science/model/ease"
 	"github.com/meander/meander/internal/science/model/external"
@@ -35,6 +36,7 @@ var Models = []*model.Definition{
 	external.Model,
 	routed.Routed,
 	walk.Adaptive,
+	blend.Model,
 }
 
 // Params returns the models' parameters, each name once.

@@ -8,6 +8,7 @@ import (
 	"github.com/meander/meander/internal/science/model/modeltest"
 	"github.com/meander/meander/internal/science/model/registry"
 	"github.com/meander/meander/internal/science/model/walk"
+	"github.com/meander/meander/internal/science/param"
 )
 
 // eachModel runs a test on the default setting of every model that needs no file.
@@ -18,7 +19,11 @@ func eachModel(t *testing.T, test func(*testing.T, *graph.Graph, model.Cell)) {
 		cell := modeltest.Cell(def, groups)
 		cell.Nested = map[string]model.Spec{}
 		for _, part := range def.Parts {
-			cell.Nested[part.Name] = modeltest.Cell(walk.NRRW, groups).Spec
+			inner, name := modeltest.Cell(walk.NRRW, groups).Spec, part.Name
+			for _, p := range part.Each {
+				inner.Values[p.Name], name = p.Default, param.Entry(part.Name, 0)
+			}
+			cell.Nested[name] = inner
 		}
 		if fits := cell.AllFits(); len(fits) == 0 || fits[0].Run != nil {
 			t.Run(def.Name, func(t *testing.T) { test(t, g, cell) })

@@ -69,6 +69,11 @@ type route struct {
 	histories []graph.History
 	positions []int // of histories among those of the sink
 	user      uint32
+	// choosing stands in for the route where its sink is a model.Chooser.
+	choosing struct {
+		*route
+		model.Chooser
+	}
 }
 
 func (r *route) score(histories []graph.History, sink model.Sink) {
@@ -80,6 +85,11 @@ func (r *route) score(histories []graph.History, sink model.Sink) {
 				break
 			}
 		}
+	}
+	if chooser, ok := sink.(model.Chooser); ok {
+		r.choosing.route, r.choosing.Chooser = r, chooser
+		r.scorer.Score(r.histories, &r.choosing)
+		return
 	}
 	r.scorer.Score(r.histories, r)
 }
