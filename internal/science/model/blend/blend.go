@@ -50,7 +50,8 @@ var Model = &model.Definition{
 		{Name: shortlistKey, Kind: param.Bool, Default: "true",
 			Doc: "Whether this part's best items go on the shortlist. The parts that add to it take turns."},
 	}}},
-	Check: check,
+	Baskets: true,
+	Check:   check,
 	// Blends with one shortlist share a pass, in which each distinct part is scored once.
 	Share: func(s model.Spec) string {
 		key := Name + " " + s.Values[Candidates]
