@@ -11,17 +11,17 @@ import (
 )
 
 // unusable returns the tasks whose files must go before any work starts: those
-// named to be redone and the damaged fits, or all if the results version has changed.
+// named to be redone and the damaged fits.
 func (d *drive) unusable(ctx context.Context) ([]string, error) {
-	if d.run.Results != shard.ResultsVersion {
-		return nil, d.upgrade(ctx)
-	}
 	fits := slices.DeleteFunc(slices.Clone(d.tasks), func(task shard.Task) bool { return !task.IsFit() })
 	damaged, err := invalidTasks(ctx, fits, func(task shard.Task) error {
-		if err := stage.VerifyFit(ctx, d.run, task.Fit); !errors.Is(err, fs.ErrNotExist) {
-			return err
+		_, release, err := stage.OpenFit(ctx, d.run, task.ID)
+		if err == nil {
+			release()
+		} else if errors.Is(err, fs.ErrNotExist) {
+			return nil
 		}
-		return nil
+		return err
 	})
 	if len(damaged) > 0 {
 		d.Log.Warn("fitted models are damaged", "count", len(damaged), "first", damaged[0])
@@ -29,25 +29,12 @@ func (d *drive) unusable(ctx context.Context) ([]string, error) {
 	return append(damaged, d.Only...), err
 }
 
-func (d *drive) upgrade(ctx context.Context) error {
-	d.Log.Warn("the results version has changed, so every shard is redone", "from", d.run.Results, "to", shard.ResultsVersion)
-	d.Only = nil
-	all := make([]string, len(d.tasks))
-	for i, task := range d.tasks {
-		all[i] = task.ID
-	}
-	if err := d.discard(ctx, all); err != nil {
-		return err
-	}
-	return d.run.Upgrade(ctx)
-}
-
 // discard deletes tasks' files, once nothing says any more that the run is complete.
 func (d *drive) discard(ctx context.Context, ids []string) error {
 	if len(ids) == 0 {
 		return nil
 	}
-	if err := d.reopen(ctx); err != nil {
+	if err := Reopen(ctx, d.run, d.Report); err != nil {
 		return err
 	}
 	ids = slices.Sorted(slices.Values(ids))
@@ -60,9 +47,10 @@ func (d *drive) discard(ctx context.Context, ids []string) error {
 	return d.run.Store.Delete(ctx, keys...)
 }
 
-func (d *drive) reopen(ctx context.Context) error {
-	if err := d.run.MarkIncomplete(ctx); err != nil {
+// Reopen removes all that says that a run is complete.
+func Reopen(ctx context.Context, run *shard.Run, report Report) error {
+	if err := run.MarkIncomplete(ctx); err != nil {
 		return err
 	}
-	return d.Report.Discard(ctx)
+	return report.Discard(ctx)
 }

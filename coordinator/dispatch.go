@@ -2,6 +2,7 @@ package coordinator
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"strings"
 	"time"
@@ -25,7 +26,11 @@ const (
 )
 
 // Progress counts the shards and fits that a coordinator set out to do.
-type Progress struct{ Total, Done, Failed, Workers int }
+type Progress struct {
+	Total, Done, Failed, Workers int
+	// Fitting names a fit that has been running for a while, as in "ials 40%", or is empty.
+	Fitting string
+}
 
 // dispatch keeps a run's tasks flowing through the queue.
 type dispatch struct {
@@ -35,6 +40,8 @@ type dispatch struct {
 	workers map[string]time.Time // when each was last heard
 	// started is when the dispatch began, and advanced when a task was last settled.
 	started, advanced time.Time
+	// longFit is the latest word on a fit's progress.
+	longFit queue.Event
 	// unsent is set while some queued tasks may not have reached the queue.
 	unsent bool
 
@@ -66,7 +73,7 @@ func (d *dispatch) loop(ctx context.Context) error {
 	defer clock.Stop()
 	d.callRoll()
 	for ticks, total := 0, len(d.open); ; {
-		d.Progress(Progress{total, d.done, d.failed, len(d.workers)})
+		d.Progress(Progress{total, d.done, d.failed, len(d.workers), d.fitting()})
 		if len(d.open) == 0 {
 			return nil
 		}
@@ -122,11 +129,22 @@ func (d *dispatch) hear(event queue.Event) {
 		if d.note(event.Task, false) {
 			d.Log.Error("a task failed for good", "task", event.Task, "reported_by", event.Worker, "cause", cause)
 		}
+	case queue.Advanced:
+		d.longFit, d.advanced = event, time.Now()
 	case queue.Retried:
 		d.Log.Warn("a try failed", about...)
 	case queue.Refused:
 		d.refusals.Do(func() { d.Log.Warn("a worker handed a task back", about...) })
 	}
+}
+
+func (d *dispatch) fitting() string {
+	fit := d.open[d.longFit.Task]
+	if fit == nil || !fit.IsFit() {
+		return ""
+	}
+	name, _, _ := strings.Cut(d.run.Fits[fit.Fit].Key, " ")
+	return fmt.Sprintf("%s %d%%", name, d.longFit.Percent)
 }
 
 func (d *dispatch) note(id string, done bool) (wasOpen bool) {

@@ -69,13 +69,13 @@ func Drive(ctx context.Context, run *shard.Run, q *queue.Queue, options Options)
 	if err := run.Uncancel(ctx); err != nil {
 		return err
 	}
-	if err := run.Pulse(ctx, shard.Running, ""); err != nil {
+	if err := run.SetHeartbeat(ctx, shard.Running, ""); err != nil {
 		return err
 	}
 	storeTrouble := rate.Sometimes{Interval: repeatAfter}
 	watched, stop := run.Watch(ctx, func(ctx context.Context, err error) {
 		if err == nil {
-			err = run.Pulse(ctx, shard.Running, "")
+			err = run.SetHeartbeat(ctx, shard.Running, "")
 		}
 		if err != nil && ctx.Err() == nil {
 			storeTrouble.Do(func() { d.Log.Warn("cannot leave a heartbeat in the store", "error", err) })
@@ -86,11 +86,13 @@ func Drive(ctx context.Context, run *shard.Run, q *queue.Queue, options Options)
 		err = context.Cause(watched)
 	}
 	stop()
+	if err == nil {
+		err = Finish(ctx, run)
+	}
 	if err != nil {
 		d.signOff(ctx, err)
-		return err
 	}
-	return d.tidy(ctx)
+	return err
 }
 
 // complete computes what is missing, and then what the report finds damaged.
@@ -107,7 +109,7 @@ func (d *drive) complete(ctx context.Context) error {
 			return err
 		}
 		if invalid, err = d.Report.Write(ctx); err == nil && len(invalid) == 0 {
-			return d.run.MarkComplete(ctx)
+			return nil
 		} else if err == nil {
 			d.Log.Warn("shards are damaged or missing", "count", len(invalid), "first", invalid[0])
 		}
@@ -123,10 +125,10 @@ func (d *drive) score(ctx context.Context) error {
 		return err
 	}
 	if todo := d.todo(listing); len(todo) > 0 {
-		if err := d.reopen(ctx); err != nil {
+		if err := Reopen(ctx, d.run, d.Report); err != nil {
 			return err
 		}
-		if err := d.run.Store.Delete(ctx, d.tryKeys(listing, todo)...); err != nil {
+		if err := d.run.Store.Delete(ctx, tryKeys(d.run, listing, todo)...); err != nil {
 			return err
 		}
 		if err := d.dispatch(ctx, todo); err != nil {
@@ -147,14 +149,18 @@ func (d *drive) score(ctx context.Context) error {
 	return nil
 }
 
-// todo returns the wanted tasks that have no file. A shard that is wanted brings its fits.
+// todo returns the wanted tasks that have no file. A fit is wanted if another task
+// needs it, or if a pass scores with it and the run keeps its lists.
 func (d *drive) todo(listing shard.Listing) []shard.Task {
 	var todo []shard.Task
 	needed := map[string]bool{}
 	for _, task := range slices.Backward(d.tasks) {
-		wanted := len(d.Only) == 0 || needed[task.ID] || slices.Contains(d.Only, task.ID)
-		if wanted && !listing.Done(task) {
+		all := len(d.Only) == 0 && !task.IsFit()
+		due := (all || needed[task.ID] || slices.Contains(d.Only, task.ID)) && !listing.Done(task)
+		if due {
 			todo = append(todo, task)
+		}
+		if due || all && d.run.Sweep.Output.Lists && !d.run.Child {
 			for _, id := range task.Needs {
 				needed[id] = true
 			}
@@ -165,21 +171,25 @@ func (d *drive) todo(listing shard.Listing) []shard.Task {
 }
 
 // tryKeys returns the tries and failures that these tasks have on record.
-func (d *drive) tryKeys(listing shard.Listing, tasks []shard.Task) []string {
+func tryKeys(run *shard.Run, listing shard.Listing, tasks []shard.Task) []string {
 	var keys []string
 	for _, task := range tasks {
-		keys = append(keys, d.run.TryKeys(task.ID)...)
+		keys = append(keys, run.TryKeys(task.ID)...)
 	}
 	return slices.DeleteFunc(keys, func(key string) bool { return !listing.Has(key) })
 }
 
-// tidy leaves nothing in a complete run that only an unfinished one needs.
-func (d *drive) tidy(ctx context.Context) error {
-	listing, err := d.run.List(ctx)
+// Finish marks a run complete, once its report is written, and leaves nothing in
+// it that only an unfinished one needs.
+func Finish(ctx context.Context, run *shard.Run) error {
+	if err := run.MarkComplete(ctx); err != nil {
+		return err
+	}
+	listing, err := run.List(ctx)
 	if err != nil {
 		return err
 	}
-	return d.run.Store.Delete(ctx, append(d.tryKeys(listing, d.tasks), d.run.HeartbeatKey())...)
+	return run.Store.Delete(ctx, append(tryKeys(run, listing, run.Tasks()), run.HeartbeatKey())...)
 }
 
 // signOff leaves the cause of an early end for status to show.
@@ -194,7 +204,7 @@ func (d *drive) signOff(ctx context.Context, cause error) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), lastWrite)
 	defer cancel()
 	if !errors.Is(d.run.Wanted(ctx), shard.ErrDeleted) {
-		_ = d.run.Pulse(ctx, state, cause.Error()) // without it, the run soon shows as stalled
+		_ = d.run.SetHeartbeat(ctx, state, cause.Error()) // without it, the run soon shows as stalled
 	}
 }
 

@@ -22,10 +22,10 @@ type schedule struct {
 type entry struct {
 	shard.Task
 	awaited    int      // how many of its fits are open
-	dependents []string // the shards that await this fit
+	dependents []string // the tasks that await this fit
 }
 
-// newSchedule takes the tasks to do, with fits before the shards that need them.
+// newSchedule takes the tasks to do, each after those that it needs.
 func newSchedule(tasks []shard.Task) *schedule {
 	s := &schedule{open: make(map[string]*entry, len(tasks)), queued: map[string]bool{}}
 	for _, task := range tasks {
@@ -62,8 +62,8 @@ func (s *schedule) next(window int) []string {
 // outstanding returns the tasks that should be on the queue.
 func (s *schedule) outstanding() []string { return slices.Sorted(maps.Keys(s.queued)) }
 
-// settle closes a task, and reports whether it was open. A fit's shards fail with
-// it, or else go next, while the fit is still in the workers' caches.
+// settle closes a task, and reports whether it was open. What needs a fit fails with
+// it, or else goes next, while the fit is still in the workers' caches.
 func (s *schedule) settle(id string, done bool) bool {
 	e := s.open[id]
 	if e == nil {

@@ -55,11 +55,11 @@ func invalidTasks(ctx context.Context, tasks []shard.Task, check func(shard.Task
 func checkSnapshots(ctx context.Context, run *shard.Run) error {
 	var files []shard.File
 	run.EachFile(func(file *shard.File) { files = append(files, *file) })
+	files = slices.Compact(files)
 	return parallel.Ranges(ctx, verifiers, len(files), 1, func(_, i, _ int) error {
-		_, release, err := stage.OpenFile(ctx, run, files[i])
-		if err == nil {
-			release()
-		}
+		mapped := stage.NewFiles(run)
+		defer mapped.Close()
+		_, err := mapped.Arrays(ctx, files[i])
 		return err
 	})
 }

@@ -8,13 +8,14 @@ package explore
 import (
 	"context"
 	"fmt"
+	"log/slog"
 	"slices"
 	"sync"
 
-	"github.com/meander/meander/internal/base/fault"
 	"github.com/meander/meander/internal/base/parallel"
 	"github.com/meander/meander/internal/science/catalog"
 	"github.com/meander/meander/internal/science/distance"
+	"github.com/meander/meander/internal/science/interaction"
 	"github.com/meander/meander/shard"
 	"github.com/meander/meander/shard/stage"
 )
@@ -39,6 +40,7 @@ type Explorer struct {
 // openStage is a stage with what all of its cells share.
 type openStage struct {
 	*stage.Stage
+	history *interaction.History
 	catalog *catalog.Catalog
 	space   *distance.Space
 }
@@ -48,9 +50,12 @@ func New(ctx context.Context, run *shard.Run) (*Explorer, error) {
 	if err := run.CheckKept(ctx); err != nil {
 		return nil, err
 	}
+	if err := run.CheckNotNewer(); err != nil {
+		return nil, err
+	}
 	if run.Results != shard.ResultsVersion {
-		return nil, fault.Inputf("run %s has results version %d, and this meander has %d, so its lists would not be the run's; "+
-			"meander rerun brings the run up to date", run.Name, run.Results, shard.ResultsVersion)
+		slog.Warn("the run has an earlier results version, so the lists that are scored now can differ from those that it evaluated",
+			"run", run.Name, "version", run.Results)
 	}
 	return &Explorer{run: run, stages: map[int]*openStage{}, scorers: map[[2]int]*cellScorer{}}, nil
 }
@@ -117,6 +122,9 @@ func (e *Explorer) stage(ctx context.Context, index int) (_ *openStage, err erro
 	if s.catalog, err = s.Catalog(ctx); err == nil {
 		s.space, err = s.Distances(ctx)
 	}
+	if err == nil {
+		s.history, err = s.History(ctx, e.run.Stages[index].Dataset)
+	}
 	if err != nil {
 		s.Close()
 		return nil, err
@@ -134,7 +142,7 @@ type Item struct {
 
 // item describes an item by its number in the data set.
 func (s *openStage) item(ref uint32) Item {
-	item := Item{ID: s.History.ItemIDs.String(ref)}
+	item := Item{ID: s.ItemIDs.String(ref)}
 	if s.catalog.Titles.Len() > 0 {
 		item.Title = s.catalog.Titles.String(ref)
 	}

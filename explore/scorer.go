@@ -2,9 +2,6 @@ package explore
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"io/fs"
 	"slices"
 
 	"github.com/meander/meander/internal/science/diversify"
@@ -33,9 +30,7 @@ func (e *Explorer) scorer(ctx context.Context, s *openStage, cell int) (*cellSco
 		return e.scorers[key], nil
 	}
 	newScorer, release, err := s.Scorers(ctx, []int{cell})
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("the model of cell %s is not fitted yet; meander rerun finishes the run (%w)", e.run.Cells[cell].ID, err)
-	} else if err != nil {
+	if err != nil {
 		return nil, err
 	}
 	e.scorers[key] = &cellScorer{

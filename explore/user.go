@@ -36,7 +36,7 @@ func (e *Explorer) User(ctx context.Context, cell, id string) (*User, error) {
 // limit, in id order.
 func (e *Explorer) Users(ctx context.Context, cell, prefix string, limit int) ([]string, error) {
 	return onCell(ctx, e, cell, func(_ int, stages []*openStage) ([]string, error) {
-		all, ids := stages[0].History.UserIDs, []string{}
+		all, ids := stages[0].UserIDs, []string{}
 		for ref := uint32(0); int(ref) < all.Len() && len(ids) < limit; ref++ {
 			if !bytes.HasPrefix(all.At(ref), []byte(prefix)) {
 				continue
@@ -51,7 +51,7 @@ func (e *Explorer) Users(ctx context.Context, cell, prefix string, limit int) ([
 
 // findUser returns the stage that has a user, and their number in its graph.
 func findUser(stages []*openStage, id string) (*openStage, uint32, error) {
-	all := stages[0].History.UserIDs
+	all := stages[0].UserIDs
 	for ref := range uint32(all.Len()) {
 		if string(all.At(ref)) != id {
 			continue
@@ -79,7 +79,7 @@ func stageOf(stages []*openStage, ref uint32) (*openStage, uint32) {
 
 // neighbours returns the ids of the stages' users before and after one.
 func neighbours(stages []*openStage, ref uint32) (previous, next string) {
-	all := stages[0].History.UserIDs
+	all := stages[0].UserIDs
 	nearest := func(step int) string {
 		for other := int(ref) + step; other >= 0 && other < all.Len(); other += step {
 			if s, _ := stageOf(stages, uint32(other)); s != nil {
@@ -98,7 +98,7 @@ func (s *openStage) newestFirst(user uint32, items []uint32) []Item {
 		wanted[s.Holdout.ItemRef[item]] = true
 	}
 	described := make([]Item, 0, len(items))
-	for _, ref := range slices.Backward(s.History.Rows.Row(s.Holdout.UserRef[user])) {
+	for _, ref := range slices.Backward(s.history.Rows.Row(s.Holdout.UserRef[user])) {
 		if wanted[ref] {
 			described = append(described, s.item(ref))
 		}

@@ -55,9 +55,17 @@ func (s *Status) describe(task Task, tasks []Task) FailedTask {
 	var stage int
 	if task.IsFit() {
 		stage = run.Fits[task.Fit].Stage
-		undone = slices.DeleteFunc(slices.Clone(tasks), func(other Task) bool {
-			return !slices.Contains(other.Needs, task.ID) || s.listing.Done(other)
-		})
+		undone = nil
+		blocked := map[string]bool{task.ID: true}
+		for _, other := range tasks {
+			if s.listing.Done(other) || !slices.ContainsFunc(other.Needs, func(id string) bool { return blocked[id] }) {
+				continue
+			}
+			blocked[other.ID] = true
+			if !other.IsFit() {
+				undone = append(undone, other)
+			}
+		}
 	} else {
 		stage = run.Passes[task.Shard.Pass].Stage
 	}

@@ -8,30 +8,39 @@ import (
 // Listing is the files of a run at one moment, with their sizes, by key. It
 // says what is there, not whether it is whole.
 type Listing struct {
-	run   *Run
-	sizes map[string]int64
+	run        *Run
+	sizes      map[string]int64
+	failedFits map[string]bool
 }
 
-// List lists the run's whole folder.
-func (r *Run) List(ctx context.Context) (Listing, error) { return r.list(ctx, "") }
+// List lists the run's whole folder, and the fits that it shares.
+func (r *Run) List(ctx context.Context) (Listing, error) {
+	if r.Child {
+		return r.list(ctx, r.Key(), r.sharedKey(modelsFolder))
+	}
+	return r.list(ctx, r.Key())
+}
 
 // ListOutcomes lists only what Done and Failed need.
 func (r *Run) ListOutcomes(ctx context.Context) (Listing, error) {
-	return r.list(ctx, failuresFolder, modelsFolder, shardsFolder)
+	return r.list(ctx, r.Key(failuresFolder), r.sharedKey(modelsFolder), r.Key(shardsFolder))
 }
 
 func (r *Run) list(ctx context.Context, folders ...string) (Listing, error) {
-	listing := Listing{r, map[string]int64{}}
+	l := Listing{r, map[string]int64{}, map[string]bool{}}
 	for _, folder := range folders {
-		entries, err := r.Store.List(ctx, r.Key(folder))
+		entries, err := r.Store.List(ctx, folder)
 		if err != nil {
 			return Listing{}, err
 		}
 		for _, entry := range entries {
-			listing.sizes[entry.Key] = entry.Size
+			l.sizes[entry.Key] = entry.Size
 		}
 	}
-	return listing, nil
+	for _, fit := range r.Fits {
+		l.failedFits[fit.ID] = l.Failed(Task{ID: fit.ID, Key: r.FitKey(fit.ID), Needs: r.fitIDs(fit.Needs)})
+	}
+	return l, nil
 }
 
 // Has reports whether a key was listed.
@@ -50,7 +59,7 @@ func (l Listing) Failed(task Task) bool {
 
 func (l Listing) hasFailure(id string) bool { return l.Has(l.run.Key(failureFile(id))) }
 
-func (l Listing) fitFailed(id string) bool { return l.hasFailure(id) && !l.Has(l.run.FitKey(id)) }
+func (l Listing) fitFailed(id string) bool { return l.failedFits[id] }
 
 // Counts sorts tasks by their state.
 type Counts struct {
@@ -76,6 +85,9 @@ func (l Listing) Count() (shards, fits Counts) {
 		default:
 			counts.Pending++
 		}
+	}
+	if shards.Total > 0 && shards.Done == shards.Total { // no fit is needed any more, and some are not kept
+		fits = Counts{Total: fits.Total, Done: fits.Total}
 	}
 	return shards, fits
 }

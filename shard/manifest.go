@@ -5,29 +5,31 @@ import (
 	"slices"
 	"time"
 
+	"github.com/meander/meander/internal/science/segment"
 	"github.com/meander/meander/internal/science/split"
 	"github.com/meander/meander/internal/support/sweep"
-)
-
-const (
-	// FormatVersion is the version of run.json and of the run folder's layout.
-	FormatVersion = 1
-	// ResultsVersion goes up only when the bits of a result change.
-	ResultsVersion = 1
 )
 
 // Manifest is run.json: all that is needed, beside the snapshots, to compute and
 // reduce a run.
 type Manifest struct {
-	Format  int    `json:"format"`
-	Results int    `json:"results"`
-	Program string `json:"program"` // the version of meander that planned the run
+	Format int `json:"format"`
+	// Preparation is the version that made the snapshots, and Results the one that makes the shards.
+	Preparation int    `json:"preparation"`
+	Results     int    `json:"results"`
+	Program     string `json:"program"` // the version of meander that planned the run
 	// ID is random, and tells this run from any other of the same name. Its
-	// messages, shards and fitted models all carry it.
+	// messages and shards all carry it.
 	ID      string    `json:"id"`
 	Created time.Time `json:"created"`
 	// Cluster is set for a run that began with a NATS server of its own.
 	Cluster bool `json:"cluster"`
+	// Child is set for a plan in a folder of another run, whose snapshots and fits it shares.
+	Child bool `json:"child,omitempty"`
+	// Typed is the sweep's digest before the data decided any default.
+	Typed string `json:"typed,omitempty"`
+	// Notices are what people should know about how the data was read and prepared.
+	Notices []string `json:"notices,omitempty"`
 
 	Sweep    sweep.Sweep  `json:"sweep"`
 	Datasets []Dataset    `json:"datasets"`
@@ -39,7 +41,7 @@ type Manifest struct {
 
 // File is a snapshot.
 type File struct {
-	Key      string `json:"key"` // below the run's folder
+	Key      string `json:"key"` // below the run's folder, or its parent's
 	Checksum string `json:"checksum,omitempty"`
 	Size     int64  `json:"size,omitempty"`
 }
@@ -53,6 +55,7 @@ type Dataset struct {
 	Source string `json:"source"`
 	Steps  []Step `json:"steps"`
 
+	IDs     File `json:"ids"`     // those of History
 	History File `json:"history"` // an interaction.History
 	Catalog File `json:"catalog"` // a catalog.Catalog
 }
@@ -91,9 +94,9 @@ type Stage struct {
 	Evaluated  int `json:"evaluated"` // users that get a list; the others are skipped
 	Candidates int `json:"candidates"`
 
-	Graph         File                    `json:"graph"`                   // a graph.Graph
-	Holdout       File                    `json:"holdout"`                 // a graph.Holdout
-	Segmentations map[string]Segmentation `json:"segmentations,omitempty"` // by Cell.Segmentation
+	Graph         File                     `json:"graph"`                   // a graph.Graph
+	Holdout       File                     `json:"holdout"`                 // a graph.Holdout
+	Segmentations map[string]*Segmentation `json:"segmentations,omitempty"` // by Cell.Segmentation
 }
 
 // Segmentation is a segment.Assignment of a stage's users, with its counts.
@@ -106,12 +109,17 @@ type Segmentation struct {
 	Featured     int  `json:"featured_items"` // the data set's items that have features
 }
 
-// Fit is a model.Fit on a stage.
+// Fit is a model.Fit on a stage, or one range of its rows.
 type Fit struct {
+	// ID follows from what the arrays depend on, so all plans of a run agree on it.
 	ID    string `json:"id"`
 	Stage int    `json:"stage"`
 	Cell  int    `json:"cell"` // a cell whose model has the fit
 	Key   string `json:"key"`  // its model.Fit.Key
+	From  int    `json:"from,omitempty"`
+	To    int    `json:"to,omitempty"`
+	// Needs are the places in Manifest.Fits of its inputs, which all come before it.
+	Needs []int `json:"needs,omitempty"`
 	// Memory is the estimated peak, in bytes.
 	Memory int64 `json:"memory"`
 	// File is set where the coordinator read the arrays from an input. Such a
@@ -139,6 +147,7 @@ type Pass struct {
 // EachFile visits every snapshot that the manifest names. visit may change it.
 func (m *Manifest) EachFile(visit func(*File)) {
 	for n := range m.Datasets {
+		visit(&m.Datasets[n].IDs)
 		visit(&m.Datasets[n].History)
 		visit(&m.Datasets[n].Catalog)
 	}
@@ -147,11 +156,7 @@ func (m *Manifest) EachFile(visit func(*File)) {
 		visit(&stage.Graph)
 		visit(&stage.Holdout)
 		for _, id := range slices.Sorted(maps.Keys(stage.Segmentations)) {
-			segmentation := stage.Segmentations[id]
-			before := segmentation.File
-			if visit(&segmentation.File); segmentation.File != before {
-				stage.Segmentations[id] = segmentation
-			}
+			visit(&stage.Segmentations[id].File)
 		}
 	}
 	for _, fit := range m.Fits {
@@ -159,6 +164,19 @@ func (m *Manifest) EachFile(visit func(*File)) {
 			visit(fit.File)
 		}
 	}
+}
+
+// CellsOn returns the places in Cells of those that one of Stages is for.
+func (m *Manifest) CellsOn(stage int) (cells []int) {
+	s := &m.Stages[stage]
+	for n := range m.Cells {
+		cell := &m.Cells[n]
+		fits := s.Segmentations[cell.Segmentation] != nil || cell.Segmentation == "" && s.Group == segment.All
+		if fits && cell.Fold == s.Fold && cell.Dataset == m.Datasets[s.Dataset].Name {
+			cells = append(cells, n)
+		}
+	}
+	return cells
 }
 
 // PassesOf returns the passes that have a cell's rows on one split: one, or one

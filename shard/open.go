@@ -2,12 +2,12 @@ package shard
 
 import (
 	"context"
-	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -64,10 +64,8 @@ func (r *Run) Create(ctx context.Context) error {
 	return r.Store.Create(ctx, r.ManifestKey(), asJSON(r.Manifest))
 }
 
-// Upgrade moves the run to this program's results version, under a new id, so
-// that no shard or fit of the old one counts, even one that arrives late.
-func (r *Run) Upgrade(ctx context.Context) error {
-	r.Results, r.ID = ResultsVersion, rand.Text()
+// Replace writes run.json over the one that is there.
+func (r *Run) Replace(ctx context.Context) error {
 	return r.Store.Put(ctx, r.ManifestKey(), asJSON(r.Manifest))
 }
 
@@ -78,8 +76,8 @@ func asJSON(value any) func(io.Writer) error {
 func parseManifest(data []byte) (*Manifest, error) {
 	var m Manifest
 	err := json.Unmarshal(data, &m)
-	if m.Format != FormatVersion && (m.Format != 0 || err == nil) {
-		return nil, fmt.Errorf("it has format %d, and this meander reads %d; use the version that wrote it", m.Format, FormatVersion)
+	if m.Format > FormatVersion || m.Format < 1 && err == nil {
+		return nil, fmt.Errorf("it has format %d, and this meander reads 1 to %d; use the version that wrote it", m.Format, FormatVersion)
 	}
 	if err == nil {
 		err = m.check()
@@ -87,7 +85,7 @@ func parseManifest(data []byte) (*Manifest, error) {
 	if err != nil {
 		return nil, fmt.Errorf("it is damaged (%w); delete the run's folder and run the sweep again", err)
 	}
-	m.Sweep.Complete(m.Cells)
+	m.migrate()
 	return &m, nil
 }
 
@@ -98,12 +96,12 @@ func (m *Manifest) check() error {
 		return errors.New("the run has no id")
 	}
 	for i, stage := range m.Stages {
-		if !within(m.Datasets, stage.Dataset) || !isFileName(stage.ID) {
+		if !within(m.Datasets, stage.Dataset) || !isFileName(stage.ID) || slices.Contains(slices.Collect(maps.Values(stage.Segmentations)), nil) {
 			return fmt.Errorf("stage %d is wrong", i)
 		}
 	}
 	for i, fit := range m.Fits {
-		if !within(m.Stages, fit.Stage) || !within(m.Cells, fit.Cell) || !isFileName(fit.ID) {
+		if !within(m.Stages, fit.Stage) || fit.File == nil && !within(m.Cells, fit.Cell) || !within(m.Fits[:i], fit.Needs...) || !isFileName(fit.ID) {
 			return fmt.Errorf("fit %d is wrong", i)
 		}
 	}

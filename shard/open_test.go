@@ -81,8 +81,8 @@ func TestLatestAndPrevious(t *testing.T) {
 
 func TestWrongManifestsAreRefused(t *testing.T) {
 	for _, c := range []struct{ was, is, says string }{
-		{`"format": 1`, `"format": 2`, "format 2"},
-		{`"format": 1, "results": 1`, `"format": 2, "results": "new"`, "format 2"},
+		{`"format": 1`, `"format": 99`, "format 99"},
+		{`"format": 1, "results": 1`, `"format": 99, "results": "new"`, "format 99"},
 		{`]}]}`, `]}]`, "damaged"},
 		{`"id": "ID"`, `"id": ""`, "no id"},
 		{`"dataset": 0`, `"dataset": 1`, "stage 0"},

@@ -9,6 +9,9 @@ import (
 	"github.com/meander/meander/internal/base/fault"
 )
 
+// recordVersion is the format of every record.
+const recordVersion = 1
+
 // record begins each of the small JSON files in a run's folder.
 type record struct {
 	Format int `json:"format"`
@@ -20,13 +23,13 @@ type versioned interface{ format() *int }
 
 // put stores a record durably.
 func (r *Run) put(ctx context.Context, file string, value versioned) error {
-	*value.format() = FormatVersion
+	*value.format() = recordVersion
 	return r.Store.Put(ctx, r.Key(file), asJSON(value))
 }
 
-// jot stores a record whose loss in a crash of the machine does little harm.
-func (r *Run) jot(ctx context.Context, file string, value versioned) error {
-	*value.format() = FormatVersion
+// putUnsynced stores a record whose loss in a crash of the machine does little harm.
+func (r *Run) putUnsynced(ctx context.Context, file string, value versioned) error {
+	*value.format() = recordVersion
 	data, err := json.Marshal(value)
 	if err != nil {
 		return err
@@ -44,8 +47,8 @@ func (r *Run) get(ctx context.Context, file string, value versioned) error {
 	if err := json.Unmarshal(data, value); err != nil {
 		return fault.Damagedf("%s is damaged: %w", r.Store.Where(key), err)
 	}
-	if format := *value.format(); format != FormatVersion {
-		return fault.Damagedf("%s has format %d, and this meander reads %d", r.Store.Where(key), format, FormatVersion)
+	if format := *value.format(); format != recordVersion {
+		return fault.Damagedf("%s has format %d, and this meander reads %d", r.Store.Where(key), format, recordVersion)
 	}
 	return nil
 }

@@ -1,7 +1,10 @@
 package shard
 
 import (
+	"crypto/rand"
 	"path"
+	"slices"
+	"time"
 
 	"github.com/meander/meander/internal/support/store"
 )
@@ -10,6 +13,9 @@ const (
 	shardsFolder = "shards"
 	modelsFolder = "models"
 	reportFolder = "report"
+
+	// SweepFile is where a run keeps its sweep, for people to read and run again.
+	SweepFile = "sweep.yaml"
 )
 
 // Run is a run's folder in a store, with its manifest.
@@ -22,14 +28,53 @@ type Run struct {
 // Key returns the store's key for a path in the run's folder.
 func (r *Run) Key(parts ...string) string { return path.Join(r.Name, path.Join(parts...)) }
 
+// sharedKey is Key for what a child shares with its parent: snapshots and fits.
+func (r *Run) sharedKey(parts ...string) string {
+	folder := r.Name
+	if r.Child {
+		folder = path.Dir(path.Dir(folder))
+	}
+	return path.Join(folder, path.Join(parts...))
+}
+
+// FileKey returns the store's key for a snapshot.
+func (r *Run) FileKey(file File) string { return r.sharedKey(file.Key) }
+
+// FitKey returns the store's key for a fit's arrays. Their label is the fit's id.
+func (r *Run) FitKey(id string) string { return r.sharedKey(modelsFolder, id+".arrow") }
+
 // ShardKey returns the store's key for a shard's result.
 func (r *Run) ShardKey(id string) string { return r.Key(shardsFolder, id+".parquet") }
 
-// FitKey returns the store's key for a fit's arrays.
-func (r *Run) FitKey(id string) string { return r.Key(modelsFolder, id+".arrow") }
-
-// Label returns the mark that ties a shard's or fit's file to its place in this run.
+// Label returns the mark that ties a shard's file to its place in this run.
 func (r *Run) Label(id string) string { return r.ID + "/" + id }
 
-// Nested reports whether the run lies in another's folder, as an export's does. It then has no report.
+// Nested reports whether the run lies in another's folder, as a child does. It then has no report.
 func (r *Run) Nested() bool { return path.Dir(r.Name) != "." }
+
+// NewManifest returns the start of a manifest that this program writes.
+func NewManifest() *Manifest {
+	return &Manifest{
+		Format: FormatVersion, Preparation: PreparationVersion, Results: ResultsVersion,
+		ID: rand.Text(), Created: time.Now().UTC(),
+	}
+}
+
+// Unplanned returns a manifest with m's sweep, cells and prepared data, for
+// this program to plan again. Its slices of data sets and stages are its own.
+func (m *Manifest) Unplanned() *Manifest {
+	next := *m
+	next.Format, next.Results, next.ID = FormatVersion, ResultsVersion, rand.Text()
+	next.Sweep.Datasets, next.Datasets, next.Stages = slices.Clone(m.Sweep.Datasets), slices.Clone(m.Datasets), slices.Clone(m.Stages)
+	next.Fits = slices.DeleteFunc(slices.Clone(m.Fits), func(fit Fit) bool { return fit.File == nil })
+	next.Passes = nil
+	return &next
+}
+
+// NewChild returns another plan for r's prepared data, which will live in
+// folder/name inside r. The caller gives it cells, plans it, and creates it.
+func (r *Run) NewChild(folder, name string) *Run {
+	child := &Run{Store: r.Store, Name: r.sharedKey(folder, name), Manifest: r.Unplanned()}
+	child.Child, child.Created, child.Notices = true, time.Now().UTC(), nil
+	return child
+}

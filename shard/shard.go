@@ -49,21 +49,26 @@ type Task struct {
 // IsFit reports whether the task is a fit.
 func (t Task) IsFit() bool { return t.Fit >= 0 }
 
-// Tasks returns the run's fits, and then its shards.
+// fitIDs returns the ids of those of some fits that are tasks.
+func (m *Manifest) fitIDs(fits []int) (ids []string) {
+	for _, i := range fits {
+		if m.Fits[i].File == nil {
+			ids = append(ids, m.Fits[i].ID)
+		}
+	}
+	return ids
+}
+
+// Tasks returns the run's fits, and then its shards. Each comes after those that it needs.
 func (r *Run) Tasks() []Task {
 	var tasks []Task
 	for i, fit := range r.Fits {
 		if fit.File == nil {
-			tasks = append(tasks, Task{ID: fit.ID, Key: r.FitKey(fit.ID), Fit: i})
+			tasks = append(tasks, Task{ID: fit.ID, Key: r.FitKey(fit.ID), Fit: i, Needs: r.fitIDs(fit.Needs)})
 		}
 	}
 	for p, pass := range r.Passes {
-		var needs []string
-		for _, i := range pass.Fits {
-			if r.Fits[i].File == nil {
-				needs = append(needs, r.Fits[i].ID)
-			}
-		}
+		needs := r.fitIDs(pass.Fits)
 		for _, s := range r.Shards(p) {
 			tasks = append(tasks, Task{ID: s.ID, Key: r.ShardKey(s.ID), Fit: -1, Shard: s, Needs: needs})
 		}

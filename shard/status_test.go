@@ -18,12 +18,12 @@ func TestStates(t *testing.T) {
 		shards  Counts
 	}{
 		"planned": {func(*Run) {}, Stalled, Counts{4, 0, 0, 4}},
-		"beating": {func(r *Run) { check(t, r.Pulse(ctx, Running, "")); fail(r, "p000-s0000") }, Running, Counts{4, 0, 1, 3}},
+		"beating": {func(r *Run) { check(t, r.SetHeartbeat(ctx, Running, "")); fail(r, "p000-s0000") }, Running, Counts{4, 0, 1, 3}},
 		"silent": {func(r *Run) {
-			check(t, r.jot(ctx, heartbeatFile, &Heartbeat{State: Running, Time: time.Now().Add(-2 * silence)}))
+			check(t, r.putUnsynced(ctx, heartbeatFile, &Heartbeat{State: Running, Time: time.Now().Add(-2 * silence)}))
 		}, Stalled, Counts{4, 0, 0, 4}},
 		"torn heartbeat": {func(r *Run) { touch(t, r, r.HeartbeatKey()) }, Stalled, Counts{4, 0, 0, 4}},
-		"cancelled":      {func(r *Run) { check(t, errors.Join(r.Pulse(ctx, Running, ""), r.Cancel(ctx))) }, Cancelled, Counts{4, 0, 0, 4}},
+		"cancelled":      {func(r *Run) { check(t, errors.Join(r.SetHeartbeat(ctx, Running, ""), r.Cancel(ctx))) }, Cancelled, Counts{4, 0, 0, 4}},
 		"failed fit":     {func(r *Run) { fail(r, "f0") }, Failed, Counts{4, 0, 2, 2}},
 		"overridden":     {func(r *Run) { fail(r, "f0"); fail(r, "p000-s0000"); complete(t, r) }, Complete, Counts{4, 4, 0, 0}},
 		"not reported":   {func(r *Run) { complete(t, r); check(t, r.MarkIncomplete(ctx)) }, Stalled, Counts{4, 4, 0, 0}},
@@ -43,8 +43,8 @@ func TestPruningSparesTheLiveAndTheNewestComplete(t *testing.T) {
 	ctx, runs := t.Context(), newStore(t)
 	exporting := newRun(t, runs, "exporting", 1)
 	complete(t, exporting)
-	check(t, newRun(t, runs, "exporting/exports/c0", 1).Pulse(ctx, Running, ""))
-	check(t, newRun(t, runs, "live", 2).Pulse(ctx, Running, ""))
+	check(t, newRun(t, runs, "exporting/exports/c0", 1).SetHeartbeat(ctx, Running, ""))
+	check(t, newRun(t, runs, "live", 2).SetHeartbeat(ctx, Running, ""))
 	old := newRun(t, runs, "old", 3)
 	complete(t, old)
 	complete(t, newRun(t, runs, "old-but-latest", 4))

@@ -29,5 +29,5 @@ func (r *Run) AddTimings(ctx context.Context, prepare, score time.Duration) erro
 	timings := r.Timings(ctx)
 	timings.Prepare += prepare.Seconds()
 	timings.Score += score.Seconds()
-	return r.jot(ctx, timingsFile, &timings)
+	return r.putUnsynced(ctx, timingsFile, &timings)
 }

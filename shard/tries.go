@@ -48,7 +48,7 @@ func (r *Run) Tries(ctx context.Context, id string) ([]Try, error) {
 // SetTries replaces a task's tries. It does not wait for the disk: the mark
 // outlives a killed process, and a crashed machine at worst grants one more round.
 func (r *Run) SetTries(ctx context.Context, id string, tries []Try) error {
-	return r.jot(ctx, triesFile(id), &ledger{Tries: tries})
+	return r.putUnsynced(ctx, triesFile(id), &ledger{Tries: tries})
 }
 
 // Failure is failures/ID.json. Cause and Worker are the last try's.

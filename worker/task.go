@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync/atomic"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -37,7 +38,7 @@ func (w *worker) take(stopping context.Context, delivery *queue.Delivery) (outco
 
 	started := time.Now()
 	w.Monitor.begin()
-	result, cause := w.attempt(ctx, delivery.Task)
+	result, cause := w.attempt(ctx, delivery)
 	switch {
 	case errors.Is(cause, shard.ErrCancelled), errors.Is(cause, errUnplanned):
 		result = dropped
@@ -103,12 +104,12 @@ func answer(delivery *queue.Delivery, result outcome, cause error) outcome {
 }
 
 // attempt does all that a message asks in the store.
-func (w *worker) attempt(ctx context.Context, message queue.Task) (outcome, error) {
+func (w *worker) attempt(ctx context.Context, message *queue.Delivery) (outcome, error) {
 	if message.Format != queue.Format || message.Results != w.Results {
 		return refused, fmt.Errorf("the task has results version %d and format %d, but this worker has %d and %d; run one release of meander everywhere",
 			message.Results, message.Format, w.Results, queue.Format)
 	}
-	run, task, err := w.runs.find(ctx, message)
+	run, task, err := w.runs.find(ctx, message.Task)
 	if err != nil {
 		return refused, err
 	}
@@ -117,13 +118,16 @@ func (w *worker) attempt(ctx context.Context, message queue.Task) (outcome, erro
 	} else if stored {
 		return done, nil
 	}
+	if err := w.checkMemory(run, task); err != nil {
+		return refused, err
+	}
 	tries, err := run.Tries(ctx, task.ID)
 	if err != nil {
 		return refused, err
 	}
 	if len(tries) < message.MaxAttempts {
 		tries = append(tries, shard.Try{Worker: w.Name, Started: time.Now().UTC()})
-		result, err := w.try(ctx, run, task, tries)
+		result, err := w.try(ctx, run, task, tries, message.Advance)
 		last := len(tries) == message.MaxAttempts || errors.Is(err, fault.ErrInput) // such as a fit that diverges
 		if result != retried || !last {
 			return result, err
@@ -136,13 +140,25 @@ func (w *worker) attempt(ctx context.Context, message queue.Task) (outcome, erro
 }
 
 // try marks the last of tries, computes the task, and notes in that try why it failed.
-func (w *worker) try(ctx context.Context, run *shard.Run, task shard.Task, tries []shard.Try) (outcome, error) {
+func (w *worker) try(ctx context.Context, run *shard.Run, task shard.Task, tries []shard.Try, advance func(percent int)) (outcome, error) {
 	if err := run.SetTries(ctx, task.ID, tries); err != nil {
 		return refused, err
 	}
-	watched, stop := run.Watch(ctx, func(context.Context, error) {})
+	var percent atomic.Int64
+	announced := 0
+	watched, stop := run.Watch(ctx, func(context.Context, error) {
+		if now := int(percent.Load()); now != announced {
+			announced = now
+			advance(now)
+		}
+	})
 	defer stop()
-	cause := parallel.Guard(func() error { return w.compute(watched, run, task) })
+	cause := parallel.Guard(func() error {
+		if task.IsFit() {
+			return w.Engine.Fit(watched, run, task.Fit, func(share float64) { percent.Store(int64(100 * share)) })
+		}
+		return w.Engine.Shard(watched, run, task.Shard)
+	})
 	last := len(tries) - 1
 	switch {
 	case cause == nil:
@@ -164,13 +180,11 @@ func (w *worker) try(ctx context.Context, run *shard.Run, task shard.Task, tries
 	return retried, cause
 }
 
-func (w *worker) compute(ctx context.Context, run *shard.Run, task shard.Task) error {
-	if !task.IsFit() {
-		return w.Engine.Shard(ctx, run, task.Shard)
+// checkMemory refuses a fit that is too large for this worker. A larger one can take it.
+func (w *worker) checkMemory(run *shard.Run, task shard.Task) error {
+	if !task.IsFit() || w.Memory == 0 || run.Fits[task.Fit].Memory <= w.Memory {
+		return nil
 	}
-	if need := run.Fits[task.Fit].Memory; w.Memory > 0 && need > w.Memory {
-		return fmt.Errorf("the fit needs about %s of memory, and this worker's limit is %s; give the workers more",
-			humanize.IBytes(uint64(need)), humanize.IBytes(uint64(w.Memory)))
-	}
-	return w.Engine.Fit(ctx, run, task.Fit)
+	return fmt.Errorf("the fit needs about %s of memory, and this worker's limit is %s; start a worker with more",
+		humanize.IBytes(uint64(run.Fits[task.Fit].Memory)), humanize.IBytes(uint64(w.Memory)))
 }

@@ -28,7 +28,7 @@ const (
 // Engine computes tasks, and commits their files.
 type Engine interface {
 	Shard(ctx context.Context, run *shard.Run, s shard.Shard) error
-	Fit(ctx context.Context, run *shard.Run, index int) error
+	Fit(ctx context.Context, run *shard.Run, index int, progress func(share float64)) error
 	// Close frees what is kept from task to task. The engine can be used again.
 	Close()
 }

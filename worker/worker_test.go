@@ -27,7 +27,7 @@ type fitter struct {
 	err error
 }
 
-func (f fitter) Fit(ctx context.Context, run *shard.Run, index int) error {
+func (f fitter) Fit(ctx context.Context, run *shard.Run, index int, _ func(float64)) error {
 	return run.Store.Put(ctx, run.FitKey(run.Fits[index].ID), func(io.Writer) error { return f.err })
 }
 
@@ -72,10 +72,8 @@ func TestFits(t *testing.T) {
 		cause   string
 	}{
 		"within the limit": {Options{Engine: fitter{}, Memory: 2 << 30}, []queue.Kind{queue.Done}, ""},
-		"past the limit": {
-			Options{Engine: fitter{}, Memory: 1 << 30}, []queue.Kind{queue.Retried, queue.Retried, queue.Failed}, "needs about 2.0 GiB",
-		},
-		"hopeless": {Options{Engine: fitter{err: fault.Inputf("it diverged")}}, []queue.Kind{queue.Failed}, "it diverged"},
+		"past the limit":   {Options{Engine: fitter{}, Memory: 1 << 30}, []queue.Kind{queue.Refused}, "needs about 2.0 GiB"},
+		"hopeless":         {Options{Engine: fitter{err: fault.Inputf("it diverged")}}, []queue.Kind{queue.Failed}, "it diverged"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			events, _ := workOnFit(t, c.options)

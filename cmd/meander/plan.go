@@ -1,10 +1,13 @@
 package main
 
 import (
+	"context"
+
 	"github.com/urfave/cli/v2"
 
 	"github.com/meander/meander/coordinator/plan"
 	"github.com/meander/meander/internal/support/sweep"
+	"github.com/meander/meander/job"
 )
 
 func init() {
@@ -23,22 +26,21 @@ Example:
 }
 
 func showPlan(c *cli.Context) error {
-	sw, err := sweep.Load(c.Args().First())
+	var request job.Request
+	var err error
+	if request.Sweep, err = sweep.Load(c.Args().First()); err != nil {
+		return err
+	}
+	if request.Reuse, err = runToReuse(c); err != nil {
+		return err
+	}
+	summary, err := withRunner(c, func(ctx context.Context, r *job.Runner) (*plan.Summary, error) { return r.Plan(ctx, request) })
 	if err != nil {
 		return err
 	}
-	options := planOptions(c)
-	if options.Reuse, err = runToReuse(c); err != nil {
-		return err
-	}
-	p, err := plan.Make(c.Context, sw, options)
-	if err != nil {
-		return err
-	}
-	for _, text := range p.Notices {
+	for _, text := range summary.Notices {
 		notice(c, "%s", text)
 	}
-	summary := p.Summary()
 	if c.Bool("json") {
 		return printJSON(c, summary)
 	}
@@ -48,9 +50,4 @@ func showPlan(c *cli.Context) error {
 		}
 	}
 	return printTotals(c.App.Writer, summary)
-}
-
-// planOptions returns what the flags say about planning.
-func planOptions(c *cli.Context) plan.Options {
-	return plan.Options{Threads: threads(c), Shards: c.Int("shards"), Program: version, Cluster: onCluster(c)}
 }

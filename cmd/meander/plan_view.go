@@ -121,7 +121,7 @@ func printFiles(w io.Writer, files []dataset.File) {
 	}
 }
 
-func printTotals(w io.Writer, s plan.Summary) error {
+func printTotals(w io.Writer, s *plan.Summary) error {
 	cells := grouped(s.Cells)
 	if s.Reused > 0 {
 		cells += fmt.Sprintf(" (%s reused, %s to compute)", grouped(s.Reused), grouped(s.Cells-s.Reused))

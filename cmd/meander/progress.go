@@ -42,7 +42,11 @@ func (p *progress) show(now coordinator.Progress) {
 		p.draw(now)
 	case over || time.Since(p.logged) >= progressEvery:
 		p.logged = time.Now()
-		slog.Info("progress", "tasks", now.Total, "done", now.Done, "failed", now.Failed, "workers", now.Workers)
+		counts := []any{"tasks", now.Total, "done", now.Done, "failed", now.Failed, "workers", now.Workers}
+		if now.Fitting != "" {
+			counts = append(counts, "fitting", now.Fitting)
+		}
+		slog.Info("progress", counts...)
 	}
 }
 
@@ -57,6 +61,9 @@ func (p *progress) draw(now coordinator.Progress) {
 	label := fmt.Sprintf("workers: %d", now.Workers)
 	if now.Failed > 0 {
 		label += fmt.Sprintf(", failed: %d", now.Failed)
+	}
+	if now.Fitting != "" {
+		label += ", fitting " + now.Fitting
 	}
 	p.bar.Describe(label)
 	_ = p.bar.Set(now.Done + now.Failed) // a terminal that is gone must not end the run

@@ -13,6 +13,7 @@ import (
 
 	"github.com/meander/meander/explore"
 	"github.com/meander/meander/internal/science/segment"
+	"github.com/meander/meander/job"
 )
 
 func init() {
@@ -52,7 +53,7 @@ func recommend(c *cli.Context) error {
 	}
 	chosen := 0 // a run's only cell needs no report to be picked
 	if len(run.Cells) > 1 || c.IsSet("cell") || c.IsSet("dataset") {
-		if chosen, err = chosenCell(c, run, c.String("dataset")); err != nil {
+		if chosen, err = job.ChooseCell(c.Context, run, c.String("cell"), c.String("dataset")); err != nil {
 			return err
 		}
 	}

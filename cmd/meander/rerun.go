@@ -1,18 +1,21 @@
 package main
 
 import (
+	"context"
+
 	"github.com/urfave/cli/v2"
 
-	"github.com/meander/meander/coordinator"
 	"github.com/meander/meander/internal/base/fault"
+	"github.com/meander/meander/job"
 )
 
 func init() {
 	register(&cli.Command{
 		Name: "rerun", Category: operate, Usage: "redo a run's failed, missing and damaged shards, and then its report", ArgsUsage: "RUN",
 		Description: `Needs only the store, not the data. The shards get fresh tries. A run that began
-on a cluster needs --nats, or --local to be mended on this machine. If the results
-version has changed since the run was made, every shard is redone.
+on a cluster needs --nats, or --local to be mended on this machine. A run of an
+earlier release is left as it is if it has all its shards, and is otherwise scored
+again in full.
 
 Example:
    meander rerun nightly-3f9a2c1b
@@ -30,21 +33,11 @@ func rerun(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := coordinator.CheckMendable(c.Context, run); err != nil {
-		return err
-	}
 	if run.Cluster && !onCluster(c) && !c.Bool("local") {
 		return fault.Inputf("%s began on a cluster; give --nats to mend it there, or --local to compute on this machine", run.Name)
 	}
-	d, err := newDriver(c)
-	if err != nil {
-		return err
-	}
-	defer d.close()
-	options := coordinator.Options{Only: c.StringSlice("shard")}
-	if run.Nested() {
-		options.Report = coordinator.Unreported{Run: run}
-		return d.drive(run, options)
-	}
-	return d.conclude(run, options)
+	outcome, err := withRunner(c, func(ctx context.Context, r *job.Runner) (job.Outcome, error) {
+		return r.Rerun(ctx, run, c.StringSlice("shard"))
+	})
+	return printOutcome(c, outcome, err)
 }

@@ -1,15 +1,15 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"strings"
-	"time"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/meander/meander/coordinator"
 	"github.com/meander/meander/internal/base/fault"
 	"github.com/meander/meander/internal/support/sweep"
+	"github.com/meander/meander/job"
 	"github.com/meander/meander/shard"
 )
 
@@ -41,28 +41,16 @@ Example:
 }
 
 func runSweep(c *cli.Context) error {
-	started := time.Now()
 	request, err := runRequest(c)
 	if err != nil {
 		return err
 	}
-	d, err := newDriver(c)
-	if err != nil {
-		return err
-	}
-	defer d.close()
-	run, err := coordinator.Prepare(d.ctx, request)
-	if err != nil {
-		return d.explain(err)
-	}
-	return d.conclude(run, coordinator.Options{Prepared: time.Since(started)})
+	outcome, err := withRunner(c, func(ctx context.Context, r *job.Runner) (job.Outcome, error) { return r.Run(ctx, request) })
+	return printOutcome(c, outcome, err)
 }
 
-func runRequest(c *cli.Context) (request coordinator.Request, err error) {
-	request = coordinator.Request{
-		Name: c.String("run"), Frozen: c.Bool("frozen"),
-		Notice: func(text string) { notice(c, "%s", text) },
-	}
+func runRequest(c *cli.Context) (request job.Request, err error) {
+	request = job.Request{Name: c.String("run"), Frozen: c.Bool("frozen")}
 	if request.Frozen && request.Name == "" {
 		return request, fault.Inputf("--frozen needs --run, since a run's default name changes with its data")
 	}
@@ -77,8 +65,7 @@ func runRequest(c *cli.Context) (request coordinator.Request, err error) {
 			return request, err
 		}
 	}
-	request.Plan = planOptions(c)
-	request.Plan.Reuse, err = runToReuse(c)
+	request.Reuse, err = runToReuse(c)
 	return request, err
 }
 

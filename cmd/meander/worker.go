@@ -7,15 +7,12 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/KimMachineGun/automemlimit/memlimit"
 	"github.com/urfave/cli/v2"
 
 	"github.com/meander/meander/internal/base/fault"
-	"github.com/meander/meander/internal/support/store"
-	"github.com/meander/meander/shard"
+	"github.com/meander/meander/job"
 	"github.com/meander/meander/shard/queue"
 	"github.com/meander/meander/worker"
-	"github.com/meander/meander/worker/compute"
 )
 
 func init() {
@@ -55,7 +52,7 @@ func work(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	options := workerOptions(c, runs)
+	options := job.WorkerOptions(runs, threads(c))
 	options.Grace, options.IdleExit = c.Duration("grace"), c.Duration("idle-exit")
 	options.Log = slog.With("worker", options.Name)
 	if address := c.String("listen"); address != "" {
@@ -78,12 +75,4 @@ func work(c *cli.Context) error {
 	defer q.Close()
 	options.Log.Info("waiting for tasks", "store", runs.Where(""), "threads", threads(c), "version", c.App.Version)
 	return worker.Run(c.Context, q, options)
-}
-
-// workerOptions returns what an embedded worker and a separate one have in common.
-func workerOptions(c *cli.Context, runs store.Store) worker.Options {
-	memory, _ := memlimit.FromCgroup() // zero where there is no limit
-	return worker.Options{
-		Name: shard.Process(), Store: runs, Engine: compute.New(threads(c)), Results: shard.ResultsVersion, Memory: int64(memory),
-	}
 }

@@ -40,7 +40,7 @@ func (l Lists) Write(ctx context.Context, to io.Writer, format lists.Format) (Co
 		}
 		defer s.Close() // the writer reads the first stage's ids until the end
 		if c.file == nil {
-			c.file, c.Without = format(to, s.History.UserIDs, s.History.ItemIDs), s.History.UserIDs.Len()
+			c.file, c.Without = format(to, s.UserIDs, s.ItemIDs), s.UserIDs.Len()
 		}
 		for _, part := range l.Run.Shards(pass) {
 			if err := c.copyShard(ctx, s, part); err != nil {

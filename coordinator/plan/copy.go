@@ -25,7 +25,8 @@ func (p *Plan) CopyReused(ctx context.Context, run *shard.Run) error {
 			return err
 		}
 		err = p.copyPasses(ctx, s, passes)
-		if s.Close(); err != nil {
+		s.Close()
+		if err != nil {
 			return err
 		}
 	}
@@ -124,7 +125,7 @@ func (p *Plan) copyFits(ctx context.Context, run *shard.Run) error {
 	for _, n := range p.reusedPasses() {
 		for _, is := range run.Passes[n].Fits {
 			for _, was := range old.Passes[p.works[n].origin].Fits {
-				if fit := run.Fits[is]; copied[is] || fit.File != nil || fit.Key != old.Fits[was].Key {
+				if fit := run.Fits[is]; copied[is] || fit.File != nil || fit.Key != old.Fits[was].Key || fit.From != old.Fits[was].From || fit.To != old.Fits[was].To {
 					continue
 				}
 				copied[is] = true
@@ -138,19 +139,13 @@ func (p *Plan) copyFits(ctx context.Context, run *shard.Run) error {
 }
 
 func copyFit(ctx context.Context, old, run *shard.Run, from, to string) error {
-	var file *snapshot.File
-	_, release, err := old.Store.Map(ctx, old.FitKey(from), func(data []byte) (err error) {
-		if file, err = snapshot.Read(data); err == nil && file.Label != old.Label(from) {
-			return fault.Damagedf("it belongs to another run")
-		}
-		return err
-	})
+	arrays, release, err := stage.OpenFit(ctx, old, from)
 	if err != nil {
 		return err
 	}
 	defer release()
 	return run.Store.Put(ctx, run.FitKey(to), func(w io.Writer) error {
-		_, err := snapshot.Write(w, run.Label(to), file.Arrays)
+		_, err := snapshot.Write(w, to, arrays)
 		return err
 	})
 }

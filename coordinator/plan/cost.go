@@ -1,9 +1,6 @@
 package plan
 
 import (
-	"reflect"
-
-	"github.com/meander/meander/internal/base/array"
 	"github.com/meander/meander/internal/science/diversify"
 )
 
@@ -33,7 +30,6 @@ const (
 	listingCost  = 40  // and each of its items
 
 	baseBytes    = 64 << 20
-	bytesPerRow  = 40 // of the log, while it is read and grouped
 	rowBytes     = 16 // in a shard
 	listingBytes = 6
 )
@@ -70,6 +66,7 @@ func (p *Plan) measure(s *staged, cells []modelled) work {
 			}
 		}
 	}
+	p.Estimate.WorkerBytes = max(p.Estimate.WorkerBytes, baseBytes+s.Graph.Size+s.Holdout.Size)
 	p.Estimate.OutputBytes += int64(bytes) * int64(s.Evaluated)
 
 	users, cost := s.holdout.Users, cells[0].UserCost(s.graph)
@@ -83,15 +80,4 @@ func (p *Plan) measure(s *staged, cells []modelled) work {
 		w.upTo[n+1] = w.upTo[n] + (fixed+sum/float64(taken))*float64(to-from)
 	}
 	return w
-}
-
-// size returns the bytes in some sets of arrays.
-func size(sets ...array.Set) (bytes int64) {
-	for _, set := range sets {
-		for _, slice := range set {
-			v := reflect.ValueOf(slice)
-			bytes += int64(v.Len()) * int64(v.Type().Elem().Size())
-		}
-	}
-	return bytes
 }

@@ -1,9 +1,9 @@
 package plan
 
 import (
-	"fmt"
 	"slices"
 
+	"github.com/meander/meander/internal/science/graph"
 	"github.com/meander/meander/internal/science/model"
 	"github.com/meander/meander/internal/science/model/registry"
 	"github.com/meander/meander/shard"
@@ -12,6 +12,17 @@ import (
 // maxPassCells bounds what a worker holds for one user, and what one failure costs.
 const maxPassCells = 256
 
+// staged is the stage that is being planned.
+type staged struct {
+	shard.Stage
+	index   int // in Manifest.Stages
+	graph   *graph.Graph
+	holdout *graph.Holdout
+	// fits has the places in Manifest.Fits of each fit's ranges, by its key. It has
+	// none for a fit that does not pay.
+	fits map[string][]int
+}
+
 // modelled is a cell with its model.
 type modelled struct {
 	index int // in Manifest.Cells
@@ -19,78 +30,56 @@ type modelled struct {
 	fits []int // in Manifest.Fits
 }
 
-// A supplier fills in the file of a fit that is not computed.
-type supplier func(fit model.Fit, planned *shard.Fit) error
-
-// addStage adds a stage of that many bytes, with its fits and passes.
-func (p *Plan) addStage(s *staged, bytes int64, supply supplier) error {
+// Add plans the fits and passes of one of Manifest.Stages. It keeps neither g nor h.
+func (p *Plan) Add(index int, g *graph.Graph, h *graph.Holdout) error {
 	m := p.Manifest
-	m.Stages = append(m.Stages, s.Stage)
-	p.Estimate.WorkerBytes = max(p.Estimate.WorkerBytes, baseBytes+bytes)
-	cells, fits := make([]modelled, len(s.cells)), map[string]int{} // the stage's, by key; -1 where one does not pay
-	for n, index := range s.cells {
-		spec, err := registry.Resolve(m.Cells[index].Model, m.Cells[index].Segmentation != "")
+	s := &staged{Stage: m.Stages[index], index: index, graph: g, holdout: h, fits: map[string][]int{}}
+	for n, fit := range m.Fits {
+		if fit.Stage == index {
+			s.fits[fit.Key] = []int{n} // it came from a file
+		}
+	}
+	var cells []modelled
+	for _, at := range m.CellsOn(index) {
+		spec, err := registry.Resolve(m.Cells[at].Model, m.Cells[at].Segmentation != "")
 		if err != nil {
 			return err
 		}
-		cells[n] = modelled{index: index, Spec: spec}
-		for _, fit := range spec.AllFits() {
-			if _, known := fits[fit.Key]; !known {
-				if fits[fit.Key], err = p.addFit(s, cells[n], fit, bytes, supply); err != nil {
+		cell := modelled{index: at, Spec: spec}
+		if cell.fits, err = p.addFits(s, at, spec.AllFits()); err != nil {
+			return err
+		}
+		cells = append(cells, cell)
+	}
+	for _, sharing := range groupBy(cells, modelled.PassKey) {
+		for _, together := range groupBy(sharing, func(cell modelled) int { return p.origin(s, cell) }) {
+			// Passes of even size, so that 257 cells are not 256 and a lone one.
+			passes := (len(together) + maxPassCells - 1) / maxPassCells
+			for cells := range slices.Chunk(together, (len(together)+passes-1)/passes) {
+				if err := p.addPass(s, cells); err != nil {
 					return err
 				}
-			}
-			if fits[fit.Key] >= 0 {
-				cells[n].fits = append(cells[n].fits, fits[fit.Key])
-			}
-		}
-	}
-
-	for _, sharing := range groupBy(cells, modelled.PassKey) {
-		for _, part := range groupBy(sharing, p.origin) {
-			// Parts of even size, so that 257 cells are not 256 and a lone one.
-			passes := (len(part) + maxPassCells - 1) / maxPassCells
-			for cells := range slices.Chunk(part, (len(part)+passes-1)/passes) {
-				p.addPass(s, cells)
 			}
 		}
 	}
 	return nil
 }
 
-func (p *Plan) addPass(s *staged, cells []modelled) {
-	pass := shard.Pass{Stage: len(p.Manifest.Stages) - 1}
+func (p *Plan) addPass(s *staged, cells []modelled) error {
+	pass := shard.Pass{Stage: s.index}
 	for _, cell := range cells {
 		pass.Cells, pass.Fits = append(pass.Cells, cell.index), append(pass.Fits, cell.fits...)
 	}
 	slices.Sort(pass.Fits)
 	pass.Fits = slices.Compact(pass.Fits)
 	w := p.measure(s, cells)
-	if w.origin = p.origin(cells[0]); w.origin != computed {
+	if w.origin = p.origin(s, cells[0]); w.origin != computed {
 		// Without lists, a shard's item counts cannot be cut between users.
 		pass.Reused, pass.Cuts = p.options.Reuse.Name, p.options.Reuse.Passes[w.origin].Cuts
 	}
 	p.Manifest.Passes, p.works = append(p.Manifest.Passes, pass), append(p.works, w)
-}
-
-// addFit returns the fit's place in Manifest.Fits, or -1 if it does not pay.
-func (p *Plan) addFit(s *staged, cell modelled, fit model.Fit, stageBytes int64, supply supplier) (_ int, err error) {
-	if fit.Pays != nil && !fit.Pays(s.graph) {
-		return -1, nil
+	if pass.Reused != "" {
+		return nil
 	}
-	m := p.Manifest
-	planned := shard.Fit{
-		ID: fmt.Sprintf("f%03d-%s", len(m.Fits), cell.Name), Stage: len(m.Stages) - 1, Cell: cell.index, Key: fit.Key,
-	}
-	var estimate model.Estimate
-	if fit.Run == nil {
-		err = supply(fit, &planned)
-	} else {
-		estimate = fit.Estimate(s.graph)
-	}
-	planned.Memory = estimate.Memory
-	p.Estimate.WorkerBytes = max(p.Estimate.WorkerBytes, baseBytes+stageBytes+estimate.Memory)
-	p.Estimate.OutputBytes += estimate.Stored
-	m.Fits, p.fitCosts = append(m.Fits, planned), append(p.fitCosts, estimate.Cost)
-	return len(m.Fits) - 1, err
+	return p.charge(pass.Fits)
 }

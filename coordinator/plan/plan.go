@@ -1,24 +1,19 @@
-// Package plan turns a sweep into a run's manifest and snapshots.
+// Package plan turns a run's cells into tasks: the fits and the shards of each stage.
 //
-// [Make] reads and checks everything, and writes nothing. [Plan.Store] then
-// writes the snapshots. Their keys and bytes depend on the sweep and the data
-// alone: coordinators that race write either the same files or different keys,
-// and storing a plan again mends a damaged snapshot.
+// It needs only prepared data, so a run, a search's rounds and an export are all
+// planned in the same way, and can stand on the same snapshots.
 package plan
 
 import (
 	"context"
-	"crypto/rand"
+	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
-	"strings"
-	"time"
-	"unicode"
 
-	"github.com/meander/meander/formats/dataset"
-	"github.com/meander/meander/internal/base/array"
-	"github.com/meander/meander/internal/support/sweep"
+	"github.com/meander/meander/internal/science/model"
 	"github.com/meander/meander/shard"
+	"github.com/meander/meander/shard/stage"
 )
 
 // Options are the choices that change no result.
@@ -37,78 +32,61 @@ type Options struct {
 	Reuse *shard.Run
 }
 
-// Plan is a run that is ready to be stored. It holds the filtered data, so let
-// go of it once it is.
+// Plan fills in a manifest's fits and passes. Call [Plan.Add] for each stage to
+// score on, and then [Plan.Finish].
 type Plan struct {
-	// Manifest lacks the snapshots' checksums and sizes until Store has run.
 	Manifest *shard.Manifest
-	// Notices are what people should know, whatever else is shown.
+	// Notices are what people should know about the plan.
 	Notices []string
 	// Reused is how many cells are taken from Options.Reuse.
 	Reused   int
 	Estimate Estimate
 
-	options Options
-	files   [][]dataset.File // of each of Manifest.Datasets
-	// arrays has the snapshots that are at hand, by key. Store builds the others
-	// again from folds.
-	arrays map[string]array.Set
-	held   int64 // bytes of the stages among arrays
-	folds  []*fold
-
-	works    []work        // of each of Manifest.Passes
-	fitCosts []float64     // of each of Manifest.Fits
-	origins  map[place]int // the passes of Options.Reuse that can be reused
+	options   Options
+	works     []work                 // of each of Manifest.Passes
+	estimates map[int]model.Estimate // by place in Manifest.Fits, of those not yet in Estimate
+	origins   map[place]int          // the passes of Options.Reuse that can be reused
 }
 
-// Make plans a run of sw, which it leaves as it is.
-func Make(ctx context.Context, sw *sweep.Sweep, options Options) (*Plan, error) {
-	p := newPlan(*sw, options)
-	m := p.Manifest
-	m.Sweep.Datasets = slices.Clone(sw.Datasets)
-	sources := make([]*source, len(sw.Datasets))
-	for n := range sources {
-		var err error
-		if sources[n], err = p.load(ctx, n); err != nil {
-			return nil, inDataset(&sw.Datasets[n], err)
-		}
-	}
-	// Only now is it known how each data set is split, which is part of a cell's id.
-	m.Cells = m.Sweep.Cells()
-	p.noteSkippedCells()
-	if err := p.findOrigins(ctx); err != nil {
-		return nil, err
-	}
-	for _, src := range sources {
-		if err := p.addDataset(ctx, src); err != nil {
-			return nil, inDataset(src.Dataset, err)
-		}
-	}
-	p.countReused()
-	if err := p.schedule(); err != nil {
-		return nil, err
-	}
-	return p, nil
-}
-
-func newPlan(sw sweep.Sweep, options Options) *Plan {
+// New starts a plan for the cells of m.
+func New(ctx context.Context, m *shard.Manifest, options Options) (*Plan, error) {
 	options.Threads = max(1, options.Threads)
-	return &Plan{
-		Manifest: &shard.Manifest{
-			Format: shard.FormatVersion, Results: shard.ResultsVersion, Program: options.Program,
-			ID: rand.Text(), Created: time.Now().UTC(), Sweep: sw,
-		},
-		options: options,
-		arrays:  map[string]array.Set{},
-	}
+	m.Program, m.Cluster = options.Program, options.Cluster
+	p := &Plan{Manifest: m, options: options, estimates: map[int]model.Estimate{}}
+	return p, p.findOrigins(ctx)
 }
 
-// inDataset says which data set an error is about, and where the sweep file has it.
-func inDataset(set *sweep.Dataset, err error) error {
-	if set.Origin == "" {
-		return err
+// Stored plans a run's cells on those of its stored stages that are wanted.
+func Stored(ctx context.Context, run *shard.Run, options Options, wanted func(shard.Stage) bool) (*Plan, error) {
+	p, err := New(ctx, run.Manifest, options)
+	if err != nil {
+		return nil, err
 	}
-	return fmt.Errorf("%s: data set %s: %w", set.Origin, set.Name, err)
+	for index, planned := range run.Stages {
+		if !wanted(planned) || len(run.CellsOn(index)) == 0 {
+			continue
+		}
+		s, err := stage.Open(ctx, run, index)
+		if err != nil {
+			return nil, err
+		}
+		err = p.Add(index, s.Graph, s.Holdout)
+		s.Close()
+		if err != nil {
+			return nil, err
+		}
+	}
+	return p, p.Finish()
+}
+
+// Keep stores a child's manifest and returns the child. If one of that name is
+// there already, that one is returned, with its plan and its finished shards.
+func Keep(ctx context.Context, child *shard.Run) (*shard.Run, error) {
+	err := child.Create(ctx)
+	if errors.Is(err, fs.ErrExist) {
+		return shard.Open(ctx, child.Store, child.Name)
+	}
+	return child, err
 }
 
 func (p *Plan) notice(format string, args ...any) {
@@ -117,37 +95,15 @@ func (p *Plan) notice(format string, args ...any) {
 	}
 }
 
-func (p *Plan) noteSkippedCells() {
-	plain := map[string]bool{}
-	for _, cell := range p.Manifest.Cells {
-		if cell.Segmentation == "" {
-			plain[cell.Model.Name] = true
+// groupBy returns the items of each key, in order of first appearance.
+func groupBy[T any, K comparable](items []T, key func(T) K) (groups [][]T) {
+	places := map[K]int{}
+	for _, item := range items {
+		k := key(item)
+		if _, known := places[k]; !known {
+			places[k], groups = len(groups), append(groups, nil)
 		}
+		groups[places[k]] = append(groups[places[k]], item)
 	}
-	for _, setting := range p.Manifest.Sweep.Models {
-		if len(plain) > 0 && !plain[setting.Name] {
-			p.notice("%s needs a segmentation, so it has no cells under method: none", setting.Name)
-		}
-	}
-}
-
-// DefaultName returns the sweep's name and a short digest of its settings and data.
-func (p *Plan) DefaultName() string {
-	m := p.Manifest
-	parts := []string{m.Sweep.Digest()}
-	for _, set := range m.Datasets {
-		parts = append(parts, set.Digest)
-	}
-	return slug(m.Sweep.Name) + "-" + sweep.Digest(parts)[:8]
-}
-
-// slug returns a name as it is safe in a path, a URL and a shell.
-func slug(name string) string {
-	const longest = 40 // letters, of up to four bytes each
-	words := strings.FieldsFunc(name, func(r rune) bool { return r != '_' && !unicode.In(r, unicode.Letter, unicode.Mark, unicode.Digit) })
-	letters := []rune(strings.Join(words, "-"))
-	if len(letters) == 0 {
-		return "x"
-	}
-	return string(letters[:min(len(letters), longest)])
+	return groups
 }

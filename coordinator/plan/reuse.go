@@ -51,8 +51,8 @@ func (p *Plan) findOrigins(ctx context.Context) error {
 func (p *Plan) cannotReuse(old *shard.Run) string {
 	was, is := &old.Sweep, &p.Manifest.Sweep
 	switch {
-	case old.Results != p.Manifest.Results:
-		return "it has another results version"
+	case !old.Current():
+		return "it has another preparation or results version"
 	case slices.ContainsFunc(is.Evaluate.K, func(k int) bool { return !slices.Contains(was.Evaluate.K, k) }):
 		return "it lacks one of evaluate.k"
 	case was.Evaluate.Distance != is.Evaluate.Distance:
@@ -83,16 +83,19 @@ func (p *Plan) sameData(old *shard.Run) []bool {
 // computed is the origin of a cell that is not reused.
 const computed = -1
 
-// origin returns the old pass that has a cell's rows on the latest stage, or computed.
-func (p *Plan) origin(cell modelled) int {
+// origin returns the old pass that has a cell's rows on a stage, or computed.
+func (p *Plan) origin(s *staged, cell modelled) int {
 	m := p.Manifest
-	n, ok := p.origins[placeOf(m, len(m.Stages)-1, cell.index)]
+	n, ok := p.origins[placeOf(m, s.index, cell.index)]
 	if !ok {
 		return computed
 	}
 	// An external model is the same only if its file is.
 	old := p.options.Reuse
 	for _, fit := range cell.fits {
+		if m.Fits[fit].File == nil {
+			continue
+		}
 		same := func(was int) bool {
 			return old.Fits[was].Key == m.Fits[fit].Key && old.Fits[was].Source == m.Fits[fit].Source
 		}

@@ -2,27 +2,22 @@ package plan
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"sort"
-
-	"github.com/KimMachineGun/automemlimit/memlimit"
-	"github.com/dustin/go-humanize"
 
 	"github.com/meander/meander/internal/base/fault"
 	"github.com/meander/meander/shard"
 )
 
-// schedule cuts the passes that must be computed into shards, and checks their fits.
-func (p *Plan) schedule() error {
+// Finish cuts the passes that must be computed into shards, and completes the estimate.
+func (p *Plan) Finish() error {
 	m := p.Manifest
-	total, needed := 0.0, make([]bool, len(m.Fits))
+	p.countReused()
+	m.EachFile(func(file *shard.File) { p.Estimate.OutputBytes += file.Size })
+	total := 0.0
 	for n, pass := range m.Passes {
 		if pass.Reused == "" {
 			total += p.works[n].total()
-			for _, fit := range pass.Fits {
-				needed[fit] = true
-			}
 		}
 	}
 	target := max(shardCost, total/mostShards)
@@ -36,16 +31,7 @@ func (p *Plan) schedule() error {
 			return fault.Inputf("%d passes make more shards than the limit of %d; ask for fewer with --shards, or leave it out", len(m.Passes), maxShards)
 		}
 	}
-	for n, fit := range m.Fits {
-		if !needed[n] {
-			continue
-		}
-		if err := p.checkMemory(fit); err != nil {
-			return err
-		}
-		total += p.fitCosts[n]
-	}
-	p.Estimate.CoreSeconds = total / 1e9
+	p.Estimate.CoreSeconds += total / 1e9
 	return nil
 }
 
@@ -70,35 +56,4 @@ func (p *Plan) Shards() (shards int) {
 		shards += len(pass.Cuts) - 1
 	}
 	return shards
-}
-
-// checkMemory refuses a fit that must be computed and is too large for this
-// machine, unless others will compute it.
-func (p *Plan) checkMemory(fit shard.Fit) error {
-	const surelyFits = 64 << 20
-	if fit.Memory <= surelyFits {
-		return nil
-	}
-	if p.options.Memory == 0 {
-		// Where the system does not say, nothing is refused.
-		limit, _ := memlimit.FromSystem()
-		if container, err := memlimit.FromCgroup(); err == nil && container > 0 {
-			limit = min(limit, container)
-		}
-		p.options.Memory = int64(limit)
-	}
-	peak := baseBytes + fit.Memory
-	if p.options.Memory == 0 || peak <= p.options.Memory {
-		return nil
-	}
-	m := p.Manifest
-	stage := m.Stages[fit.Stage]
-	need := fmt.Sprintf("%s on the %d users and %d items of %s needs %s MiB of memory, and this machine has %s MiB",
-		m.Cells[fit.Cell].Model.Name, stage.Users, stage.Items, m.Datasets[stage.Dataset].Name,
-		humanize.Comma(peak>>20), humanize.Comma(p.options.Memory>>20))
-	if p.options.Cluster {
-		p.notice("%s; some worker must have that much", need)
-		return nil
-	}
-	return fault.Inputf("%s; keep fewer items with filter.min_item, or compute on larger workers with --nats", need)
 }

@@ -1,9 +1,12 @@
 package plan
 
 import (
+	"slices"
+
+	"github.com/meander/meander/coordinator/prepare"
 	"github.com/meander/meander/formats/dataset"
-	"github.com/meander/meander/internal/science/param"
 	"github.com/meander/meander/internal/science/split"
+	"github.com/meander/meander/internal/support/sweep"
 	"github.com/meander/meander/shard"
 )
 
@@ -28,13 +31,7 @@ type DatasetSummary struct {
 	Steps  []shard.Step   `json:"steps"`
 	Graphs []shard.Stage  `json:"graphs"`
 	// Segmentations has the settings behind the ids in Graphs.
-	Segmentations []Segmentation `json:"segmentations,omitempty"`
-}
-
-// Segmentation is a setting with its id.
-type Segmentation struct {
-	ID string `json:"id"`
-	param.Setting
+	Segmentations []sweep.Segmentation `json:"segmentations,omitempty"`
 }
 
 // FitSummary is the fits of one model.
@@ -44,24 +41,18 @@ type FitSummary struct {
 	Memory int64  `json:"memory_bytes"` // of the largest
 }
 
-// Summary describes the plan.
-func (p *Plan) Summary() Summary {
+// Summary describes a finished plan, and the data that it was made on.
+func (p *Plan) Summary(data *prepare.Data) *Summary {
 	m := p.Manifest
-	s := Summary{
-		Run: p.DefaultName(), Cells: len(m.Cells), Reused: p.Reused, Passes: len(m.Passes), Shards: p.Shards(),
-		Estimate: p.Estimate, Notices: p.Notices,
+	s := &Summary{
+		Run: data.DefaultName(), Cells: len(m.Cells), Reused: p.Reused, Passes: len(m.Passes), Shards: p.Shards(),
+		Estimate: p.Estimate, Notices: slices.Concat(m.Notices, p.Notices),
 	}
-	for n, set := range m.Datasets {
-		var segmentations []Segmentation
-		seen := map[string]bool{"": true}
-		for _, cell := range m.Cells {
-			if cell.Dataset == set.Name && !seen[cell.Segmentation] {
-				seen[cell.Segmentation] = true
-				segmentations = append(segmentations, Segmentation{cell.Segmentation, cell.Segment})
-			}
-		}
+	s.Estimate.CoordinatorBytes = baseBytes + data.Memory
+	for n, set := range m.Sweep.Datasets {
 		s.Datasets = append(s.Datasets, DatasetSummary{
-			Name: set.Name, Split: m.Sweep.Datasets[n].Split, Files: p.files[n], Steps: set.Steps, Segmentations: segmentations,
+			Name: set.Name, Split: set.Split, Files: data.Files[n], Steps: m.Datasets[n].Steps,
+			Segmentations: slices.DeleteFunc(m.Sweep.Segmentations(set), func(g sweep.Segmentation) bool { return g.ID == "" }),
 		})
 	}
 	for _, stage := range m.Stages {
@@ -69,16 +60,13 @@ func (p *Plan) Summary() Summary {
 		set.Graphs = append(set.Graphs, stage)
 	}
 	modelOf := func(fit shard.Fit) string { return m.Cells[fit.Cell].Model.Name }
-	for _, fits := range groupBy(m.Fits, modelOf) {
-		sum := FitSummary{Model: modelOf(fits[0])}
+	tasks := slices.DeleteFunc(slices.Clone(m.Fits), func(fit shard.Fit) bool { return fit.File != nil })
+	for _, fits := range groupBy(tasks, modelOf) {
+		sum := FitSummary{Model: modelOf(fits[0]), Count: len(fits)}
 		for _, fit := range fits {
-			if fit.File == nil {
-				sum.Count, sum.Memory = sum.Count+1, max(sum.Memory, fit.Memory)
-			}
+			sum.Memory = max(sum.Memory, fit.Memory)
 		}
-		if sum.Count > 0 {
-			s.Fits = append(s.Fits, sum)
-		}
+		s.Fits = append(s.Fits, sum)
 	}
 	return s
 }

@@ -72,6 +72,11 @@ func (q *Queue) Next(ctx context.Context, worker string) (*Delivery, error) {
 // Renew starts the lease again.
 func (d *Delivery) Renew() { _ = d.message.InProgress() }
 
+// Advance announces how much of the task is done.
+func (d *Delivery) Advance(percent int) {
+	_ = d.queue.conn.Publish(eventPrefix+runToken(d.Run, d.RunID), encode(Event{Kind: Advanced, Worker: d.worker, Task: d.ID, Percent: percent}))
+}
+
 // Drop takes the task off the queue.
 func (d *Delivery) Drop() { _ = d.message.Ack() }
 

@@ -36,6 +36,8 @@ type Event struct {
 	Worker string `json:"worker"`
 	Task   string `json:"task,omitempty"`
 	Cause  string `json:"cause,omitempty"`
+	// Percent is how much of the task is done, in an event of the kind Advanced.
+	Percent int `json:"percent,omitempty"`
 }
 
 // Kind is what an [Event] says.
@@ -43,11 +45,12 @@ type Kind string
 
 // The kinds of event.
 const (
-	Here    Kind = "here"    // the worker answers a roll call
-	Done    Kind = "done"    // the task's file is in the store
-	Retried Kind = "retried" // a try failed, and the task is queued again
-	Failed  Kind = "failed"  // the task's last try failed or was lost
-	Refused Kind = "refused" // the worker cannot do the task, through no fault of the task
+	Here     Kind = "here"     // the worker answers a roll call
+	Advanced Kind = "advanced" // a fit has got further
+	Done     Kind = "done"     // the task's file is in the store
+	Retried  Kind = "retried"  // a try failed, and the task is queued again
+	Failed   Kind = "failed"   // the task's last try failed or was lost
+	Refused  Kind = "refused"  // the worker cannot do the task, through no fault of the task
 )
 
 func parseTask(data []byte) (Task, error) {

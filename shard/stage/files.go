@@ -5,43 +5,77 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
+	"sync"
 
 	"github.com/meander/meander/formats/snapshot"
 	"github.com/meander/meander/internal/base/array"
 	"github.com/meander/meander/internal/base/fault"
+	"github.com/meander/meander/internal/science/interaction"
 	"github.com/meander/meander/shard"
 )
 
-// OpenFile maps one of a run's snapshots. The arrays live until release is
-// called. A snapshot that is missing, or is not the planned one, is a
-// fault.ErrDamaged.
-func OpenFile(ctx context.Context, run *shard.Run, file shard.File) (arrays array.Set, release func(), err error) {
-	arrays, release, err = open(ctx, run, run.Key(file.Key), func(found *snapshot.File) bool {
-		return found.Checksum == file.Checksum
-	})
-	if errors.Is(err, fs.ErrNotExist) {
-		err = fault.Damagedf("%s is missing", run.Store.Where(run.Key(file.Key)))
-	}
-	return arrays, release, err
+// Files maps each of a run's snapshots the first time that it is asked for. It is
+// safe for concurrent use. What it returns must not be touched after Close.
+type Files struct {
+	Run *shard.Run
+
+	mutex    sync.Mutex
+	mapped   map[shard.File]array.Set
+	releases []func()
 }
 
-// VerifyFit checks that one of the run's fits is stored whole. One that has not
-// been computed gives an error that matches fs.ErrNotExist.
-func VerifyFit(ctx context.Context, run *shard.Run, index int) error {
-	_, release, err := openFit(ctx, run, run.Fits[index])
-	if err == nil {
+// NewFiles returns a run's Files, with none mapped yet.
+func NewFiles(run *shard.Run) *Files { return &Files{Run: run, mapped: map[shard.File]array.Set{}} }
+
+// Arrays returns those of a snapshot. One that is missing, or is not the planned
+// one, is a fault.ErrDamaged.
+func (f *Files) Arrays(ctx context.Context, file shard.File) (array.Set, error) {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	if set, ok := f.mapped[file]; ok {
+		return set, nil
+	}
+	key := f.Run.FileKey(file)
+	set, release, err := open(ctx, f.Run, key, func(found *snapshot.File) bool { return found.Checksum == file.Checksum })
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fault.Damagedf("%s is missing", f.Run.Store.Where(key))
+	} else if err != nil {
+		return nil, err
+	}
+	f.mapped[file], f.releases = set, append(f.releases, release)
+	return set, nil
+}
+
+// History returns all the filtered interactions of one of Run.Datasets. Scoring
+// needs only their ids, which a [Stage] has.
+func (f *Files) History(ctx context.Context, dataset int) (*interaction.History, error) {
+	all := array.Set{}
+	for _, file := range []shard.File{f.Run.Datasets[dataset].IDs, f.Run.Datasets[dataset].History} {
+		set, err := f.Arrays(ctx, file)
+		if err != nil {
+			return nil, err
+		}
+		maps.Copy(all, set)
+	}
+	return interaction.HistoryFromArrays(all), nil
+}
+
+// Close unmaps the files.
+func (f *Files) Close() {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	for _, release := range f.releases {
 		release()
 	}
-	return err
+	f.releases = nil
+	clear(f.mapped)
 }
 
-func openFit(ctx context.Context, run *shard.Run, fit shard.Fit) (array.Set, func(), error) {
-	if fit.File != nil {
-		return OpenFile(ctx, run, *fit.File)
-	}
-	return open(ctx, run, run.FitKey(fit.ID), func(found *snapshot.File) bool {
-		return found.Label == run.Label(fit.ID)
-	})
+// OpenFit maps a computed fit's arrays, which live until release is called. One that
+// is not in the store gives an error that matches fs.ErrNotExist.
+func OpenFit(ctx context.Context, run *shard.Run, id string) (arrays array.Set, release func(), err error) {
+	return open(ctx, run, run.FitKey(id), func(found *snapshot.File) bool { return found.Label == id })
 }
 
 func open(ctx context.Context, run *shard.Run, key string, planned func(*snapshot.File) bool) (array.Set, func(), error) {

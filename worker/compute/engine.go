@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"slices"
 	"sync"
 
 	"github.com/meander/meander/formats/snapshot"
@@ -49,7 +48,7 @@ func (e *Engine) Shard(ctx context.Context, run *shard.Run, s shard.Shard) error
 }
 
 // Fit computes one of the run's fits and commits its arrays.
-func (e *Engine) Fit(ctx context.Context, run *shard.Run, index int) error {
+func (e *Engine) Fit(ctx context.Context, run *shard.Run, index int, progress func(share float64)) error {
 	planned := run.Fits[index]
 	return e.onStage(ctx, run, planned.Stage, func() error {
 		e.closePass()
@@ -57,17 +56,25 @@ func (e *Engine) Fit(ctx context.Context, run *shard.Run, index int) error {
 		if err != nil {
 			return err
 		}
-		fits := spec.AllFits()
-		at := slices.IndexFunc(fits, func(fit model.Fit) bool { return fit.Key == planned.Key })
-		if at < 0 {
+		fit, found := model.FindFit(spec.AllFits(), planned.Key)
+		if !found {
 			return fmt.Errorf("this version has no fit %s", planned.Key)
 		}
-		arrays, err := fits[at].Compute(ctx, e.stage.Graph, e.threads)
+		inputs, err := e.stage.OpenFits(ctx, fit.Inputs)
+		if err != nil {
+			return err
+		}
+		defer inputs.Close()
+		work := model.Work{Graph: e.stage.Graph, Threads: e.threads, From: planned.From, To: planned.To, Progress: progress}
+		for _, input := range fit.Inputs {
+			work.Inputs = append(work.Inputs, inputs.Arrays[input.Key])
+		}
+		arrays, err := fit.Run(ctx, work)
 		if err != nil {
 			return err
 		}
 		return run.Store.Put(ctx, run.FitKey(planned.ID), func(w io.Writer) error {
-			_, err := snapshot.Write(w, run.Label(planned.ID), arrays)
+			_, err := snapshot.Write(w, planned.ID, arrays)
 			return err
 		})
 	})

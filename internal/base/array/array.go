@@ -2,6 +2,8 @@
 // catalogues and fitted models are stored and mapped.
 package array
 
+import "reflect"
+
 // Element is a type that an array can hold.
 type Element interface {
 	uint8 | uint16 | uint32 | uint64 | int64 | float32 | float64
@@ -15,6 +17,34 @@ type Set map[string]any
 func Get[T Element](s Set, name string) []T {
 	a, _ := s[name].([]T)
 	return a
+}
+
+// Bytes returns the size of the arrays.
+func (s Set) Bytes() (bytes int64) {
+	for _, slice := range s {
+		v := reflect.ValueOf(slice)
+		bytes += int64(v.Len()) * int64(v.Type().Elem().Size())
+	}
+	return bytes
+}
+
+// Join returns the sets' arrays of each name, end to end. One set is not copied.
+func Join(sets []Set) Set {
+	if len(sets) == 1 {
+		return sets[0]
+	}
+	joined := Set{}
+	for _, set := range sets {
+		for name, slice := range set {
+			v := reflect.ValueOf(slice)
+			soFar := reflect.Zero(v.Type())
+			if joined[name] != nil {
+				soFar = reflect.ValueOf(joined[name])
+			}
+			joined[name] = reflect.AppendSlice(soFar, v).Interface()
+		}
+	}
+	return joined
 }
 
 // Strings is a list of texts held in two arrays, so that it can be mapped.

@@ -16,16 +16,23 @@ type History struct {
 	Rating []float32
 }
 
-// Arrays returns the history in stored form, without copying.
-func (h *History) Arrays() array.Set {
-	set := array.Set{"rating": h.Rating}
+// IDArrays returns the ids in stored form, without copying. They are kept apart,
+// since scoring needs nothing else of a history.
+func (h *History) IDArrays() array.Set {
+	set := array.Set{}
 	h.UserIDs.Put(set, "user_ids")
 	h.ItemIDs.Put(set, "item_ids")
+	return set
+}
+
+// Arrays returns the rest of the history in stored form, without copying.
+func (h *History) Arrays() array.Set {
+	set := array.Set{"rating": h.Rating}
 	h.Rows.Put(set, "rows")
 	return set
 }
 
-// HistoryFromArrays is the inverse of [History.Arrays].
+// HistoryFromArrays is the inverse of [History.IDArrays] and [History.Arrays] together.
 func HistoryFromArrays(set array.Set) *History {
 	return &History{
 		UserIDs: array.GetStrings(set, "user_ids"),

@@ -87,6 +87,19 @@ func OneFit(
 // OwnFit returns the arrays of a model that uses [OneFit].
 func (p Pass) OwnFit() array.Set { return p.Fitted[p.Cells[0].Key()] }
 
+// FindFit returns the fit with a key among fits and their inputs.
+func FindFit(fits []Fit, key string) (_ Fit, found bool) {
+	for _, fit := range fits {
+		if fit.Key == key {
+			return fit, true
+		}
+		if input, found := FindFit(fit.Inputs, key); found {
+			return input, true
+		}
+	}
+	return Fit{}, false
+}
+
 // AllFits returns the fits that the setting and its parts score with, without
 // their inputs. A key can repeat.
 func (s Spec) AllFits() (all []Fit) {

@@ -19,25 +19,30 @@ import (
 func (s *Sweep) Cells() (cells []Cell) {
 	for _, set := range s.Datasets {
 		for fold := range set.Split.Folds() {
-			for _, setting := range s.segmentations(set) {
-				cell := Cell{Dataset: set.Name, Fold: fold, Segment: setting}
-				if setting.Name != param.None {
-					cell.Segmentation = Digest(segmentations().identity(setting))[:8]
-				}
-				cells = s.appendCells(cells, set, cell)
+			for _, g := range s.Segmentations(set) {
+				cells = s.appendCells(cells, set, Cell{Dataset: set.Name, Fold: fold, Segment: g.Setting, Segmentation: g.ID})
 			}
 		}
 	}
 	return cells
 }
 
-// segmentations returns the distinct ones, with the defaults that set decides.
-func (s *Sweep) segmentations(set Dataset) []param.Setting {
-	resolved := make([]param.Setting, len(s.Segments))
+// Segmentation is a setting with its short digest, which is empty for none.
+type Segmentation struct {
+	ID string `json:"id"`
+	param.Setting
+}
+
+// Segmentations returns the distinct ones, with the defaults that set decides.
+func (s *Sweep) Segmentations(set Dataset) []Segmentation {
+	resolved := make([]Segmentation, len(s.Segments))
 	for n, setting := range s.Segments {
-		resolved[n] = segment.Resolve(setting, set.Genome != "")
+		resolved[n].Setting = segment.Resolve(setting, set.Genome != "")
+		if setting.Name != param.None {
+			resolved[n].ID = Digest(segmentations().identity(resolved[n].Setting))[:8]
+		}
 	}
-	return distinct(resolved, param.Setting.Key)
+	return distinct(resolved, Segmentation.Key)
 }
 
 // appendCells appends cell with each model and diversifier.

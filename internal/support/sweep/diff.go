@@ -7,22 +7,12 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
-
-	"github.com/meander/meander/internal/science/split"
 )
 
 // Diff says how other differs from s, a line for each difference. Where the data
-// sets are is no difference, and neither is a split.by that one of them leaves
-// to the data and the other has as the default that it can become.
+// sets are is no difference.
 func (s *Sweep) Diff(other *Sweep) (lines []string) {
-	was, is := s.portable(), other.portable()
-	for n := range min(len(was.Datasets), len(is.Datasets)) {
-		a, b := &was.Datasets[n].Split.By, &is.Datasets[n].Split.By
-		if by := *a + *b; by == split.ByTime || by == split.ByRandom {
-			*a, *b = by, by
-		}
-	}
-	return diffMappings("", was.document(), is.document())
+	return diffMappings("", s.portable().document(), other.portable().document())
 }
 
 func diffNodes(path string, was, is *yaml.Node) (lines []string) {

@@ -55,9 +55,9 @@ func Process() string {
 	return fmt.Sprintf("%s-%d", host, os.Getpid())
 }
 
-// Pulse leaves a heartbeat.
-func (r *Run) Pulse(ctx context.Context, state State, cause string) error {
-	return r.jot(ctx, heartbeatFile, &Heartbeat{Coordinator: Process(), Time: time.Now().UTC(), State: state, Cause: cause})
+// SetHeartbeat leaves a heartbeat.
+func (r *Run) SetHeartbeat(ctx context.Context, state State, cause string) error {
+	return r.putUnsynced(ctx, heartbeatFile, &Heartbeat{Coordinator: Process(), Time: time.Now().UTC(), State: state, Cause: cause})
 }
 
 // HeartbeatKey returns the store's key for the heartbeat.

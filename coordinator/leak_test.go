@@ -1,4 +1,4 @@
-package plan
+package coordinator
 
 import (
 	"fmt"
@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/meander/meander/coordinator/plan"
 	"github.com/meander/meander/formats/snapshot"
 	"github.com/meander/meander/internal/numeric/rng"
 	"github.com/meander/meander/internal/support/sweep"
@@ -80,10 +81,10 @@ func learn(t *testing.T, run *shard.Run, split string) learned {
 		if run.Stages[fit.Stage].Split != split {
 			continue
 		}
-		if err := engine.Fit(ctx, run, n); err != nil {
+		if err := engine.Fit(ctx, run, n, func(float64) {}); err != nil {
 			t.Fatal(err)
 		}
-		all[fit.ID] = sweep.Digest(fmt.Sprint(must(snapshot.Read(must(run.Store.Get(ctx, run.FitKey(fit.ID))))).Arrays))
+		all[run.Stages[fit.Stage].ID+" "+fit.Key] = sweep.Digest(fmt.Sprint(must(snapshot.Read(must(run.Store.Get(ctx, run.FitKey(fit.ID))))).Arrays))
 	}
 	for _, pass := range run.Passes {
 		if run.Stages[pass.Stage].Split != split {
@@ -112,7 +113,7 @@ func TestHeldOutItemsChangeNothingThatIsLearned(t *testing.T) {
 	folder := generate(t, small, true)
 	learnWith := func(split string, from, seed int) learned {
 		writeRatings(t, folder, from, seed)
-		return learn(t, stored(t, must(makePlan(t, folder, everyModel, Options{}))), split)
+		return learn(t, started(t, folder, everyModel, plan.Options{}), split)
 	}
 	// The window has the positions from 3 to 14.
 	for split, firstHeld := range map[string]int{shard.Test: 12, shard.Validation: 10} {

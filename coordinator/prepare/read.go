@@ -1,4 +1,4 @@
-package plan
+package prepare
 
 import (
 	"context"
@@ -22,55 +22,59 @@ import (
 	"github.com/meander/meander/shard"
 )
 
+// bytesPerRow is what a row of the log takes while it is read and grouped.
+const bytesPerRow = 40
+
 // source is a data set, read and filtered.
 type source struct {
 	*sweep.Dataset
-	index   int // in Manifest.Datasets
-	data    *split.Data
-	catalog *catalog.Catalog
+	index     int // in Manifest.Datasets
+	data      *split.Data
+	catalog   *catalog.Catalog
+	externals []externalFile
 	// tag is in the keys of its snapshots, and differs wherever their bytes can.
 	tag string
 }
 
 // load reads and filters one of the sweep's data sets, and settles how it is split.
-func (p *Plan) load(ctx context.Context, index int) (*source, error) {
-	m := p.Manifest
+func (d *Data) load(ctx context.Context, index int) (*source, error) {
+	m := d.Manifest
 	src := &source{Dataset: &m.Sweep.Datasets[index], index: index}
-	m.Datasets, p.files = append(m.Datasets, shard.Dataset{Name: src.Name}), append(p.files, nil)
+	m.Datasets, d.Files = append(m.Datasets, shard.Dataset{Name: src.Name}), append(d.Files, nil)
 
-	main, err := p.read(ctx, index, dataset.Source{Path: src.Path, Genome: src.Genome, Series: src.Series, Dialect: src.Dialect})
+	main, err := d.read(ctx, index, dataset.Source{Path: src.Path, Genome: src.Genome, Series: src.Series, Dialect: src.Dialect})
 	if err != nil {
 		return nil, err
 	}
 	logs := map[split.Part]*interaction.Log{split.Train: main.Log}
 	given := src.Split.Files()
 	for _, part := range slices.Sorted(maps.Keys(given)) {
-		held, err := p.read(ctx, index, dataset.Source{Path: given[part], Dialect: src.Dialect})
+		held, err := d.read(ctx, index, dataset.Source{Path: given[part], Dialect: src.Dialect})
 		if err != nil {
 			return nil, err
 		}
 		logs[part] = held.Log
 	}
-	if err := p.checkNeeds(main); err != nil {
+	if err := d.checkNeeds(main); err != nil {
 		return nil, err
 	}
 	rows := main.Log.Rows()
 	array.Recycle(rows)
 	read := split.Source{Logs: logs, Catalog: main.Catalog, Ratings: distanceNeeds(&m.Sweep).Ratings}
-	if src.data, err = split.Prepare(ctx, read, src.Protocol, p.options.Threads); err != nil {
+	if src.data, err = split.Prepare(ctx, read, src.Protocol, d.threads); err != nil {
 		return nil, err
 	}
 	src.Split = src.data.Rule
 	src.catalog = main.Catalog.Align(src.data.History.ItemIDs)
 	planned := &m.Datasets[index]
 	planned.Steps, planned.Source = src.data.Steps, planned.Digest
-	p.Estimate.CoordinatorBytes = max(p.Estimate.CoordinatorBytes, baseBytes+bytesPerRow*int64(rows))
+	d.Memory = max(d.Memory, bytesPerRow*int64(rows))
 	return src, nil
 }
 
-func (p *Plan) read(ctx context.Context, index int, from dataset.Source) (data *dataset.Data, err error) {
-	err = p.withFiles(ctx, index, []*string{&from.Path, &from.Genome, &from.Series}, func() ([]dataset.File, error) {
-		if data, err = dataset.Read(ctx, from, p.options.Threads); err != nil {
+func (d *Data) read(ctx context.Context, index int, from dataset.Source) (data *dataset.Data, err error) {
+	err = d.withFiles(ctx, index, []*string{&from.Path, &from.Genome, &from.Series}, func() ([]dataset.File, error) {
+		if data, err = dataset.Read(ctx, from, d.threads); err != nil {
 			return nil, err
 		}
 		return data.Files, nil
@@ -80,10 +84,10 @@ func (p *Plan) read(ctx context.Context, index int, from dataset.Source) (data *
 
 // withFiles turns the sweep's paths into local ones, fetching those that are URLs
 // for as long as read runs. It records what was read among a data set's inputs.
-func (p *Plan) withFiles(ctx context.Context, index int, paths []*string, read func() ([]dataset.File, error)) error {
+func (d *Data) withFiles(ctx context.Context, index int, paths []*string, read func() ([]dataset.File, error)) error {
 	var urls []string // pairs of a local copy and its URL
 	for _, path := range paths {
-		if *path = p.Manifest.Sweep.Locate(*path); !sweep.IsURL(*path) {
+		if *path = d.Manifest.Sweep.Locate(*path); !sweep.IsURL(*path) {
 			continue
 		}
 		folder, err := os.MkdirTemp("", "meander-input-")
@@ -111,38 +115,38 @@ func (p *Plan) withFiles(ctx context.Context, index int, paths []*string, read f
 			file.Notices[n] = shown.Replace(text)
 		}
 	}
-	p.noteFiles(files)
-	p.addInputs(index, files)
+	d.noteFiles(files)
+	d.addInputs(index, files)
 	return nil
 }
 
 // noteFiles passes on the files' notices. A folder can have thousands of parts.
-func (p *Plan) noteFiles(files []dataset.File) {
+func (d *Data) noteFiles(files []dataset.File) {
 	const mostFiles = 5
 	noted := 0
 	for _, file := range files {
 		if noted += min(1, len(file.Notices)); noted <= mostFiles {
 			for _, text := range file.Notices {
-				p.notice("%s: %s", file.Path, text)
+				d.notice("%s: %s", file.Path, text)
 			}
 		}
 	}
 	if noted > mostFiles {
-		p.notice("%d more files have notices, which plan --json lists", noted-mostFiles)
+		d.notice("%d more files have notices, which plan --json lists", noted-mostFiles)
 	}
 }
 
 // addInputs records files that were read together, unless they have been before.
-func (p *Plan) addInputs(index int, files []dataset.File) {
-	planned := &p.Manifest.Datasets[index]
+func (d *Data) addInputs(index int, files []dataset.File) {
+	planned := &d.Manifest.Datasets[index]
 	planned.Digest = sweep.Digest([]string{planned.Digest, contentDigest(files)})
-	if slices.ContainsFunc(p.files[index], func(f dataset.File) bool { return f.Path == files[0].Path }) {
+	if slices.ContainsFunc(d.Files[index], func(f dataset.File) bool { return f.Path == files[0].Path }) {
 		return
 	}
 	for _, file := range files {
 		planned.Inputs = append(planned.Inputs, shard.Input{Path: file.Path, Size: file.Size, XXH64: file.XXH64})
 	}
-	p.files[index] = append(p.files[index], files...)
+	d.Files[index] = append(d.Files[index], files...)
 }
 
 func contentDigest(files []dataset.File) string {
@@ -180,8 +184,8 @@ func needingTimes(sw *sweep.Sweep) string {
 }
 
 // checkNeeds refuses a data set that lacks what the models or the distance need.
-func (p *Plan) checkNeeds(data *dataset.Data) error {
-	sw := &p.Manifest.Sweep
+func (d *Data) checkNeeds(data *dataset.Data) error {
+	sw := &d.Manifest.Sweep
 	if name := needingTimes(sw); name != "" && !data.Log.Timed {
 		return fault.Inputf("%s with recency needs timestamps; name their column under columns.time, or drop recency", name)
 	}

@@ -1,0 +1,130 @@
+package coordinator
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/meander/meander/coordinator/prepare"
+	"github.com/meander/meander/internal/base/fault"
+	"github.com/meander/meander/internal/science/graph"
+	"github.com/meander/meander/internal/science/split"
+	"github.com/meander/meander/internal/support/sweep"
+	"github.com/meander/meander/shard"
+)
+
+// CheckMendable refuses a run that cannot be driven from the store alone.
+func CheckMendable(ctx context.Context, run *shard.Run) error {
+	if err := errors.Join(run.CheckNotNewer(), run.CheckKept(ctx)); err != nil {
+		return err
+	}
+	err := checkSnapshots(ctx, run)
+	if errors.Is(err, fault.ErrDamaged) {
+		err = fmt.Errorf("a snapshot is damaged: %w; only the data can mend it, so use: meander run SWEEP --run %s, "+
+			"where SWEEP is your sweep file or a copy of %s", err, run.Name, run.Store.Where(run.Key(shard.SweepFile)))
+	}
+	return err
+}
+
+// resumeFrozen reports whether a run can go on without its data.
+func (r Request) resumeFrozen(ctx context.Context, run *shard.Run) (resumed bool, err error) {
+	if run.Typed != r.Sweep.Digest() {
+		if err := checkSettings(run, asSplitIn(run, *r.Sweep)); err != nil {
+			return false, err
+		}
+	}
+	if err := checkSnapshots(ctx, run); errors.Is(err, fault.ErrDamaged) {
+		return false, nil
+	} else if err != nil {
+		return false, err
+	}
+	r.Notice("Resuming from the run's snapshots, without reading the data.")
+	return true, nil
+}
+
+// asSplitIn fills in a split.by that sw leaves to the data, where the run shows
+// what the data would say. A random split shows nothing, since it may have been
+// asked for; but a run of format 1 does not record that, and is trusted.
+func asSplitIn(run *shard.Run, sw sweep.Sweep) *sweep.Sweep {
+	sw.Datasets = slices.Clone(sw.Datasets)
+	for n := range sw.Datasets {
+		set := &sw.Datasets[n]
+		by := run.Sweep.Dataset(set.Name).Split.By
+		if set.Split.By == "" && (by == split.ByTime || by == split.ByRandom && run.Typed == "") {
+			set.Split.By = by
+		}
+	}
+	return &sw
+}
+
+// resume holds a stored run to the data that was read, and mends it from that.
+func (r Request) resume(ctx context.Context, run *shard.Run, data *prepare.Data) (*shard.Run, error) {
+	if err := checkSettings(run, &data.Manifest.Sweep); err != nil {
+		return nil, err
+	}
+	damage := checkSnapshots(ctx, run)
+	if damage != nil && !errors.Is(damage, fault.ErrDamaged) {
+		return nil, damage
+	}
+	if changed := changedInputs(run.Manifest, data.Manifest); changed != "" && damage != nil {
+		return nil, fault.Inputf("the run %s cannot go on: %w, and its data has changed (%s); choose another --run", run.Name, damage, changed)
+	} else if changed != "" {
+		return run, r.checkData(run, data.Manifest)
+	}
+	if run.Preparation != shard.PreparationVersion {
+		return r.prepareAgain(ctx, run, data, damage)
+	}
+	r.tell(data.Manifest.Notices)
+	if damage == nil {
+		r.Notice("Resuming: the settings and the data are the same as when this run was made.")
+		return run, nil
+	}
+	r.Notice(fmt.Sprintf("Making the snapshots again, since %v.", damage))
+	if err := data.Build(ctx, run, func(int, *graph.Graph, *graph.Holdout) error { return nil }); err != nil {
+		return nil, err
+	}
+	return run, checkSnapshots(ctx, run)
+}
+
+// checkSettings refuses a run with other settings than sw, whose defaults are resolved.
+func checkSettings(run *shard.Run, sw *sweep.Sweep) error {
+	if differences := run.Sweep.Diff(sw); len(differences) > 0 {
+		return fault.Inputf("the run %s has other settings:\n  %s\nChoose another --run; with --reuse %[1]s, it computes only the new cells",
+			run.Name, strings.Join(differences, "\n  "))
+	}
+	return nil
+}
+
+// checkData refuses a run of other data than was read, unless it is frozen.
+func (r Request) checkData(run *shard.Run, read *shard.Manifest) error {
+	if changed := changedInputs(run.Manifest, read); changed != "" && !r.Frozen {
+		return fault.Inputf("the run %s was made from other data (%s); choose another --run, or add --frozen to go on with its snapshots",
+			run.Name, changed)
+	}
+	return nil
+}
+
+// changedInputs names the files that differ between two readings of one sweep, or is empty.
+func changedInputs(was, is *shard.Manifest) string {
+	if was.Data() == is.Data() {
+		return ""
+	}
+	var before, now []shard.Input
+	for _, dataset := range was.Datasets {
+		before = append(before, dataset.Inputs...)
+	}
+	for _, dataset := range is.Datasets {
+		now = append(now, dataset.Inputs...)
+	}
+	for _, input := range now {
+		if !slices.ContainsFunc(before, func(old shard.Input) bool { return old.XXH64 == input.XXH64 }) {
+			return input.Path + " differs"
+		}
+	}
+	if len(now) == len(before) && was.Preparation != is.Preparation { // versions may digest the same files differently
+		return ""
+	}
+	return "a file is gone"
+}
