@@ -27,27 +27,23 @@ type source struct {
 	threads    int
 	countBytes int              // see [Options]
 	holdouts   []*graph.Holdout // by stage
-	releases   []func()
+	files      *stage.Files
 }
 
 func newSource(ctx context.Context, run *shard.Run, options Options) (*source, error) {
-	s := &source{run: run, threads: max(1, options.Threads), countBytes: cmp.Or(options.countBytes, countBytes)}
+	s := &source{run: run, files: stage.NewFiles(run), threads: max(1, options.Threads), countBytes: cmp.Or(options.countBytes, countBytes)}
 	for _, planned := range run.Stages {
-		arrays, release, err := stage.OpenFile(ctx, run, planned.Holdout)
+		arrays, err := s.files.Arrays(ctx, planned.Holdout)
 		if err != nil {
 			s.close()
 			return nil, err
 		}
-		s.holdouts, s.releases = append(s.holdouts, graph.HoldoutFromArrays(arrays)), append(s.releases, release)
+		s.holdouts = append(s.holdouts, graph.HoldoutFromArrays(arrays))
 	}
 	return s, nil
 }
 
-func (s *source) close() {
-	for _, release := range s.releases {
-		release()
-	}
-}
+func (s *source) close() { s.files.Close() }
 
 // opened is a shard that is verified, or the reason why it is not.
 type opened struct {

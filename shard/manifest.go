@@ -54,6 +54,8 @@ type Dataset struct {
 	// Source is Digest without the files of external models.
 	Source string `json:"source"`
 	Steps  []Step `json:"steps"`
+	// Newest is the latest time that was read and was not in the future. It is zero without times.
+	Newest time.Time `json:"newest,omitzero"`
 
 	IDs     File `json:"ids"`     // those of History
 	History File `json:"history"` // an interaction.History
@@ -93,6 +95,8 @@ type Stage struct {
 	Dropped    int `json:"dropped"`   // users without a training edge
 	Evaluated  int `json:"evaluated"` // users that get a list; the others are skipped
 	Candidates int `json:"candidates"`
+	// Tied is how many users have their cut between equal times.
+	Tied int `json:"tied,omitempty"`
 
 	Graph         File                     `json:"graph"`                   // a graph.Graph
 	Holdout       File                     `json:"holdout"`                 // a graph.Holdout

@@ -5,6 +5,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/meander/meander/job"
 	"github.com/meander/meander/reducer/compare"
 	"github.com/meander/meander/shard"
 )
@@ -113,7 +114,7 @@ func judge(c *cli.Context, before, after *shard.Run, gates []compare.Gate) (*ver
 		return nil, err
 	}
 	if c.IsSet("cell") {
-		cell, err := chosenCell(c, after, c.String("dataset"))
+		cell, err := job.ChooseCell(c.Context, after, c.String("cell"), c.String("dataset"))
 		if err != nil {
 			return nil, err
 		}

@@ -70,10 +70,10 @@ func stepTable(set plan.DatasetSummary) [][]string {
 }
 
 func graphTable(set plan.DatasetSummary) [][]string {
-	table := [][]string{{"graph", "users", "items", "train", "held out", "dropped", "evaluated", "skipped", "candidates"}}
+	table := [][]string{{"graph", "users", "items", "train", "held out", "dropped", "evaluated", "skipped", "candidates", "cut in a tie"}}
 	for _, s := range set.Graphs {
 		table = append(table, countsRow([]string{s.ID},
-			s.Users, s.Items, s.Edges, s.HeldOut, s.Dropped, s.Evaluated, s.Users-s.Evaluated, s.Candidates))
+			s.Users, s.Items, s.Edges, s.HeldOut, s.Dropped, s.Evaluated, s.Users-s.Evaluated, s.Candidates, s.Tied))
 	}
 	return table
 }

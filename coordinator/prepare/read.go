@@ -60,14 +60,14 @@ func (d *Data) load(ctx context.Context, index int) (*source, error) {
 	}
 	rows := main.Log.Rows()
 	array.Recycle(rows)
-	read := split.Source{Logs: logs, Catalog: main.Catalog, Ratings: distanceNeeds(&m.Sweep).Ratings}
+	read := split.Source{Logs: logs, Catalog: main.Catalog, Ratings: distanceNeeds(&m.Sweep).Ratings, Now: m.Created}
 	if src.data, err = split.Prepare(ctx, read, src.Protocol, d.threads); err != nil {
 		return nil, err
 	}
 	src.Split = src.data.Rule
 	src.catalog = main.Catalog.Align(src.data.History.ItemIDs)
 	planned := &m.Datasets[index]
-	planned.Steps, planned.Source = src.data.Steps, planned.Digest
+	planned.Steps, planned.Source, planned.Newest = src.data.Steps, planned.Digest, src.data.Newest
 	d.Memory = max(d.Memory, bytesPerRow*int64(rows))
 	return src, nil
 }

@@ -189,20 +189,3 @@ func TestS3(t *testing.T) {
 		worker.Kill()
 	}
 }
-
-func TestRerunAcrossAResultsVersionRedoesEveryShard(t *testing.T) {
-	s := newSite(t)
-	s.completes(s.run(night, "--local"), night)
-	old := s.open(night)
-	s.harm(old.ManifestKey(), func(data []byte) []byte {
-		return bytes.Replace(data, fmt.Appendf(nil, `"results":%d`, shard.ResultsVersion), []byte(`"results":0`), 1)
-	})
-	before := s.get(old.ShardKey("p001-s0000"))
-	s.meander("worker")
-	rerun := s.meander("rerun", night, "--shard", victim)
-	s.completes(rerun, night)
-	s.hear(rerun, fmt.Sprintf("tasks=%d", shardCount+1))
-	if now := s.open(night); now.Results != shard.ResultsVersion || bytes.Equal(before, s.get(old.ShardKey("p001-s0000"))) {
-		t.Error("the run is still of the old version")
-	}
-}

@@ -229,7 +229,7 @@ func TestWhatACellsIDDependsOn(t *testing.T) {
 }
 
 func TestDiff(t *testing.T) {
-	was := parse(t, "datasets: [{name: d, path: d.csv, split: time}]\nmodels: [popular, ease]")
+	was := parse(t, "datasets: [{name: d, path: d.csv}]\nmodels: [popular, ease]")
 	if got := was.Diff(parse(t, "datasets: [{name: d, path: moved.csv}]\nmodels: [popular, ease]")); got != nil {
 		t.Errorf("the same sweep differs: %q", got)
 	}
