@@ -2,7 +2,10 @@ package vec
 
 //go:generate go run ./gen
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 var lowest = float32(math.Inf(-1))
 
@@ -10,16 +13,14 @@ var (
 	scaleReached = scaleReachedGo
 	foldMax      = foldMaxGo
 	atLeast      = atLeastGo
+	keep         = keepGo
 	outrank      = outrankGo
+	sortKeys     = sortKeysGo
 )
 
 // ScaleReached sets each of dst to x·by, or to −Inf where x is 0, which stands
 // for an item that was not reached. dst may be x or by.
-func ScaleReached(dst, x, by []float32) {
-	n := whole(len(x))
-	scaleReached(dst[:n], x[:n], by[:n])
-	scaleReachedGo(dst[n:], x[n:], by[n:])
-}
+func ScaleReached(dst, x, by []float32) { scaleReached(dst[:len(x)], x, by[:len(x)]) }
 
 func scaleReachedGo(dst, x, by []float32) {
 	for i, value := range x {
@@ -33,7 +34,7 @@ func scaleReachedGo(dst, x, by []float32) {
 
 // FoldMax cuts x into pieces as long as dst, drops a shorter last one, and sets
 // each of dst to the greatest at its place in a piece. The length of dst is a
-// positive multiple of 32, and at most that of x.
+// positive multiple of 64, and at most that of x.
 func FoldMax(dst, x []float32) { foldMax(dst, x[:len(x)-len(x)%len(dst)]) }
 
 func foldMaxGo(dst, x []float32) {
@@ -49,35 +50,86 @@ func foldMaxGo(dst, x []float32) {
 // AtLeast returns the positions of the values of x that reach bar, ascending,
 // in room, which must be as long as x.
 func AtLeast(room []uint32, x []float32, bar float32) []uint32 {
-	n := whole(len(x))
+	n := wholeLanes(len(x))
 	found := atLeast(room[:n], x[:n], bar, 0)
 	return room[:found+atLeastGo(room[found:], x[n:], bar, uint32(n))]
 }
 
 func atLeastGo(dst []uint32, x []float32, bar float32, first uint32) (found int) {
 	for i, value := range x {
-		if value >= bar {
-			dst[found] = first + uint32(i)
-			found++
-		}
+		dst[found] = first + uint32(i)
+		found += one(value >= bar)
 	}
 	return found
 }
 
-// Outrank counts, over all pairs of a value of x and one of bars, 2 where the
-// value is greater and 1 where they are equal.
-func Outrank(x, bars []float32) int {
-	n := whole(len(x))
-	return outrank(x[:n], bars) + outrankGo(x[n:], bars)
+// Keep returns the values of x that reach bar, in room, which must be as long as
+// x and may be x.
+func Keep(room, x []float32, bar float32) []float32 {
+	n := wholeLanes(len(x))
+	found := keep(room[:n], x[:n], bar)
+	return room[:found+keepGo(room[found:], x[n:], bar)]
 }
 
-func outrankGo(x, bars []float32) (count int) {
-	for _, bar := range bars {
-		for _, value := range x {
-			count += one(value > bar) + one(value >= bar)
+func keepGo(dst, x []float32, bar float32) (found int) {
+	for _, value := range x {
+		dst[found] = value
+		found += one(value >= bar)
+	}
+	return found
+}
+
+// MaxBars is the most bars that [Bars.Outrank] takes.
+const MaxBars = 15
+
+// Bars is room for a binary search tree with its root at 1, and the children of n at
+// 2n and 2n+1. It is long enough for a vector to be read from any level.
+type Bars [2 * (MaxBars + 1)]float32
+
+// Outrank counts, over all pairs of a value of x and one of bars, 2 where the
+// value is greater and 1 where they are equal. bars are finite, and ascend. It
+// writes on to [PadLanes] of x's length, for which x must have the capacity.
+func (tree *Bars) Outrank(x, bars []float32) int {
+	for n, node := range [MaxBars]int{8, 4, 9, 2, 10, 5, 11, 1, 12, 6, 13, 3, 14, 7, 15} {
+		tree[node] = -lowest
+		if n < len(bars) {
+			tree[node] = bars[n]
 		}
 	}
+	padded := x[:PadLanes(len(x))]
+	for i := len(x); i < len(padded); i++ {
+		padded[i] = lowest
+	}
+	return outrank(padded, tree)
+}
+
+func outrankGo(x []float32, tree *Bars) (count int) {
+	for _, value := range x {
+		above, reaches := 1, 1
+		for range 4 {
+			above, reaches = 2*above+one(value > tree[above]), 2*reaches+one(value >= tree[reaches])
+		}
+		count += above + reaches - 2*(MaxBars+1)
+	}
 	return count
+}
+
+// SortKeys sets dst to the distinct keys in ascending order. It reads on to
+// [PadLanes] of their number, for which keys must have the capacity.
+func SortKeys(dst, keys []int64) {
+	// The twins compare every pair of keys, which is the quicker way up to here.
+	const most = 1024
+	_ = keys[:PadLanes(len(keys))]
+	if len(keys) > most {
+		sortKeysGo(dst[:len(keys)], keys)
+	} else {
+		sortKeys(dst[:len(keys)], keys)
+	}
+}
+
+func sortKeysGo(dst, keys []int64) {
+	copy(dst, keys)
+	slices.Sort(dst)
 }
 
 // one compiles to an instruction that does not branch.

@@ -6,17 +6,43 @@ package vec
 func scaleReachedAVX2(dst []float32, x []float32, by []float32)
 
 //go:noescape
+func scaleReachedAVX512(dst []float32, x []float32, by []float32)
+
+//go:noescape
 func foldMaxAVX2(dst []float32, x []float32)
+
+//go:noescape
+func foldMaxAVX512(dst []float32, x []float32)
 
 //go:noescape
 func atLeastAVX2(dst []uint32, x []float32, bar float32, first uint32) (found int)
 
 //go:noescape
-func outrankAVX2(x []float32, bars []float32) (count int)
+func atLeastAVX512(dst []uint32, x []float32, bar float32, first uint32) (found int)
+
+//go:noescape
+func keepAVX2(dst []float32, x []float32, bar float32) (found int)
+
+//go:noescape
+func keepAVX512(dst []float32, x []float32, bar float32) (found int)
+
+//go:noescape
+func outrankAVX2(x []float32, tree *Bars) (count int)
+
+//go:noescape
+func outrankAVX512(x []float32, tree *Bars) (count int)
+
+//go:noescape
+func sortKeysAVX2(dst []int64, keys []int64)
+
+//go:noescape
+func sortKeysAVX512(dst []int64, keys []int64)
 
 func init() {
-	offer(&scaleReached, scaleReachedAVX2)
-	offer(&foldMax, foldMaxAVX2)
-	offer(&atLeast, atLeastAVX2)
-	offer(&outrank, outrankAVX2)
+	offer(&scaleReached, scaleReachedAVX2, scaleReachedAVX512)
+	offer(&foldMax, foldMaxAVX2, foldMaxAVX512)
+	offer(&atLeast, atLeastAVX2, atLeastAVX512)
+	offer(&keep, keepAVX2, keepAVX512)
+	offer(&outrank, outrankAVX2, outrankAVX512)
+	offer(&sortKeys, sortKeysAVX2, sortKeysAVX512)
 }

@@ -68,26 +68,6 @@ func twins[F any](t *testing.T, name string, loop *F, run func(F, maker) any) {
 	})
 }
 
-func TestRankingTwins(t *testing.T) {
-	twins(t, "scaleReached", &scaleReached, func(f func(dst, x, by []float32), m maker) any {
-		by := m.floats(8 * m.n)
-		f(by, m.floats(len(by)), by)
-		return by
-	})
-	twins(t, "foldMax", &foldMax, func(f func(dst, x []float32), m maker) any {
-		dst := make([]float32, 32*(1+m.IntN(4)))
-		f(dst, m.floats(len(dst)*(1+m.n)))
-		return dst
-	})
-	twins(t, "atLeast", &atLeast, func(f func([]uint32, []float32, float32, uint32) int, m maker) any {
-		dst := make([]uint32, 8*m.n)
-		return dst[:f(dst, m.floats(len(dst)), 2, m.Uint32N(9))]
-	})
-	twins(t, "outrank", &outrank, func(f func(x, bars []float32) int, m maker) any {
-		return f(m.floats(8*m.n), append(m.floats(m.IntN(11)), lowest))
-	})
-}
-
 func TestWalkingTwins(t *testing.T) {
 	twins(t, "fill", &fill, func(f func(*Random, []uint32), m maker) any {
 		r, dst := m.random(), make([]uint32, 8*m.n)

@@ -2,8 +2,6 @@ package rank
 
 import (
 	"slices"
-
-	"github.com/meander/meander/internal/base/array"
 )
 
 // common is the ranking of all candidates by scores that every user shares.
@@ -60,6 +58,5 @@ func (r *Ranker) commonLosses(scores []float32) (losses int) {
 			r.rivals = append(r.rivals, scores[item])
 		}
 	}
-	r.room = array.Resize(r.room, len(r.rivals))
-	return losses + r.unscoredLosses(len(r.common.order)-len(r.rivals)) - outrank(r.rivals, r.bars, r.room)
+	return losses + r.unscoredLosses(len(r.common.order)-len(r.rivals)) - r.contest.outrank(r.rivals, r.bars)
 }

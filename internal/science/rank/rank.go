@@ -31,7 +31,7 @@ type Ranker struct {
 	candidates int
 	bars       []float32 // the scores of the relevant items
 	rivals     []float32
-	room       []uint32
+	contest    contest
 }
 
 // Ranking is the head of a user's ranking. It is valid until the next call to Rank.

@@ -1,11 +1,15 @@
 package main
 
 import (
+	"math"
+	"sync"
+
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
 )
 
-func init() { twins(scaleReached, foldMax, atLeast, outrank) }
+func init() { wideTwins(scaleReached, foldMax, atLeast, keep, outrank, sortKeys) }
 
 // Predicates of VCMPPS.
 const (
@@ -14,34 +18,47 @@ const (
 	lessOrEqual = U8(0x12)
 )
 
+// compare returns the lanes in which a and b have the relation: as a mask under
+// AVX-512, and as a vector whose lanes are 0 or −1 under AVX2.
+func compare(a reg.VecVirtual, relation U8, b Op) reg.Register {
+	var holds reg.Register = YMM()
+	if wide {
+		holds = K()
+	}
+	VCMPPS(relation, b, a, holds)
+	return holds
+}
+
+// blend sets the chosen lanes of dst to those of src.
+func blend(chosen reg.Register, src, dst reg.VecVirtual) {
+	if wide {
+		VMOVAPS(src, chosen, dst)
+	} else {
+		VBLENDVPS(chosen, src, dst, dst)
+	}
+}
+
 func scaleReached() {
 	function("scaleReached", "(dst, x, by []float32)")
-	dst, x, by, n, i := base("dst"), base("x"), base("by"), length("x"), zero()
-	nothing, lowest := zeros(1)[0], YMM()
-	VPCMPEQD(lowest, lowest, lowest)
-	VPSLLD(U8(23), lowest, lowest)
-	loop("values", i, n, 8, func() {
-		value, unreached := YMM(), YMM()
-		VMOVUPS(at(x, i), value)
-		VCMPPS(equal, nothing, value, unreached)
-		VMULPS(at(by, i), value, value)
-		VBLENDVPS(unreached, lowest, value, value)
-		VMOVUPS(value, at(dst, i))
+	nothing, lowest := zeros(1)[0], constant(float32(math.Inf(-1)))
+	elementwise([]string{"by", "x"}, func(v ...reg.VecVirtual) {
+		VMULPS(v[1], v[0], v[0])
+		blend(compare(v[1], equal, nothing), lowest, v[0])
 	})
 }
 
 func foldMax() {
 	function("foldMax", "(dst, x []float32)")
 	dst, x, piles, n, pile := base("dst"), base("x"), length("dst"), length("x"), zero()
-	loop("piles", pile, piles, 32, func() {
-		peaks, i := zeros(4), GP64()
+	loop("piles", pile, piles, 64, func() {
+		peaks, i := zeros(64/lanes), GP64()
 		for k, peak := range peaks {
 			VMOVUPS(at(x, pile).Offset(k*vector), peak)
 		}
 		MOVQ(pile, i)
 		loop("pieces", i, n, 0, func() {
 			for k, peak := range peaks {
-				value := YMM()
+				value := newVector()
 				VMOVUPS(at(x, i).Offset(k*vector), value)
 				VMAXPS(peak, value, peak)
 			}
@@ -53,10 +70,9 @@ func foldMax() {
 	})
 }
 
-// atLeast never branches on the data: it stores eight positions from a table of
-// each mask's set bits, and moves on by as many as are set.
-func atLeast() {
-	positions := GLOBL("positions", RODATA|NOPTR)
+// setBits has, for each byte, the positions of its set bits.
+var setBits = sync.OnceValue(func() Mem {
+	table := GLOBL("setBits", RODATA|NOPTR)
 	for mask := range 256 {
 		var packed uint64
 		for bit := 7; bit >= 0; bit-- {
@@ -66,66 +82,135 @@ func atLeast() {
 		}
 		DATA(8*mask, U64(packed))
 	}
-	eights := ConstData("eight", U32(8))
+	return table
+})
 
-	function("atLeast", "(dst []uint32, x []float32, bar float32, first uint32) (found int)")
+// counting has the numbers from 0 to 15.
+var counting = sync.OnceValue(func() Mem {
+	table := GLOBL("counting", RODATA|NOPTR)
+	for n := range 16 {
+		DATA(4*n, U32(n))
+	}
+	return table
+})
+
+// sift goes through the parameter x, and appends to dst the lanes of a vector in
+// which x reaches bar. It never branches on the data: it stores a whole vector,
+// and moves on by as many lanes as it keeps.
+func sift(kept func(values reg.VecVirtual) reg.VecVirtual, next func()) {
 	dst, x, n, i, found, table := base("dst"), base("x"), length("x"), zero(), zero(), GP64()
-	bar, first, eight := broadcast("bar"), broadcast("first"), YMM()
-	VPBROADCASTD(eights, eight)
-	LEAQ(positions, table)
-	loop("values", i, n, 8, func() {
-		v, mask := YMM(), GP64()
-		VCMPPS(lessOrEqual, at(x, i), bar, v)
-		VMOVMSKPS(v, mask.As32())
-		VPMOVZXBD(Mem{Base: table, Index: mask, Scale: 8}, v)
-		VPADDD(first, v, v)
-		VMOVDQU(v, at(dst, found))
-		POPCNTQ(mask, mask)
-		ADDQ(mask, found)
-		VPADDD(eight, first, first)
+	bar := broadcast("bar")
+	LEAQ(setBits(), table)
+	loop("values", i, n, lanes, func() {
+		values, packed, bits := newVector(), newVector(), GP64()
+		VMOVUPS(at(x, i), values)
+		reaches := compare(bar, lessOrEqual, values)
+		if wide {
+			KMOVW(reaches, bits.As32())
+			VPCOMPRESSD_Z(kept(values), reaches, packed)
+		} else {
+			VMOVMSKPS(reaches, bits.As32())
+			VPMOVZXBD(Mem{Base: table, Index: bits, Scale: 8}, packed)
+			VPERMD(kept(values), packed, packed)
+		}
+		VMOVUPS(packed, at(dst, found))
+		POPCNTQ(bits, bits)
+		ADDQ(bits, found)
+		next()
 	})
 	Store(found, ReturnIndex(0))
 }
 
+func atLeast() {
+	function("atLeast", "(dst []uint32, x []float32, bar float32, first uint32) (found int)")
+	positions, step := broadcast("first"), constantBits(uint32(lanes))
+	VPADDD(counting(), positions, positions)
+	sift(func(reg.VecVirtual) reg.VecVirtual { return positions }, func() { VPADDD(step, positions, positions) })
+}
+
+func keep() {
+	function("keep", "(dst, x []float32, bar float32) (found int)")
+	sift(func(values reg.VecVirtual) reg.VecVirtual { return values }, func() {})
+}
+
+// outrank searches the tree for a vector of values at once, with a level in each register.
 func outrank() {
-	function("outrank", "(x, bars []float32) (count int)")
-	x, n, bars, barCount, b := base("x"), length("x"), base("bars"), length("bars"), zero()
-	total := zeros(1)[0] // four 64-bit sums
-	against := func(name string, group int) {
-		bar, counts, i := zeros(group), zeros(group), zero()
-		for k := range bar {
-			VBROADCASTSS(at(bars, b).Offset(4*k), bar[k])
+	function("outrank", "(x []float32, tree *Bars) (count int)")
+	x, n, tree, i := base("x"), length("x"), Load(Param("tree"), GP64()), zero()
+	levels, total, minusOne := zeros(4), zeros(1)[0], constantBits(math.MaxUint32)
+	VBROADCASTSS(Mem{Base: tree, Disp: 4}, levels[0])
+	for depth := 1; depth < len(levels); depth++ {
+		VMOVUPS(Mem{Base: tree, Disp: 4 << depth}, levels[depth])
+	}
+	loop("values", i, n, lanes, func() {
+		values := newVector()
+		VMOVUPS(at(x, i), values)
+		for _, relation := range []U8{less, lessOrEqual} {
+			passed := zeros(1)[0]
+			for depth, bar := range levels {
+				if depth > 0 {
+					bar = newVector()
+					VPERMPS(levels[depth], passed, bar)
+					VPADDD(passed, passed, passed)
+				}
+				if beaten := compare(bar, relation, values); wide {
+					VPSUBD(minusOne, passed, beaten, passed)
+				} else {
+					VPSUBD(beaten, passed, passed)
+				}
+			}
+			VPADDD(passed, total, total)
 		}
-		loop(name, i, n, 8, func() {
-			value, above, reaches := YMM(), YMM(), YMM()
-			VMOVUPS(at(x, i), value)
-			for k := range bar {
-				VCMPPS(less, value, bar[k], above)
-				VCMPPS(lessOrEqual, value, bar[k], reaches)
-				VPADDD(above, reaches, above)
-				VPSUBD(above, counts[k], counts[k])
+	})
+	sums, count := AllocLocal(vector), zero()
+	VMOVUPS(total, sums)
+	for lane := range lanes {
+		sum := GP64()
+		MOVL(sums.Offset(4*lane), sum.As32())
+		ADDQ(sum, count)
+	}
+	Store(count, ReturnIndex(0))
+}
+
+// sortKeys counts, for sixteen keys at a time, the keys that are less.
+func sortKeys() {
+	function("sortKeys", "(dst, keys []int64)")
+	const group = 16
+	dst, keys, n, first := base("dst"), base("keys"), length("keys"), zero()
+	places, minusOne := AllocLocal(8*group), constantBits(math.MaxUint32)
+	key := func(i reg.Register) Mem { return Mem{Base: keys, Index: i, Scale: 8} }
+	loop("groups", first, n, 0, func() {
+		held, counts, i := zeros(8*group/vector), zeros(8*group/vector), zero()
+		for k := range held {
+			VMOVUPS(key(first).Offset(k*vector), held[k])
+		}
+		loop("others", i, n, 1, func() {
+			other := newVector()
+			VPBROADCASTQ(key(i), other)
+			for k := range held {
+				if wide {
+					greater := K()
+					VPCMPGTQ(other, held[k], greater)
+					VPSUBQ(minusOne, counts[k], greater, counts[k])
+				} else {
+					greater := YMM()
+					VPCMPGTQ(other, held[k], greater)
+					VPSUBQ(greater, counts[k], counts[k])
+				}
 			}
 		})
-		for _, count := range counts[1:] {
-			VPADDD(count, counts[0], counts[0])
+		for k, count := range counts {
+			VMOVUPS(count, places.Offset(k*vector))
 		}
-		for half := range 2 {
-			wide := YMM()
-			VEXTRACTI128(U8(half), counts[0], wide.AsX())
-			VPMOVZXDQ(wide.AsX(), wide)
-			VPADDQ(wide, total, total)
+		for k := range group {
+			place, value := GP64(), GP64()
+			MOVQ(places.Offset(8*k), place)
+			MOVQ(key(first), value)
+			MOVQ(value, Mem{Base: dst, Index: place, Scale: 8})
+			INCQ(first)
+			CMPQ(first, n)
+			JGE(LabelRef("done"))
 		}
-	}
-	end := GP64()
-	LEAQ(Mem{Base: barCount, Disp: -3}, end)
-	loop("fours", b, end, 4, func() { against("four", 4) })
-	loop("singles", b, barCount, 1, func() { against("single", 1) })
-
-	other, count := XMM(), GP64()
-	VEXTRACTI128(U8(1), total, other)
-	VPADDQ(other, total.AsX(), total.AsX())
-	VPSRLDQ(U8(8), total.AsX(), other)
-	VPADDQ(other, total.AsX(), total.AsX())
-	VMOVQ(total.AsX(), count)
-	Store(count, ReturnIndex(0))
+	})
+	Label("done")
 }
