@@ -30,3 +30,17 @@ func TestExactAtPowersOfTwo(t *testing.T) {
 		}
 	}
 }
+
+func TestPowerIsNearPow(t *testing.T) {
+	var x []float32
+	for value := float32(1e-4); value < 3; value *= 1.0007 {
+		x = append(x, value)
+	}
+	for _, y := range []float64{0, 0.3, 1, 2, 3.7, 8} {
+		for n, got := range NewPower(y).Raise(nil, x) {
+			if want := math.Pow(float64(x[n]), y); math.Abs(float64(got)/want-1) > 1e-6 {
+				t.Fatalf("%g^%g: got %g, want %g", x[n], y, got, want)
+			}
+		}
+	}
+}

@@ -41,6 +41,16 @@ func (s *Sum) AddEach(places []uint32, x []float32) {
 	vec.AddEachAt(s.value, places, x)
 }
 
+// AddEachScaled adds each of x, times factor, at its place.
+func (s *Sum) AddEachScaled(places []uint32, x []float32, factor float32) {
+	if factor != 1 {
+		s.taken = array.Resize(s.taken, len(x))
+		vec.Affine(s.taken, x, factor, 0)
+		x = s.taken
+	}
+	s.AddEach(places, x)
+}
+
 // AddScaled adds x·factor at every place.
 func (s *Sum) AddScaled(x []float32, factor float32) {
 	s.scan = true

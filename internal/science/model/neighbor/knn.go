@@ -2,9 +2,12 @@ package neighbor
 
 import (
 	"context"
+	"fmt"
 	"math"
+	"slices"
 
 	"github.com/meander/meander/internal/base/array"
+	"github.com/meander/meander/internal/numeric/portable"
 	"github.com/meander/meander/internal/numeric/sparse"
 	"github.com/meander/meander/internal/science/graph"
 	"github.com/meander/meander/internal/science/model"
@@ -12,8 +15,15 @@ import (
 )
 
 var knnParams = []param.Spec{
-	neighbors("80"),
-	{Name: "shrink", Kind: param.Float, Default: "0", Max: 1e6, Doc: "Added to the cosine's divisor, to distrust small overlaps."},
+	Count("80"),
+	{
+		Name: "shrink", Kind: param.Float, Default: "0", Max: 1e6, Search: param.OneOf("0", "10", "100"),
+		Doc: "Added to the cosine's divisor, so that a small overlap counts for less.",
+	},
+	{
+		Name: "power", Kind: param.Float, Default: "1", Max: 8, Search: param.LogBetween(0.5, 6),
+		Doc: "Each similarity is raised to this power; above 1, the nearest neighbours count for more.",
+	},
 }
 
 // ItemKNN is WI-knn of Brenner 2015: an item scores its similarity to those of
@@ -21,66 +31,141 @@ var knnParams = []param.Spec{
 var ItemKNN = &model.Definition{
 	Name:   "itemknn",
 	Doc:    "Nearest items by cosine similarity.",
-	Params: knnParams,
-	Fits: model.OneFit(
-		func(v param.Values, g *graph.Graph) model.Estimate {
-			return estimate(g.Items, g.Users, v.Int("neighbors"))
-		},
-		func(ctx context.Context, v param.Values, work model.Work) (array.Set, error) {
-			g, threads := work.Graph, work.Threads
-			nearest, err := cosine(ctx, v, g.Items, g.Users, threads)
-			return nearest.transposed().arrays(), err
-		}),
-	Cost: costByItems,
-	Open: openByItems,
+	Params: slices.Concat(knnParams, []param.Spec{model.Recency, model.Strength}),
+	Needs:  model.WeightingNeeds,
+	Fits: func(s model.Spec) []model.Fit {
+		return []model.Fit{{
+			Key:      knnKey(s),
+			Estimate: func(g *graph.Graph) model.Estimate { return estimate(g, Fitted(s)) },
+			Run: func(ctx context.Context, work model.Work) (array.Set, error) {
+				items := work.Graph.Items
+				c := newCosine(s, items, work.Graph.Users)
+				lists, err := eachList(ctx, work, func(room *searcher, item uint32) List {
+					return c.nearest(room, item, items.Row(item), c.keep)
+				})
+				if err != nil {
+					return nil, err
+				}
+				return Invert(lists)
+			},
+		}}
+	},
+	Cost: Cost,
+	Open: Open,
 }
 
 // UserKNN is WU-knn of Brenner 2015: an item scores the similarity of those of
-// the user's neighbours who have it.
+// the user's neighbours who have it. Only that user needs those neighbours, so
+// they are found while scoring, once for all cells of the pass.
 var UserKNN = &model.Definition{
 	Name:   "userknn",
 	Doc:    "Nearest users by cosine similarity.",
 	Params: knnParams,
-	Fits: model.OneFit(
-		func(v param.Values, g *graph.Graph) model.Estimate {
-			return estimate(g.Users, g.Items, v.Int("neighbors"))
-		},
-		func(ctx context.Context, v param.Values, work model.Work) (array.Set, error) {
-			g, threads := work.Graph, work.Threads
-			nearest, err := cosine(ctx, v, g.Users, g.Items, threads)
-			return nearest.arrays(), err
-		}),
-	Cost: costByItems,
-	Open: func(pass model.Pass) func() model.Scorer {
-		g, nearest := pass.Graph, fitted(pass)
-		return model.EachUser(pass, func() model.UserFunc {
-			sum := sparse.NewSum(g.Items.Len())
-			return func(h graph.History) ([]uint32, []float32) {
-				others, similarity := nearest.row(h.User)
-				sum.WeighRows(g.Users, others, similarity)
-				return sum.Take()
+	Share:  knnKey,
+	Cost: func(s model.Spec, g *graph.Graph) func(uint32) float64 {
+		keep, read, items := s.Values.Int("neighbors"), steps(g.Items, Fitted(s)), float64(g.Items.Len())
+		degree := float64(len(g.Users.Edge)) / float64(g.Users.Len())
+		return func(user uint32) float64 {
+			met := 0.0
+			for _, item := range g.Users.Row(user) {
+				met += float64(read[item])
 			}
-		})
+			added := min(met, float64(min(keep, g.Users.Len()))) * (20 + degree)
+			return searchCost(met, float64(g.Users.Len()), keep) + added + min(items/16, 4*added)
+		}
+	},
+	Open: func(pass model.Pass) func() model.Scorer {
+		g := pass.Graph
+		shared := userScorer{items: g.Users, cosine: newCosine(pass.Cells[0].Spec, g.Users, g.Items)}
+		for _, cell := range pass.Cells {
+			shared.keeps, shared.powers = append(shared.keeps, cell.Values.Int("neighbors")), append(shared.powers, powerOf(cell.Spec))
+		}
+		return func() model.Scorer {
+			s := shared
+			s.room, s.sum = newSearcher(g.Users.Len()), sparse.NewSum(g.Items.Len())
+			return &s
+		}
 	},
 }
 
-// cosine returns the nearest others of each of rows, by
-// shared columns / (sqrt(degree · degree) + shrink).
-func cosine(ctx context.Context, v param.Values, rows, columns sparse.CSR, threads int) (matrix, error) {
-	// In float64, similarities that are equal still tie once they are rounded.
-	root, shrink := make([]float64, rows.Len()), v.Float("shrink")
-	for r := range root {
-		root[r] = math.Sqrt(float64(rows.Degree(uint32(r))))
-	}
-	return strongest(ctx, threads, rows.Len(), v.Int("neighbors"), func(sum *sparse.Sum, r uint32) ([]uint32, []float32) {
-		sum.CountRows(columns, rows.Row(r))
-		others, shared := sum.Take()
-		for n, other := range others {
-			shared[n] = float32(float64(shared[n]) / (float64(root[r]*root[other]) + shrink))
-			if other == r {
-				shared[n] = model.None
-			}
+// knnKey is equal for settings whose lists of neighbours are the same.
+func knnKey(s model.Spec) string {
+	return fmt.Sprintf("%s neighbors=%d shrink=%s", s.Name, Fitted(s), s.Values["shrink"])
+}
+
+// estimate is model.Fit.Estimate for finding keep neighbours of each item.
+func estimate(g *graph.Graph, keep int) model.Estimate {
+	read, items := steps(g.Users, keep), float64(g.Items.Len())
+	cost, kept := 0.0, 0.0
+	for item := range uint32(g.Items.Len()) {
+		met := 0.0
+		for _, user := range g.Items.Row(item) {
+			met += float64(read[user])
 		}
-		return others, shared
-	})
+		cost, kept = cost+searchCost(met, items, keep), kept+min(met, items, float64(keep))
+	}
+	// The lists, at 8 bytes an entry, are held beside the table.
+	return model.Estimate{Memory: int64((8+EntryBytes)*kept + 100*items), Stored: int64(EntryBytes * kept), Cost: cost + 15*kept}
+}
+
+// cosine finds the nearest rows by shared columns / (sqrt(degree · degree) + shrink).
+type cosine struct {
+	*overlaps
+	root   []float64 // of each row's degree; in float64, equal similarities still tie once they are rounded
+	shrink float64
+	keep   int
+}
+
+func newCosine(s model.Spec, rows, columns sparse.CSR) *cosine {
+	c := &cosine{root: make([]float64, rows.Len()), shrink: s.Values.Float("shrink"), keep: Fitted(s)}
+	for r := range c.root {
+		c.root[r] = math.Sqrt(float64(rows.Degree(uint32(r))))
+	}
+	appeal := rows.ByDegree(func(degree float64) float64 { return -degree })
+	c.overlaps = newOverlaps(columns, slices.Repeat([]float32{1}, columns.Len()), appeal, c.keep)
+	return c
+}
+
+// nearest returns the n rows, other than self, that are nearest to the columns
+// own. n is at most keep.
+func (c *cosine) nearest(room *searcher, self uint32, own []uint32, n int) List {
+	others, shared := c.with(room.sum, own)
+	root := math.Sqrt(float64(len(own)))
+	for at, other := range others {
+		shared[at] = float32(float64(shared[at]) / (float64(root*c.root[other]) + c.shrink))
+		if other == self {
+			shared[at] = model.None
+		}
+	}
+	others, shared = room.top.Best(others, shared, n)
+	return List{others, shared}
+}
+
+type userScorer struct {
+	items  sparse.CSR // of each user
+	cosine *cosine
+	keeps  []int // by cell
+	powers []*portable.Power
+
+	room   *searcher
+	sum    *sparse.Sum
+	raised []float32
+}
+
+func (s *userScorer) Score(histories []graph.History, sink model.Sink) {
+	for at, h := range histories {
+		nearest := s.cosine.nearest(s.room, h.User, h.Items, slices.Max(s.keeps))
+		for cell, keep := range s.keeps {
+			keep = min(keep, len(nearest.Items))
+			weights := nearest.Weights[:keep]
+			if power := s.powers[cell]; power != nil {
+				s.raised = power.Raise(s.raised, weights)
+				weights = s.raised
+			}
+			s.sum.WeighRows(s.items, nearest.Items[:keep], weights)
+			reach, scores := s.sum.Take()
+			sink.User(at, reach)
+			sink.Scores(cell, scores)
+		}
+	}
 }

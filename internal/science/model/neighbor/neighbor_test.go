@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -11,7 +12,9 @@ import (
 
 	"github.com/meander/meander/internal/numeric/sparse"
 	"github.com/meander/meander/internal/science/graph"
+	"github.com/meander/meander/internal/science/model"
 	"github.com/meander/meander/internal/science/model/modeltest"
+	"github.com/meander/meander/internal/science/rank"
 	"github.com/meander/meander/test/testenv"
 )
 
@@ -62,14 +65,15 @@ func (m dense) transposed() dense {
 	return t
 }
 
-// byItems scores each user by the sum of the rows of their items.
+// byItems scores each user by the sum of the rows of their items, each of which
+// counts half as much for every three items that came later.
 func (m dense) byItems(g *graph.Graph) modeltest.Table {
 	table := modeltest.NewTable(g)
-	for _, user := range modeltest.Everyone(g) {
-		for _, a := range g.Users.Row(user) {
+	for _, h := range g.Histories(nil, modeltest.Everyone(g)...) {
+		for n, a := range h.Items {
 			for i, weight := range m[a] {
 				if weight > 0 {
-					table.Add(user, uint32(i), weight)
+					table.Add(h.User, uint32(i), weight*math.Pow(0.5, float64(h.Age[n])/3))
 				}
 			}
 		}
@@ -79,13 +83,21 @@ func (m dense) byItems(g *graph.Graph) modeltest.Table {
 
 func TestKNNMatchesADenseReference(t *testing.T) {
 	testenv.Property(t, func(t *rapid.T) {
-		g, keep, shrink := modeltest.Draw(t), rapid.IntRange(1, 30).Draw(t, "neighbors"), rapid.IntRange(0, 2).Draw(t, "shrink")
-		settings := []string{fmt.Sprint("neighbors=", keep), fmt.Sprint("shrink=", shrink)}
+		g, keep, shrink := modeltest.Draw(t), rapid.IntRange(1, 120).Draw(t, "neighbors"), rapid.IntRange(0, 2).Draw(t, "shrink")
+		power := rapid.SampledFrom([]float64{1, 0, 0.5, 3}).Draw(t, "power")
+		settings := []string{fmt.Sprint("neighbors=", keep), fmt.Sprint("shrink=", shrink), fmt.Sprint("power=", power), "recency=3"}
 		nearest := func(rows sparse.CSR) dense {
 			m := overlap(rows, func(a, b, _ uint32) float64 {
 				return 1 / (math.Sqrt(float64(rows.Degree(a)*rows.Degree(b))) + float64(shrink))
 			})
 			m.prune(keep)
+			for _, row := range m {
+				for i, similarity := range row {
+					if similarity > 0 {
+						row[i] = math.Pow(similarity, power)
+					}
+				}
+			}
 			return m
 		}
 		modeltest.Near(t, modeltest.Score(g, modeltest.Cell(ItemKNN, nil, settings...)), nearest(g.Items).transposed().byItems(g), 1e-5, 0)
@@ -104,12 +116,60 @@ func TestKNNMatchesADenseReference(t *testing.T) {
 	})
 }
 
+func TestKNNSharesItsWorkAcrossNeighborsAndPower(t *testing.T) {
+	few, many := []string{"neighbors=3", "power=2", "recency=4"}, []string{"neighbors=100"}
+	if a, b := modeltest.Cell(ItemKNN, nil, few...), modeltest.Cell(ItemKNN, nil, many...); a.AllFits()[0].Key != b.AllFits()[0].Key {
+		t.Error("itemknn has two fits")
+	}
+	g, cells := modeltest.Random(1, 150, 60, 9), []model.Cell{modeltest.Cell(UserKNN, nil, few...), modeltest.Cell(UserKNN, nil, many...)}
+	if cells[0].PassKey() != cells[1].PassKey() {
+		t.Error("userknn has two passes")
+	}
+	for n, got := range modeltest.Scores(g, modeltest.Open(g, 1, cells...), len(cells), model.Block) {
+		modeltest.Near(t, got, modeltest.Score(g, cells[n]), 0, 0)
+	}
+}
+
+func TestCrowdsAreCutShortAndLoseNoNeighbor(t *testing.T) {
+	const items, keep = 600, 4
+	random, rows := rand.New(rand.NewPCG(1, 2)), make([][]uint32, 200)
+	for user := range rows {
+		length := 1 + random.IntN(8)
+		if user < 3 {
+			length = items >> user
+		}
+		for _, item := range random.Perm(items)[:length] {
+			rows[user] = append(rows[user], uint32(item))
+		}
+	}
+	g := modeltest.Graph(rows)
+	ones, appeal := slices.Repeat([]float32{1}, len(rows)), g.Items.ByDegree(func(pop float64) float64 { return 1 / pop })
+	cut, whole := newOverlaps(g.Users, ones, appeal, keep), newOverlaps(g.Users, ones, appeal, items)
+	nearest := func(o *overlaps, item uint32) (best []uint32, read int) {
+		others, shared := o.with(sparse.NewSum(items), g.Items.Row(item))
+		for n, other := range others {
+			if shared[n] *= appeal[other]; other == item {
+				shared[n] = model.None
+			}
+		}
+		best, _ = new(rank.Top).Best(others, shared, keep)
+		return best, len(others)
+	}
+	for item := range uint32(items) {
+		got, read := nearest(cut, item)
+		if want, _ := nearest(whole, item); !slices.Equal(got, want) || read > items/6 {
+			t.Fatalf("item %d: got %v from %d items, want %v", item, got, read, want)
+		}
+	}
+}
+
 func TestRP3BetaMatchesADenseReference(t *testing.T) {
 	compared := 0
 	for seed := range uint64(20) {
 		g, normalize := modeltest.Random(seed, 200, 25, 20), seed%2 == 0
+		beta := []float64{0.4, -0.5, 0.9}[seed%3]
 		w := overlap(g.Items, func(a, i, v uint32) float64 {
-			return math.Pow(float64(g.Items.Degree(a)*g.Users.Degree(v)), -1.3) * math.Pow(float64(g.Items.Degree(i)), -0.4)
+			return math.Pow(float64(g.Items.Degree(a)*g.Users.Degree(v)), -1.3) * math.Pow(float64(g.Items.Degree(i)), -beta)
 		})
 		tight := w.prune(6)
 		for _, row := range w {
@@ -127,7 +187,7 @@ func TestRP3BetaMatchesADenseReference(t *testing.T) {
 		if columns.prune(6) || tight {
 			continue
 		}
-		cell := modeltest.Cell(RP3Beta, nil, "neighbors=6", "alpha=1.3", "beta=0.4", fmt.Sprint("normalize=", normalize))
+		cell := modeltest.Cell(RP3Beta, nil, "neighbors=6", "alpha=1.3", fmt.Sprint("beta=", beta), "recency=3", fmt.Sprint("normalize=", normalize))
 		modeltest.Near(t, modeltest.Score(g, cell), columns.transposed().byItems(g), 1e-5, 0)
 		compared++
 	}

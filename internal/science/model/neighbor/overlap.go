@@ -1,0 +1,127 @@
+package neighbor
+
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+
+	"github.com/meander/meander/internal/numeric/sparse"
+)
+
+// overlaps finds the rows that share columns with a given one, such as the items
+// that share users with an item, leaving out only rows that cannot be among its
+// nearest.
+//
+// A column with n rows would cost n² steps in all, so one user with a whole
+// catalogue could take minutes. The longest columns are therefore crowds, which
+// are not read in full. Rows that are in the same crowds, and that share nothing
+// else with the given row, have equal overlaps, and are ordered by their appeal
+// alone. So only the first few of them, the leaders, can be among the nearest.
+type overlaps struct {
+	columns sparse.CSR
+	through []float32 // what each column adds to an overlap
+
+	crowds  []uint32 // columns, the longest first
+	leaders [][]uint32
+	// follows has, for each row that is no leader, a bit for each of its crowds.
+	follows []uint32
+}
+
+// mostCrowds is the number of bits in overlaps.follows.
+const mostCrowds = 32
+
+// crowdsOf returns the columns that are so much longer than the keep rows wanted
+// that most of reading them is wasted.
+func crowdsOf(columns sparse.CSR, keep int) (crowds []uint32) {
+	for column := range uint32(columns.Len()) {
+		if columns.Degree(column) > 32*keep {
+			crowds = append(crowds, column)
+		}
+	}
+	slices.SortStableFunc(crowds, func(a, b uint32) int { return columns.Degree(b) - columns.Degree(a) })
+	return crowds[:min(len(crowds), mostCrowds)]
+}
+
+// newOverlaps prepares to find each row's keep nearest. Of two rows with equal
+// overlaps, the nearer is that with more appeal, and then the lower.
+func newOverlaps(columns sparse.CSR, through, appeal []float32, keep int) *overlaps {
+	o := &overlaps{columns: columns, through: through, crowds: crowdsOf(columns, keep)}
+	if len(o.crowds) == 0 {
+		return o
+	}
+	o.leaders, o.follows = make([][]uint32, len(o.crowds)), make([]uint32, len(appeal))
+	var members []uint32
+	for n, column := range o.crowds {
+		for _, row := range columns.Row(column) {
+			if o.follows[row] == 0 {
+				members = append(members, row)
+			}
+			o.follows[row] |= 1 << n
+		}
+	}
+	slices.SortFunc(members, func(a, b uint32) int { return cmp.Or(cmp.Compare(appeal[b], appeal[a]), cmp.Compare(a, b)) })
+	ahead := map[uint32]int{} // by set of crowds
+	for _, row := range members {
+		set := o.follows[row]
+		if ahead[set] > keep { // one more than keep, as one may be the given row itself
+			continue
+		}
+		ahead[set]++
+		for o.follows[row] = 0; set != 0; set &= set - 1 {
+			n := bits.TrailingZeros32(set)
+			o.leaders[n] = append(o.leaders[n], row)
+		}
+	}
+	return o
+}
+
+// read returns the rows that are read for a column, and its bit if it is a crowd.
+func (o *overlaps) read(column uint32) (rows []uint32, crowd uint32) {
+	rows = o.columns.Row(column)
+	if len(o.crowds) > 0 && len(rows) >= o.columns.Degree(o.crowds[len(o.crowds)-1]) {
+		if n := slices.Index(o.crowds, column); n >= 0 {
+			return o.leaders[n], 1 << n
+		}
+	}
+	return rows, 0
+}
+
+// with returns rows, and the sum of through over those of own that each has.
+// Both are sum's, as from its Take.
+func (o *overlaps) with(sum *sparse.Sum, own []uint32) (rows []uint32, shared []float32) {
+	additions, crowds := 0, uint32(0)
+	for _, column := range own {
+		rows, crowd := o.read(column)
+		additions, crowds = additions+len(rows), crowds|crowd
+	}
+	sum.Begin(additions)
+	for _, column := range own {
+		rows, _ := o.read(column)
+		sum.Add(rows, o.through[column])
+	}
+	rows, shared = sum.Take()
+	if crowds != 0 {
+		for n, row := range rows {
+			for set := o.follows[row] & crowds; set != 0; set &= set - 1 {
+				shared[n] += o.through[o.crowds[bits.TrailingZeros32(set)]]
+			}
+		}
+	}
+	return rows, shared
+}
+
+// steps estimates how many rows are read for each column.
+func steps(columns sparse.CSR, keep int) []float32 {
+	read, crowds := columns.Degrees(), crowdsOf(columns, keep)
+	for _, column := range crowds {
+		read[column] = min(read[column], float32(keep*len(crowds)*len(crowds)))
+	}
+	return read
+}
+
+// searchCost estimates the nanoseconds for finding the keep nearest of n rows,
+// in that many steps.
+func searchCost(steps, n float64, keep int) float64 {
+	reached := steps * n / (steps + n)
+	return steps/2 + min(n/16, 4*steps) + 2*reached + 30*min(reached, float64(keep))
+}
