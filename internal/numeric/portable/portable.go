@@ -52,3 +52,13 @@ func Exp(x float64) float64 { return Exp2(float64(x * math.Log2E)) }
 
 // Pow returns x^y for a finite x > 0.
 func Pow(x, y float64) float64 { return Exp2(float64(y * Log2(x))) }
+
+// CosPi returns cos(πx), exactly 0 halfway between whole numbers.
+func CosPi(x float64) float64 {
+	// It is sin r, where |r| ≤ π/2, so twelve terms pass float64's precision.
+	r, sum := float64((math.Abs(math.Mod(math.Abs(x), 2)-1)-0.5)*math.Pi), 1.0
+	for n := 24.0; n > 0; n -= 2 {
+		sum = 1 - float64(sum*(r*r/(n*(n+1))))
+	}
+	return float64(r * sum)
+}

@@ -44,3 +44,11 @@ func TestPowerIsNearPow(t *testing.T) {
 		}
 	}
 }
+
+func TestCosPiIsNearCos(t *testing.T) {
+	for x := -5.0; x < 5; x += 0.037 {
+		if got, want := CosPi(x), math.Cos(math.Pi*x); math.Abs(got-want) > 1e-14 {
+			t.Fatalf("cos %gπ: got %g, want %g", x, got, want)
+		}
+	}
+}

@@ -1,14 +1,12 @@
-// Package sparse adds up rows of a sparse matrix.
+// Package sparse adds up rows of a sparse matrix, and multiplies vectors by it.
 package sparse
 
 import (
-	"math"
-
 	"github.com/meander/meander/internal/base/array"
 	"github.com/meander/meander/internal/numeric/vec"
 )
 
-// Sum is a vector to which positive numbers are added. Its work grows with what
+// Sum is a vector to which numbers are added. Its work grows with what
 // is added, not with its length. It belongs to one thread.
 type Sum struct {
 	value []float32
@@ -17,7 +15,7 @@ type Sum struct {
 	// testing for them on the way is a branch that cannot be predicted.
 	scan         bool
 	reach, first []uint32
-	taken        []float32
+	noted, taken []float32
 }
 
 // NewSum returns a vector of n zeros.
@@ -70,21 +68,18 @@ func (s *Sum) At(dst []float32, places []uint32) { vec.Gather(dst, s.value, plac
 // clears the vector. Both are the caller's until the next Begin.
 func (s *Sum) Take() (places []uint32, sums []float32) {
 	if s.scan {
-		s.reach = vec.AtLeast(array.Resize(s.reach, len(s.value)), s.value, math.SmallestNonzeroFloat32)
-		s.taken = array.Resize(s.taken, len(s.reach))
-		s.At(s.taken, s.reach)
-		clear(s.value)
+		s.reach, s.taken = vec.Drain(array.Resize(s.reach, len(s.value)), array.Resize(s.taken, len(s.value)), s.value)
 		return s.reach, s.taken
 	}
 	// A place that was noted again reads as zero the second time.
-	value, taken := s.value, array.Resize(s.taken, len(s.reach))
+	value, noted := s.value, array.Resize(s.noted, len(s.reach))
 	for n, at := range s.reach {
-		taken[n], value[at] = value[at], 0
+		noted[n], value[at] = value[at], 0
 	}
-	s.first = vec.AtLeast(array.Resize(s.first, len(taken)), taken, math.SmallestNonzeroFloat32)
+	s.noted = noted
+	s.first, s.taken = vec.Drain(array.Resize(s.first, len(noted)), array.Resize(s.taken, len(noted)), noted)
 	vec.Gather(s.reach, s.reach, s.first)
-	vec.Gather(taken, taken, s.first)
-	s.reach, s.taken = s.reach[:len(s.first)], taken[:len(s.first)]
+	s.reach = s.reach[:len(s.first)]
 	return s.reach, s.taken
 }
 

@@ -8,6 +8,20 @@ func sumRowsAVX2(dst []Lanes, src []Lanes, start []uint32, edge []uint32)
 //go:noescape
 func sumRowsAVX512(dst []Lanes, src []Lanes, start []uint32, edge []uint32)
 
+//go:noescape
+func addLanesAtAVX2(sum []Lanes, at []uint32, x *Lanes)
+
+//go:noescape
+func addLanesAtAVX512(sum []Lanes, at []uint32, x *Lanes)
+
+//go:noescape
+func scaleLanesAVX2(dst []float32, src []float32, by []float32, dstStep int, srcStep int)
+
+//go:noescape
+func scaleLanesAVX512(dst []float32, src []float32, by []float32, dstStep int, srcStep int)
+
 func init() {
 	offer(&sumRows, sumRowsAVX2, sumRowsAVX512)
+	offer(&addLanesAt, addLanesAtAVX2, addLanesAtAVX512)
+	offer(&scaleLanes, scaleLanesAVX2, scaleLanesAVX512)
 }

@@ -114,3 +114,169 @@ rows_test:
 	JLT  rows
 	VZEROUPPER
 	RET
+
+// func addLanesAtAVX2(sum []Lanes, at []uint32, x *Lanes)
+// Requires: AVX
+TEXT ·addLanesAtAVX2(SB), NOSPLIT, $0-56
+	MOVQ    sum_base+0(FP), AX
+	MOVQ    at_base+24(FP), CX
+	MOVQ    at_len+32(FP), DX
+	XORQ    BX, BX
+	MOVQ    x+48(FP), SI
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	VMOVUPS (SI), Y0
+	VMOVUPS 32(SI), Y1
+	LEAQ    -3(DX), SI
+	JMP     places_groups_test
+
+places_groups:
+	MOVL    (CX)(BX*4), DI
+	SHLQ    $0x06, DI
+	VADDPS  (AX)(DI*1), Y0, Y2
+	VMOVUPS Y2, (AX)(DI*1)
+	VADDPS  32(AX)(DI*1), Y1, Y2
+	VMOVUPS Y2, 32(AX)(DI*1)
+	MOVL    4(CX)(BX*4), DI
+	SHLQ    $0x06, DI
+	VADDPS  (AX)(DI*1), Y0, Y2
+	VMOVUPS Y2, (AX)(DI*1)
+	VADDPS  32(AX)(DI*1), Y1, Y2
+	VMOVUPS Y2, 32(AX)(DI*1)
+	MOVL    8(CX)(BX*4), DI
+	SHLQ    $0x06, DI
+	VADDPS  (AX)(DI*1), Y0, Y2
+	VMOVUPS Y2, (AX)(DI*1)
+	VADDPS  32(AX)(DI*1), Y1, Y2
+	VMOVUPS Y2, 32(AX)(DI*1)
+	MOVL    12(CX)(BX*4), DI
+	SHLQ    $0x06, DI
+	VADDPS  (AX)(DI*1), Y0, Y2
+	VMOVUPS Y2, (AX)(DI*1)
+	VADDPS  32(AX)(DI*1), Y1, Y2
+	VMOVUPS Y2, 32(AX)(DI*1)
+	ADDQ    $+4, BX
+
+places_groups_test:
+	CMPQ BX, SI
+	JLT  places_groups
+	JMP  places_rest_test
+
+places_rest:
+	MOVL    (CX)(BX*4), SI
+	SHLQ    $0x06, SI
+	VADDPS  (AX)(SI*1), Y0, Y2
+	VMOVUPS Y2, (AX)(SI*1)
+	VADDPS  32(AX)(SI*1), Y1, Y2
+	VMOVUPS Y2, 32(AX)(SI*1)
+	ADDQ    $+1, BX
+
+places_rest_test:
+	CMPQ BX, DX
+	JLT  places_rest
+	VZEROUPPER
+	RET
+
+// func addLanesAtAVX512(sum []Lanes, at []uint32, x *Lanes)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·addLanesAtAVX512(SB), NOSPLIT, $0-56
+	MOVQ    sum_base+0(FP), AX
+	MOVQ    at_base+24(FP), CX
+	MOVQ    at_len+32(FP), DX
+	XORQ    BX, BX
+	MOVQ    x+48(FP), SI
+	VXORPS  Z0, Z0, Z0
+	VMOVUPS (SI), Z0
+	LEAQ    -3(DX), SI
+	JMP     places_groups_test
+
+places_groups:
+	MOVL    (CX)(BX*4), DI
+	SHLQ    $0x06, DI
+	VADDPS  (AX)(DI*1), Z0, Z1
+	VMOVUPS Z1, (AX)(DI*1)
+	MOVL    4(CX)(BX*4), DI
+	SHLQ    $0x06, DI
+	VADDPS  (AX)(DI*1), Z0, Z1
+	VMOVUPS Z1, (AX)(DI*1)
+	MOVL    8(CX)(BX*4), DI
+	SHLQ    $0x06, DI
+	VADDPS  (AX)(DI*1), Z0, Z1
+	VMOVUPS Z1, (AX)(DI*1)
+	MOVL    12(CX)(BX*4), DI
+	SHLQ    $0x06, DI
+	VADDPS  (AX)(DI*1), Z0, Z1
+	VMOVUPS Z1, (AX)(DI*1)
+	ADDQ    $+4, BX
+
+places_groups_test:
+	CMPQ BX, SI
+	JLT  places_groups
+	JMP  places_rest_test
+
+places_rest:
+	MOVL    (CX)(BX*4), SI
+	SHLQ    $0x06, SI
+	VADDPS  (AX)(SI*1), Z0, Z1
+	VMOVUPS Z1, (AX)(SI*1)
+	ADDQ    $+1, BX
+
+places_rest_test:
+	CMPQ BX, DX
+	JLT  places_rest
+	VZEROUPPER
+	RET
+
+// func scaleLanesAVX2(dst []float32, src []float32, by []float32, dstStep int, srcStep int)
+// Requires: AVX
+TEXT ·scaleLanesAVX2(SB), NOSPLIT, $0-88
+	MOVQ dst_base+0(FP), AX
+	MOVQ src_base+24(FP), CX
+	MOVQ by_base+48(FP), DX
+	MOVQ by_len+56(FP), BX
+	XORQ SI, SI
+	MOVQ dstStep+72(FP), DI
+	MOVQ srcStep+80(FP), R8
+	JMP  rows_test
+
+rows:
+	VBROADCASTSS (DX)(SI*4), Y0
+	VMULPS       (CX), Y0, Y1
+	VMOVUPS      Y1, (AX)
+	VMULPS       32(CX), Y0, Y0
+	VMOVUPS      Y0, 32(AX)
+	LEAQ         (AX)(DI*4), AX
+	LEAQ         (CX)(R8*4), CX
+	ADDQ         $+1, SI
+
+rows_test:
+	CMPQ SI, BX
+	JLT  rows
+	VZEROUPPER
+	RET
+
+// func scaleLanesAVX512(dst []float32, src []float32, by []float32, dstStep int, srcStep int)
+// Requires: AVX, AVX512F
+TEXT ·scaleLanesAVX512(SB), NOSPLIT, $0-88
+	MOVQ dst_base+0(FP), AX
+	MOVQ src_base+24(FP), CX
+	MOVQ by_base+48(FP), DX
+	MOVQ by_len+56(FP), BX
+	XORQ SI, SI
+	MOVQ dstStep+72(FP), DI
+	MOVQ srcStep+80(FP), R8
+	JMP  rows_test
+
+rows:
+	VBROADCASTSS (DX)(SI*4), Z0
+	VMULPS       (CX), Z0, Z0
+	VMOVUPS      Z0, (AX)
+	LEAQ         (AX)(DI*4), AX
+	LEAQ         (CX)(R8*4), CX
+	ADDQ         $+1, SI
+
+rows_test:
+	CMPQ SI, BX
+	JLT  rows
+	VZEROUPPER
+	RET

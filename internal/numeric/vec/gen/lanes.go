@@ -5,7 +5,7 @@ import (
 	. "github.com/mmcloughlin/avo/operand"
 )
 
-func init() { wideTwins(sumRows) }
+func init() { wideTwins(sumRows, addLanesAt, scaleLanes) }
 
 func sumRows() {
 	function("sumRows", "(dst, src []Lanes, start, edge []uint32)")
@@ -35,5 +35,41 @@ func sumRows() {
 			VMOVUPS(sums[part], Mem{Base: dst, Disp: part * vector})
 		}
 		ADDQ(U8(line), dst)
+	})
+}
+
+func addLanesAt() {
+	function("addLanesAt", "(sum []Lanes, at []uint32, x *Lanes)")
+	sum, indexes, n, i := base("sum"), base("at"), length("at"), zero()
+	from, x := Load(Param("x"), GP64()), zeros(line/vector)
+	for part := range x {
+		VMOVUPS(Mem{Base: from, Disp: part * vector}, x[part])
+	}
+	unrolled("places", i, n, 4, func(offset int) {
+		index := GP64()
+		MOVL(at(indexes, i).Offset(offset), index.As32())
+		SHLQ(U8(6), index)
+		for part := range x {
+			v, place := newVector(), Mem{Base: sum, Index: index, Scale: 1, Disp: part * vector}
+			VADDPS(place, x[part], v)
+			VMOVUPS(v, place)
+		}
+	})
+}
+
+func scaleLanes() {
+	function("scaleLanes", "(dst, src, by []float32, dstStep, srcStep int)")
+	dst, src, by, rows, row := base("dst"), base("src"), base("by"), length("by"), zero()
+	dstStep, srcStep := Load(Param("dstStep"), GP64()), Load(Param("srcStep"), GP64())
+	loop("rows", row, rows, 1, func() {
+		factor := newVector()
+		VBROADCASTSS(at(by, row), factor)
+		for part := range line / vector {
+			v := newVector()
+			VMULPS(Mem{Base: src, Disp: part * vector}, factor, v)
+			VMOVUPS(v, Mem{Base: dst, Disp: part * vector})
+		}
+		LEAQ(at(dst, dstStep), dst)
+		LEAQ(at(src, srcStep), src)
 	})
 }
