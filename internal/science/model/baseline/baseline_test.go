@@ -1,6 +1,7 @@
 package baseline
 
 import (
+	"math"
 	"slices"
 	"testing"
 
@@ -31,4 +32,11 @@ func TestPathsCountsThreeStepPaths(t *testing.T) {
 	// The first user shares two items with themself, and one with each of the others.
 	got := modeltest.Score(modeltest.Graph([][]uint32{{0, 1}, {1, 2}, {1, 2}}), modeltest.Cell(Paths, nil))
 	modeltest.Near(t, got, modeltest.Table{{2, 4, 2}, {1, 5, 4}, {1, 5, 4}}, 0, 0)
+}
+
+func TestPopularHalvesAUserEveryHalfLife(t *testing.T) {
+	g := modeltest.Graph([][]uint32{{0, 1}, {1, 2}, {1, 2}})
+	g.Days = []float32{0, 10, 20, 5, 30, 5}
+	got := modeltest.Score(g, modeltest.Cell(Popular, nil, "half_life=10"))
+	modeltest.Near(t, got, slices.Repeat(modeltest.Table{{1, 0.875, math.Sqrt2}}, 3), 1e-6, 0)
 }

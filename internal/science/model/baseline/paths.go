@@ -8,9 +8,10 @@ import (
 
 // Paths scores an item by the number of three-step paths from the user to it.
 var Paths = &model.Definition{
-	Name: "paths",
-	Doc:  "The number of three-step paths to an item: p3 without its division by degrees.",
-	Cost: pathsCost,
+	Name:    "paths",
+	Doc:     "The number of three-step paths to an item: p3 without its division by degrees.",
+	Cost:    pathsCost,
+	Baskets: true,
 	Open: func(pass model.Pass) func() model.Scorer {
 		g := pass.Graph
 		return model.EachUser(pass, func() model.UserFunc {

@@ -10,9 +10,10 @@ import (
 
 // Random gives each user and item a uniform score from 0 up to 1.
 var Random = &model.Definition{
-	Name:   "random",
-	Doc:    "A uniform random score for every user and item.",
-	Params: []param.Spec{{Name: "seed", Kind: param.Seed, Doc: "Seeds the scores."}},
+	Name:    "random",
+	Doc:     "A uniform random score for every user and item.",
+	Params:  []param.Spec{{Name: "seed", Kind: param.Seed, Doc: "Seeds the scores."}},
+	Baskets: true,
 	Open: func(pass model.Pass) func() model.Scorer {
 		g, stream := pass.Graph, rng.New("random", pass.Cells[0].Values.Int("seed"))
 		return model.EachUser(pass, func() model.UserFunc {

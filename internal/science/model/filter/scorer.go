@@ -19,6 +19,7 @@ type scorer struct {
 	weigher model.Weigher
 
 	factors   dense.Matrix[float32] // x·V, a row for each history
+	packed    dense.Packed[float32]
 	projected dense.Matrix[float32] // x·V·Vᵀ, a column for each history
 	terms     [][]vec.Lanes         // by item, for each coefficient
 	middle    []vec.Lanes           // by user
@@ -76,7 +77,8 @@ func (s *scorer) project(histories []graph.History) {
 			vec.AddScaled(s.factors.Row(n), s.v.Row(int(item)), x*s.lowIn[item])
 		}
 	}
-	dense.Mul(s.projected, s.v, s.factors.T(), 1)
+	s.packed.Pack(s.factors.T())
+	s.packed.Mul(s.projected, s.v)
 }
 
 // start replaces the last group's histories in x by these, one in each lane.

@@ -50,18 +50,20 @@ var ItemKNN = &model.Definition{
 			},
 		}}
 	},
-	Cost: Cost,
-	Open: Open,
+	Baskets: true,
+	Cost:    Cost,
+	Open:    Open,
 }
 
 // UserKNN is WU-knn of Brenner 2015: an item scores the similarity of those of
 // the user's neighbours who have it. Only that user needs those neighbours, so
 // they are found while scoring, once for all cells of the pass.
 var UserKNN = &model.Definition{
-	Name:   "userknn",
-	Doc:    "Nearest users by cosine similarity.",
-	Params: knnParams,
-	Share:  knnKey,
+	Name:    "userknn",
+	Doc:     "Nearest users by cosine similarity.",
+	Params:  knnParams,
+	Baskets: true,
+	Share:   knnKey,
 	Cost: func(s model.Spec, g *graph.Graph) func(uint32) float64 {
 		keep, read, items := s.Values.Int("neighbors"), steps(g.Items, Fitted(s)), float64(g.Items.Len())
 		degree := float64(len(g.Users.Edge)) / float64(g.Users.Len())

@@ -46,8 +46,9 @@ var RP3Beta = &model.Definition{
 			Run:      func(ctx context.Context, work model.Work) (array.Set, error) { return fitRP3Beta(ctx, v, work) },
 		}}
 	},
-	Cost: Cost,
-	Open: Open,
+	Baskets: true,
+	Cost:    Cost,
+	Open:    Open,
 }
 
 func fitRP3Beta(ctx context.Context, v param.Values, work model.Work) (array.Set, error) {

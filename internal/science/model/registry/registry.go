@@ -11,6 +11,7 @@ import (
 	"github.com/meander/meander/internal/science/model/bpr"
 	"github.com/meander/meander/internal/science/model/ease"
 	"github.com/meander/meander/internal/science/model/external"
+	"github.com/meander/meander/internal/science/model/filter"
 	"github.com/meander/meander/internal/science/model/neighbor"
 	"github.com/meander/meander/internal/science/model/routed"
 	"github.com/meander/meander/internal/science/model/walk"
@@ -36,6 +37,10 @@ var Models = []*model.Definition{
 	external.Model,
 	routed.Routed,
 	walk.Adaptive,
+	filter.GFCF,
+	filter.BSPM,
+	filter.ChebyCF,
+	filter.Truncated,
 	blend.Model,
 }
 
