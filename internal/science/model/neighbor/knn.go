@@ -112,7 +112,7 @@ func estimate(g *graph.Graph, keep int) model.Estimate {
 
 // cosine finds the nearest rows by shared columns / (sqrt(degree · degree) + shrink).
 type cosine struct {
-	*overlaps
+	*Overlaps
 	root   []float64 // of each row's degree; in float64, equal similarities still tie once they are rounded
 	shrink float64
 	keep   int
@@ -124,14 +124,14 @@ func newCosine(s model.Spec, rows, columns sparse.CSR) *cosine {
 		c.root[r] = math.Sqrt(float64(rows.Degree(uint32(r))))
 	}
 	appeal := rows.ByDegree(func(degree float64) float64 { return -degree })
-	c.overlaps = newOverlaps(columns, slices.Repeat([]float32{1}, columns.Len()), appeal, c.keep)
+	c.Overlaps = NewOverlaps(columns, slices.Repeat([]float32{1}, columns.Len()), appeal, c.keep)
 	return c
 }
 
 // nearest returns the n rows, other than self, that are nearest to the columns
 // own. n is at most keep.
 func (c *cosine) nearest(room *searcher, self uint32, own []uint32, n int) List {
-	others, shared := c.with(room.sum, own)
+	others, shared := c.With(room.sum, own)
 	root := math.Sqrt(float64(len(own)))
 	for at, other := range others {
 		shared[at] = float32(float64(shared[at]) / (float64(root*c.root[other]) + c.shrink))

@@ -8,7 +8,7 @@ import (
 	"github.com/meander/meander/internal/numeric/sparse"
 )
 
-// overlaps finds the rows that share columns with a given one, such as the items
+// Overlaps finds the rows that share columns with a given one, such as the items
 // that share users with an item, leaving out only rows that cannot be among its
 // nearest.
 //
@@ -17,7 +17,7 @@ import (
 // are not read in full. Rows that are in the same crowds, and that share nothing
 // else with the given row, have equal overlaps, and are ordered by their appeal
 // alone. So only the first few of them, the leaders, can be among the nearest.
-type overlaps struct {
+type Overlaps struct {
 	columns sparse.CSR
 	through []float32 // what each column adds to an overlap
 
@@ -27,7 +27,7 @@ type overlaps struct {
 	follows []uint32
 }
 
-// mostCrowds is the number of bits in overlaps.follows.
+// mostCrowds is the number of bits in Overlaps.follows.
 const mostCrowds = 32
 
 // crowdsOf returns the columns that are so much longer than the keep rows wanted
@@ -42,10 +42,10 @@ func crowdsOf(columns sparse.CSR, keep int) (crowds []uint32) {
 	return crowds[:min(len(crowds), mostCrowds)]
 }
 
-// newOverlaps prepares to find each row's keep nearest. Of two rows with equal
+// NewOverlaps prepares to find each row's keep nearest. Of two rows with equal
 // overlaps, the nearer is that with more appeal, and then the lower.
-func newOverlaps(columns sparse.CSR, through, appeal []float32, keep int) *overlaps {
-	o := &overlaps{columns: columns, through: through, crowds: crowdsOf(columns, keep)}
+func NewOverlaps(columns sparse.CSR, through, appeal []float32, keep int) *Overlaps {
+	o := &Overlaps{columns: columns, through: through, crowds: crowdsOf(columns, keep)}
 	if len(o.crowds) == 0 {
 		return o
 	}
@@ -76,7 +76,7 @@ func newOverlaps(columns sparse.CSR, through, appeal []float32, keep int) *overl
 }
 
 // read returns the rows that are read for a column, and its bit if it is a crowd.
-func (o *overlaps) read(column uint32) (rows []uint32, crowd uint32) {
+func (o *Overlaps) read(column uint32) (rows []uint32, crowd uint32) {
 	rows = o.columns.Row(column)
 	if len(o.crowds) > 0 && len(rows) >= o.columns.Degree(o.crowds[len(o.crowds)-1]) {
 		if n := slices.Index(o.crowds, column); n >= 0 {
@@ -86,9 +86,9 @@ func (o *overlaps) read(column uint32) (rows []uint32, crowd uint32) {
 	return rows, 0
 }
 
-// with returns rows, and the sum of through over those of own that each has.
+// With returns rows, and the sum of through over those of own that each has.
 // Both are sum's, as from its Take.
-func (o *overlaps) with(sum *sparse.Sum, own []uint32) (rows []uint32, shared []float32) {
+func (o *Overlaps) With(sum *sparse.Sum, own []uint32) (rows []uint32, shared []float32) {
 	additions, crowds := 0, uint32(0)
 	for _, column := range own {
 		rows, crowd := o.read(column)

@@ -58,10 +58,10 @@ func fitRP3Beta(ctx context.Context, v param.Values, work model.Work) (array.Set
 	}
 	g, keep, normalize := work.Graph, v.Int("neighbors"), v.Bool("normalize")
 	first, penalty := g.Items.ByDegree(power("alpha")), g.Items.ByDegree(power("beta"))
-	overlaps := newOverlaps(g.Users, g.Users.ByDegree(power("alpha")), penalty, keep)
+	overlaps := NewOverlaps(g.Users, g.Users.ByDegree(power("alpha")), penalty, keep)
 
 	rows, err := eachList(ctx, work, func(room *searcher, item uint32) List {
-		others, weights := overlaps.with(room.sum, g.Items.Row(item))
+		others, weights := overlaps.With(room.sum, g.Items.Row(item))
 		for n, other := range others {
 			if weights[n] *= penalty[other]; other == item {
 				weights[n] = model.None
