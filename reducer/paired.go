@@ -25,7 +25,7 @@ type Test struct {
 	Difference float64 `json:"difference"`
 	Margin     float64 `json:"margin"`
 	P          float64 `json:"p"`
-	// Corrected is P after Holm's correction for the contest's number of tests.
+	// Corrected is P after Holm's correction for the leaderboard's number of tests.
 	Corrected float64 `json:"p_corrected"`
 }
 
@@ -38,15 +38,15 @@ type userMeans []struct {
 
 // testPicks reads one column of the picks' shards again, since the picks are not
 // known until all is reduced. It holds a figure for each model and user.
-func (s *source) testPicks(ctx context.Context, contest *Contest) error {
-	if len(contest.Picks) < 2 {
+func (s *source) testPicks(ctx context.Context, board *Leaderboard) error {
+	if len(board.Picks) < 2 {
 		return nil
 	}
 	name := s.run.Sweep.Evaluate.Select.Metric
 	if MetricIndex(name) >= len(metric.PerUser) {
 		name = fallbackMetric
 	}
-	means, err := s.gather(ctx, contest, name)
+	means, err := s.gather(ctx, board, name)
 	if err != nil {
 		return err
 	}
@@ -58,7 +58,7 @@ func (s *source) testPicks(ctx context.Context, contest *Contest) error {
 				Metric: name, Users: sample.Len(),
 				Difference: sample.Mean(), Margin: stats.Intervals{}.Margin(sample), P: sample.P(),
 			}
-			contest.Picks[n].Test, tests, p = test, append(tests, test), append(p, test.P)
+			board.Picks[n].Test, tests, p = test, append(tests, test), append(p, test.P)
 		}
 	}
 	for n, corrected := range stats.Holm(p) {
@@ -68,16 +68,16 @@ func (s *source) testPicks(ctx context.Context, contest *Contest) error {
 }
 
 // gather returns each pick's figures for one metric.
-func (s *source) gather(ctx context.Context, contest *Contest, name string) ([]userMeans, error) {
-	means, byCell := make([]userMeans, len(contest.Picks)), map[int]*userMeans{}
-	for n, pick := range contest.Picks {
+func (s *source) gather(ctx context.Context, board *Leaderboard, name string) ([]userMeans, error) {
+	means, byCell := make([]userMeans, len(board.Picks)), map[int]*userMeans{}
+	for n, pick := range board.Picks {
 		for _, cell := range pick.Cells {
 			byCell[cell] = &means[n]
 		}
 	}
 	hasPick := func(pass shard.Pass) bool {
 		stage := s.run.Stages[pass.Stage]
-		return stage.Split == contest.Shown.Split && stage.Group == contest.Shown.Group &&
+		return stage.Split == board.Shown.Split && stage.Group == board.Shown.Group &&
 			slices.ContainsFunc(pass.Cells, func(cell int) bool { return byCell[cell] != nil })
 	}
 	var buffer []float64
@@ -89,7 +89,7 @@ func (s *source) gather(ctx context.Context, contest *Contest, name string) ([]u
 		buffer = column
 		pass := s.run.Passes[from.Pass]
 		for b, key := range group.Keys {
-			if own := byCell[pass.Cells[key.Cell]]; own != nil && key.K == contest.Shown.K {
+			if own := byCell[pass.Cells[key.Cell]]; own != nil && key.K == board.Shown.K {
 				for n, user := range group.Users {
 					own.add(int(s.holdouts[pass.Stage].UserRef[user]), column[b*len(group.Users)+n])
 				}

@@ -34,9 +34,9 @@ type Options struct {
 // Tables is all that a run found.
 type Tables struct {
 	// Rows ascend by cell, split, group and k.
-	Rows     []Row
-	Settings []Setting
-	Contests []Contest
+	Rows         []Row
+	Settings     []Setting
+	Leaderboards []Leaderboard
 	// Partial is set if shards were left out.
 	Partial *Incomplete
 	Took    time.Duration
@@ -130,12 +130,12 @@ func Reduce(ctx context.Context, run *shard.Run, options Options) (*Tables, erro
 	}
 	slices.SortFunc(tables.Rows, func(a, b Row) int { return cmp.Or(a.Cell-b.Cell, a.compare(b.Slice)) })
 	tables.Settings = summarise(run.Cells, tables.Rows)
-	if tables.Contests, err = choose(run.Sweep.Evaluate.Select, tables.Settings); err != nil {
+	if tables.Leaderboards, err = choose(run.Sweep.Evaluate.Select, tables.Settings); err != nil {
 		return nil, err
 	}
 	if tables.Partial == nil {
-		for n := range tables.Contests {
-			if err := source.testPicks(ctx, &tables.Contests[n]); err != nil {
+		for n := range tables.Leaderboards {
+			if err := source.testPicks(ctx, &tables.Leaderboards[n]); err != nil {
 				return nil, err
 			}
 		}

@@ -22,7 +22,7 @@ const (
 	selectionVersion = 1
 )
 
-// Selection is selected.json: the outcome of every [Contest].
+// Selection is selected.json: the outcome of every [Leaderboard].
 type Selection struct {
 	Format  int          `json:"format"`
 	Partial bool         `json:"partial"`
@@ -30,7 +30,7 @@ type Selection struct {
 	Choices []Choice     `json:"choices"`
 }
 
-// Choice is the outcome of one [Contest].
+// Choice is the outcome of one [Leaderboard].
 type Choice struct {
 	Dataset  string `json:"dataset"`
 	Group    string `json:"group"`
@@ -60,15 +60,15 @@ type Estimate struct {
 	Spread *float64 `json:"spread,omitempty"`
 }
 
-// Selection returns the outcome of the contests, in the form in which it is stored.
+// Selection returns the outcome of the leaderboards, in the form in which it is stored.
 func (t *Tables) Selection(run *shard.Run) *Selection {
 	s := &Selection{Format: selectionVersion, Partial: t.Partial != nil, Select: run.Sweep.Evaluate.Select}
-	for _, contest := range t.Contests {
+	for _, board := range t.Leaderboards {
 		choice := Choice{
-			Dataset: contest.Dataset, Group: contest.Shown.Group, PickedOn: contest.PickedOn.Split,
-			Picks: []Chosen{}, Unpicked: contest.Unpicked,
+			Dataset: board.Dataset, Group: board.Shown.Group, PickedOn: board.PickedOn.Split,
+			Picks: []Chosen{}, Unpicked: board.Unpicked,
 		}
-		for _, pick := range contest.Picks {
+		for _, pick := range board.Picks {
 			chosen := Chosen{
 				Cell: pick.ID, Model: pick.Model, Segment: pick.Segment, Diversify: pick.Diversify, AgainstBest: pick.Test,
 				Figures: map[string]map[string]Estimate{},
@@ -76,10 +76,10 @@ func (t *Tables) Selection(run *shard.Run) *Selection {
 			for _, cell := range pick.Cells {
 				chosen.Cells = append(chosen.Cells, run.Cells[cell].ID)
 			}
-			for _, slice := range []Slice{contest.PickedOn, contest.Shown} {
+			for _, slice := range []Slice{board.PickedOn, board.Shown} {
 				chosen.Figures[slice.Split] = estimates(pick.Figures[slice])
 			}
-			choice.Best, choice.Picks = contest.Picks[0].ID, append(choice.Picks, chosen)
+			choice.Best, choice.Picks = board.Picks[0].ID, append(choice.Picks, chosen)
 		}
 		s.Choices = append(s.Choices, choice)
 	}

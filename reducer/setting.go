@@ -4,9 +4,9 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strconv"
 
 	"github.com/meander/meander/formats/result"
+	"github.com/meander/meander/internal/science/model/registry"
 	"github.com/meander/meander/internal/science/param"
 	"github.com/meander/meander/internal/science/stats"
 	"github.com/meander/meander/internal/support/sweep"
@@ -14,12 +14,8 @@ import (
 
 var null = math.NaN()
 
-// seedParam is the parameter whose values are repeats of a setting, and not a
-// choice: the luckiest seed is no better on other data.
-const seedParam = "seed"
-
 // Setting is what one can choose to ship: the cells that differ only in their
-// fold and seeds.
+// fold and seeds. A seed is no choice, because the luckiest is no better on other data.
 type Setting struct {
 	sweep.Cell       // the first of them
 	Cells      []int // in Manifest.Cells
@@ -44,15 +40,31 @@ type Figures struct {
 // Slices returns the keys of Figures, in the order of a cell's rows.
 func (s *Setting) Slices() []Slice { return slices.SortedFunc(maps.Keys(s.Figures), Slice.compare) }
 
+// ModelName returns the name under which a setting competes with other models.
+// Lists that are read from different files count as different models.
+func (s *Setting) ModelName() string {
+	name := s.Model.Name
+	if def := registry.Lookup(name); def != nil {
+		for _, spec := range def.Params {
+			if path := s.Model.Values[spec.Name]; spec.Kind == param.Path && path != "" {
+				name += " " + param.Spell(spec.Name, path)
+			}
+		}
+	}
+	return name
+}
+
 // summarise gathers the rows into settings, in the order of their first cells.
 func summarise(cells []sweep.Cell, rows []Row) (settings []Setting) {
-	places, placeOf := map[string]int{}, make([]int, len(cells))
+	type identity struct{ dataset, model, segment, diversify string }
+	places, placeOf := map[identity]int{}, make([]int, len(cells))
 	for n, cell := range cells {
-		key := strconv.AppendQuote(nil, cell.Dataset)
-		key = appendKey(appendKey(appendKey(key, cell.Model), cell.Segment), cell.Diversify)
-		place, known := places[string(key)]
+		key := identity{
+			cell.Dataset, cell.Model.WithoutSeeds().String(), cell.Segment.WithoutSeeds().String(), cell.Diversify.WithoutSeeds().String(),
+		}
+		place, known := places[key]
 		if !known {
-			place, places[string(key)] = len(settings), len(settings)
+			place, places[key] = len(settings), len(settings)
 			settings = append(settings, Setting{Cell: cell, Figures: map[Slice]Figures{}})
 		}
 		placeOf[n], settings[place].Cells = place, append(settings[place].Cells, n)
@@ -72,20 +84,6 @@ func summarise(cells []sweep.Cell, rows []Row) (settings []Setting) {
 		settings[to.place].Figures[to.Slice] = average(rows, intervals)
 	}
 	return settings
-}
-
-// appendKey appends what tells a setting from others, whatever their seeds.
-func appendKey(key []byte, setting param.Setting) []byte {
-	key = append(append(key, setting.Name...), '(')
-	for _, name := range slices.Sorted(maps.Keys(setting.Values)) {
-		if name != seedParam {
-			key = strconv.AppendQuote(append(key, name...), setting.Values[name])
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(setting.Parts)) {
-		key = appendKey(append(append(key, name...), '='), setting.Parts[name])
-	}
-	return append(key, ')')
 }
 
 func average(rows []*Row, intervals stats.Intervals) Figures {

@@ -2,7 +2,7 @@
 // The page's whole state, which lives in its address.
 
 /**
- * @import {Cell, Overview} from "./api.js"
+ * @import {Overview} from "./api.js"
  * @typedef {"a" | "b"} Side
  * @typedef {{cell: string, zoom: string[]}} Pane
  * @typedef {{user: string, k: number, a: Pane, b: Pane}} State

@@ -111,7 +111,7 @@ func writeGroups(ctx context.Context, to io.Writer, s *stage.Stage, cell int) er
 		constant("dataset", s.Run.Datasets[planned.Dataset].Name),
 		{Name: "fold", Kind: columnar.Int64, Compress: true},
 		constant("split", planned.Split),
-		constant("segment", spell(s.Run.Cells[cell].Segment)),
+		constant("segment", s.Run.Cells[cell].Segment.String()),
 		{Name: "user", Compress: true},
 		{Name: "group", Lookup: func(n uint32) []byte { return []byte(result.Groups[n]) }},
 		{Name: "tendency", Kind: columnar.Float64, Shape: columnar.Optional},

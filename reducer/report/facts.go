@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -161,6 +162,14 @@ func (v *view) runTable() table {
 	t := table{Title: "The run"}
 	addTexts(&t, facts, "fact", func(fact [2]string) string { return fact[0] })
 	addTexts(&t, facts, "value", func(fact [2]string) string { return fact[1] })
+	return t
+}
+
+func (v *view) fixedTable() table {
+	owners, words := v.labels.fixed(v.run.Cells)
+	t := table{Title: "Parameters that were not varied"}
+	addTexts(&t, owners, "model or method", func(owner string) string { return owner })
+	addTexts(&t, owners, "parameters", func(owner string) string { return strings.Join(words[owner], " ") })
 	return t
 }
 

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -26,7 +25,6 @@ type value struct {
 	name, text string // as a label has them
 	// notable is set where a label has the value even if the whole grid shares it.
 	notable bool
-	isSeed  bool
 }
 
 // values lists all that defines a cell but its data, its fold and its model's name.
@@ -43,8 +41,8 @@ func appendModel(all []value, owner, prefix string, model param.Setting) []value
 	}
 	for _, spec := range def.Params {
 		if text, ok := model.Values[spec.Name]; ok {
-			name, isSeed := prefix+spec.Name, spec.Kind == param.Seed
-			all = append(all, value{axis{owner, name}, name, text, !isSeed && text != spec.Default, isSeed})
+			name := prefix + spec.Name
+			all = append(all, value{axis{owner, name}, name, text, spec.Name != param.SeedName && text != spec.Default})
 		}
 	}
 	for _, part := range def.Parts {
@@ -84,7 +82,7 @@ func appendMethod(all []value, prefix string, method param.Setting, specs []para
 	})
 	for _, spec := range specs {
 		if text, ok := method.Values[spec.Name]; ok {
-			all = append(all, value{axis: axis{method.Name, prefix + spec.Name}, name: spec.Name, text: text, isSeed: spec.Kind == param.Seed})
+			all = append(all, value{axis: axis{method.Name, prefix + spec.Name}, name: spec.Name, text: text})
 		}
 	}
 	return all
@@ -131,12 +129,33 @@ func (l *Labels) segmentation(cell *sweep.Cell) string {
 func (l *Labels) words(all []value) (words []string) {
 	for _, v := range all {
 		if noMethod := v.owner == "" && v.text == param.None; !noMethod && (v.notable || l.swept[v.axis]) {
-			words = append(words, v.name+"="+v.text)
+			words = append(words, param.Spell(v.name, v.text))
 		}
 	}
 	return words
 }
 
+// fixed returns the parameters that have one value wherever the grid has their
+// model or method, as words like "walks=15000" under that model's or method's name.
+func (l *Labels) fixed(cells []sweep.Cell) (owners []string, words map[string][]string) {
+	words = map[string][]string{}
+	seen := map[axis]bool{}
+	for n := range cells {
+		for _, v := range values(&cells[n]) {
+			if v.owner == "" || l.swept[v.axis] || seen[v.axis] {
+				continue
+			}
+			if words[v.owner] == nil {
+				owners = append(owners, v.owner)
+			}
+			seen[v.axis], words[v.owner] = true, append(words[v.owner], param.Spell(v.name, v.text))
+		}
+	}
+	return owners, words
+}
+
 func withoutSeeds(cell *sweep.Cell) []value {
-	return slices.DeleteFunc(values(cell), func(v value) bool { return v.isSeed })
+	return values(&sweep.Cell{
+		Model: cell.Model.WithoutSeeds(), Segment: cell.Segment.WithoutSeeds(), Diversify: cell.Diversify.WithoutSeeds(),
+	})
 }

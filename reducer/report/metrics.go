@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/csv"
 	"io"
-	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -42,7 +41,26 @@ type keyColumn struct {
 
 var kinds = map[param.Kind]columnar.Kind{
 	param.Int: columnar.Int64, param.Seed: columnar.Int64, param.Float: columnar.Float64, param.Bool: columnar.Bool,
-	param.Choice: columnar.Text, param.Path: columnar.Text,
+	param.Choice: columnar.Text, param.Path: columnar.Text, param.Text: columnar.Text,
+}
+
+// columnKinds returns, for each name among specs, the narrowest kind of column
+// that holds the values of every parameter of that name.
+func columnKinds(specs []param.Spec) map[string]columnar.Kind {
+	numeric := func(kind columnar.Kind) bool { return kind == columnar.Int64 || kind == columnar.Float64 }
+	byName := map[string]columnar.Kind{}
+	for _, spec := range specs {
+		kind := kinds[spec.Kind]
+		switch other, seen := byName[spec.Name]; {
+		case !seen || other == kind:
+		case numeric(other) && numeric(kind):
+			kind = columnar.Float64
+		default:
+			kind = columnar.Text
+		}
+		byName[spec.Name] = kind
+	}
+	return byName
 }
 
 // keyColumns follows from the registries and not from the grid, so that a cell's
@@ -56,8 +74,12 @@ func (v *view) keyColumns() (columns []keyColumn) {
 		columns = append(columns, keyColumn{name, kind, text})
 	}
 	addParams := func(prefix string, specs []param.Spec, of func(cell) param.Values) {
+		left := columnKinds(specs)
 		for _, spec := range specs {
-			add(prefix+spec.Name, kinds[spec.Kind], func(c cell, _ row) string { return of(c)[spec.Name] })
+			if kind, first := left[spec.Name]; first {
+				add(prefix+spec.Name, kind, func(c cell, _ row) string { return of(c)[spec.Name] })
+				delete(left, spec.Name)
+			}
 		}
 	}
 	if v.Partial != nil {
@@ -70,7 +92,11 @@ func (v *view) keyColumns() (columns []keyColumn) {
 	add("model", columnar.Text, func(c cell, _ row) string { return c.Model.Name })
 	add("group", columnar.Text, func(_ cell, r row) string { return r.Group })
 	add("k", columnar.Int64, func(_ cell, r row) string { return strconv.Itoa(r.K) })
-	addParams("", registry.Params(), func(c cell) param.Values { return c.Model.Values })
+	var modelParams []param.Spec
+	for _, def := range registry.Models {
+		modelParams = append(modelParams, def.Params...)
+	}
+	addParams("", modelParams, func(c cell) param.Values { return c.Model.Values })
 	for _, part := range partNames() {
 		add(part, columnar.Text, func(c cell, _ row) string { return spellPart(c.Model, part) })
 	}
@@ -98,21 +124,9 @@ func partNames() (names []string) {
 func spellPart(setting param.Setting, key string) string {
 	var list []string
 	for _, entry := range param.Entries(setting.Parts, key) {
-		list = append(list, spell(entry))
+		list = append(list, entry.String())
 	}
-	return cmp.Or(strings.Join(list, "; "), spell(setting.Parts[key]))
-}
-
-// spell writes out a whole setting, as in "anp3 beta=0.7 engine=exact".
-func spell(setting param.Setting) string {
-	words := []string{setting.Name}
-	for _, name := range slices.Sorted(maps.Keys(setting.Values)) {
-		words = append(words, name+"="+setting.Values[name])
-	}
-	for _, name := range slices.Sorted(maps.Keys(setting.Parts)) {
-		words = append(words, name+"=("+spell(setting.Parts[name])+")")
-	}
-	return strings.Join(words, " ")
+	return cmp.Or(strings.Join(list, "; "), setting.Parts[key].String())
 }
 
 func (v *view) writeCSV(to io.Writer) error {

@@ -2,35 +2,35 @@ package report
 
 import (
 	"crypto/sha256"
-	_ "embed"
+	"embed"
 	"encoding/base64"
 	"html/template"
 	"io"
-	"strings"
+	"path/filepath"
+	"strconv"
 
 	"al.essio.dev/pkg/shellescape"
 
-	"github.com/meander/meander/internal/science/segment"
+	"github.com/meander/meander/internal/science/metric"
+	"github.com/meander/meander/internal/science/param"
+	"github.com/meander/meander/internal/support/sweep"
 	"github.com/meander/meander/reducer"
 	"github.com/meander/meander/shard"
 )
 
 // The page is one file. Its answers and facts are HTML, and need no script. The
 // scripts draw the plots and the table of settings from the page's JSON.
-var (
-	//go:embed page/page.html
-	pageHTML string
-	//go:embed page/page.css
-	pageCSS string
-	//go:embed page/plot.js
-	plotJS string
-	//go:embed page/charts.js
-	chartsJS string
-	//go:embed page/table.js
-	tableJS string
-	//go:embed page/page.js
-	pageJS string
-)
+//
+//go:embed page
+var pageFiles embed.FS
+
+// scripts are joined in this order, and share one scope.
+var scripts = []string{"data", "dom", "view", "plot", "pareto", "curves", "groups", "filter", "table", "page"}
+
+func pageFile(name string) string {
+	text, _ := pageFiles.ReadFile("page/" + name) // the page's tests would miss it
+	return string(text)
+}
 
 // tiles is how many of the best setting's figures the page shows large.
 const tiles = 6
@@ -40,7 +40,7 @@ type page struct {
 	Title, Summary, Partial string
 	Answers                 []answer
 	Datasets                []datasetFacts
-	Glossary, Run           table
+	About                   []table
 
 	Style  template.CSS
 	Script template.JS
@@ -49,21 +49,24 @@ type page struct {
 	Data   template.JS
 }
 
-// answer is the outcome of a contest.
+// answer is the outcome of a leaderboard.
 type answer struct {
-	Name, Lead   string
-	Model, Label string // of the best setting; empty if there is none
-	Basis        string
-	Flattering   bool
-	Remarks      []string
-	Tiles        []tile
-	Export       string
-	Picks        table
-	Key          string
+	Lead string
+	// Model, Label, Cell and Spelled describe the best setting. They are empty if there is none.
+	Model, Label, Cell, Spelled string
+	// Scope names the data set, split and k of Tiles.
+	Scope      string
+	Basis      string
+	Flattering bool
+	Remarks    []string
+	Tiles      []tile
+	Export     string
+	Picks      table
+	Key        string
 }
 
 type tile struct {
-	Metric, Doc string
+	metric.Metric
 	entry
 }
 
@@ -74,7 +77,7 @@ type datasetFacts struct {
 }
 
 func (v *view) writePage(to io.Writer) error {
-	layout, err := template.New("page").Parse(pageHTML)
+	layout, err := template.New("page").Parse(pageFile("page.html"))
 	if err != nil {
 		return err
 	}
@@ -82,17 +85,20 @@ func (v *view) writePage(to io.Writer) error {
 	if err != nil {
 		return err
 	}
-	script := strings.Join([]string{"'use strict';", plotJS, chartsJS, tableJS, pageJS}, "\n")
+	script := "'use strict';\n"
+	for _, name := range scripts {
+		script += pageFile(name + ".js")
+	}
 	digest := sha256.Sum256([]byte(script))
 	p := page{
-		Title: v.title(), Partial: v.partialNotice(), Glossary: glossary(v.measured), Run: v.runTable(),
+		Title: v.title(), Partial: v.partialNotice(), About: []table{glossary(v.measured), v.fixedTable(), v.runTable()},
 		Summary: v.size() + " · " + v.run.Created.UTC().Format("2 January 2006"),
-		Style:   template.CSS(pageCSS), Script: template.JS(script), Data: template.JS(data),
+		Style:   template.CSS(pageFile("page.css")), Script: template.JS(script), Data: template.JS(data),
 		Policy: "default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-" +
 			base64.StdEncoding.EncodeToString(digest[:]) + "'",
 	}
-	for _, contest := range v.Contests {
-		p.Answers = append(p.Answers, v.pageAnswer(contest))
+	for _, board := range v.Leaderboards {
+		p.Answers = append(p.Answers, v.pageAnswer(board))
 	}
 	for n, dataset := range v.run.Datasets {
 		p.Datasets = append(p.Datasets, datasetFacts{dataset.Name, v.notes(n), v.dataTables(n)})
@@ -100,35 +106,45 @@ func (v *view) writePage(to io.Writer) error {
 	return layout.Execute(to, p)
 }
 
-func (v *view) pageAnswer(contest reducer.Contest) answer {
-	lines := pickLines(contest)
+func (v *view) pageAnswer(board reducer.Leaderboard) answer {
+	lines, name := pickLines(board), v.boardName(board)
 	a := answer{
-		Name: contest.Dataset, Basis: v.basis(contest), Remarks: v.remarks(contest),
-		Flattering: contest.PickedOn.Split == shard.Test && len(contest.Settings) > 1,
+		Lead: name, Basis: v.basis(board), Remarks: v.remarks(board),
+		Flattering: board.PickedOn.Split == shard.Test && len(board.Settings) > 1 && len(lines) > 0,
+		Scope:      name + ", " + splitName(board.Shown.Split) + ", k = " + strconv.Itoa(board.Shown.K),
 		Picks:      v.settingsTable("The best setting of each model", lines, false),
 	}
 	a.Key = v.key(a.Picks, lines)
-	if contest.Shown.Group != segment.All {
-		a.Name += " · " + contest.Shown.Group + " by " + v.labels.segmentation(&contest.Settings[0].Cell)
-	}
-	a.Lead = "Best of " + counted(len(contest.Settings), "setting") + " on " + a.Name
-	if len(contest.Settings) == 1 {
-		a.Lead = a.Name
-	}
 	if len(lines) == 0 {
 		return a
 	}
-	best, metrics := lines[0], reducer.Metrics()
-	a.Model, a.Label = best.Model.Name, v.labels.setting(&best.Cell)
-	a.Export = "meander export " + shellescape.Quote(v.run.Name) + " --cell " + shellescape.Quote(best.ID) + " --out lists.parquet"
+	if len(board.Settings) > 1 {
+		a.Lead = "Best of " + counted(len(board.Settings), "setting") + " on " + name
+	}
+	best := lines[0]
+	a.Model, a.Label, a.Cell, a.Spelled = best.Model.Name, v.labels.setting(&best.Cell), best.ID, best.Model.String()
+	for _, method := range []param.Setting{best.Segment, best.Diversify} {
+		if method.Name != param.None {
+			a.Spelled += "; " + method.String()
+		}
+	}
+	a.Export = shellescape.QuoteCommand([]string{
+		"meander", "export", v.run.Name, "--store", v.storePlace(), "--cell", best.ID, "--out", "lists.parquet",
+	})
 	for _, name := range v.shownMetrics() {
 		m := reducer.MetricIndex(name)
 		if figure := estimate(best.figures().Means[m], best.figures().Margins[m]); figure.Text != "" && len(a.Tiles) < tiles {
-			a.Tiles = append(a.Tiles, tile{name, metrics[m].Doc, figure})
+			a.Tiles = append(a.Tiles, tile{reducer.Metrics()[m], figure})
 		}
 	}
-	if best.Split == shard.Test && len(a.Tiles) > 0 {
-		a.Tiles[0].Metric = shard.Test + " " + a.Tiles[0].Metric
-	}
 	return a
+}
+
+// storePlace returns the run's store, in a form that works from any folder.
+func (v *view) storePlace() string {
+	place := v.run.Store.Where("")
+	if absolute, err := filepath.Abs(place); err == nil && !sweep.IsURL(place) {
+		return absolute
+	}
+	return place
 }

@@ -1,6 +1,6 @@
 // Package report renders a run's tables, for programs and for people.
 //
-// Text from users stays text in every output: see [visible], [markdownText] and
+// Text from users stays text in every output: see package plaintext, [markdownText] and
 // [spreadsheetText].
 package report
 

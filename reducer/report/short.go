@@ -49,6 +49,7 @@ func (v *view) writeMarkdown(to io.Writer) error {
 	}
 	out.heading("About")
 	out.table(glossary(func(name string) bool { return slices.Contains(v.shownMetrics(), name) && v.measured(name) }))
+	out.table(v.fixedTable())
 	out.table(v.runTable())
 	_, err := io.WriteString(to, out.String())
 	return err
@@ -71,25 +72,30 @@ func (v *view) measured(name string) bool {
 // few, all the others.
 func (v *view) answer(out layout, dataset int, narrow bool) {
 	name := v.run.Datasets[dataset].Name
-	contests := slices.DeleteFunc(slices.Clone(v.Contests), func(c reducer.Contest) bool { return c.Dataset != name })
-	if len(contests) == 0 {
+	boards := slices.DeleteFunc(slices.Clone(v.Leaderboards), func(c reducer.Leaderboard) bool { return c.Dataset != name })
+	if len(boards) == 0 {
 		return
 	}
 	out.heading(name)
-	first := max(0, slices.IndexFunc(contests, func(c reducer.Contest) bool { return c.Shown.Group == segment.All }))
-	if contest := contests[first]; contest.Shown.Group == segment.All {
-		if len(contest.Picks) > 0 && len(contest.Settings) > 1 {
-			out.paragraph("Best of " + counted(len(contest.Settings), "setting") + ": " + v.name(contest.Picks[0].Setting))
+	whole := slices.IndexFunc(boards, func(b reducer.Leaderboard) bool { return b.Shown.Group == segment.All })
+	if whole < 0 {
+		out.paragraph("Each group has a graph and a best setting of its own. " + v.basis(boards[0]))
+	} else {
+		if board := boards[whole]; len(board.Picks) > 0 && len(board.Settings) > 1 {
+			out.paragraph("Best of " + counted(len(board.Settings), "setting") + ": " + v.name(board.Picks[0].Setting))
 		}
-		out.paragraph(v.basis(contest))
-		for _, remark := range v.remarks(contest) {
+		out.paragraph(v.basis(boards[whole]))
+	}
+	for n, board := range boards {
+		for _, remark := range v.remarks(board) {
+			if n != whole {
+				remark = "In " + v.boardName(board) + ": " + remark
+			}
 			out.paragraph(remark)
 		}
-	} else {
-		out.paragraph("Each group has a graph and a best setting of its own. " + v.basis(contest))
 	}
 
-	picks, all := pickLines(contests...), v.allLines(name)
+	picks, all := pickLines(boards...), v.allLines(name)
 	last := v.settingsTable("The best setting of each model", picks, narrow)
 	out.table(last)
 	if len(all) > len(picks) {

@@ -2,25 +2,17 @@ package report
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
-)
 
-// visible returns text as it is, or quoted if it has a character that could
-// break a line or steer a terminal.
-func visible(text string) string {
-	if utf8.ValidString(text) && !strings.ContainsFunc(text, func(r rune) bool { return !strconv.IsGraphic(r) }) {
-		return text
-	}
-	return strconv.QuoteToGraphic(text)
-}
+	"github.com/meander/meander/internal/base/plaintext"
+)
 
 // markdownText escapes whatever could start markup, HTML or a link inside a line.
 func markdownText(text string) string {
 	var out strings.Builder
-	text = visible(text)
+	text = plaintext.Line(text)
 	isWord := func(at int) bool {
 		return at >= 0 && at < len(text) && text[at] < utf8.RuneSelf && unicode.In(rune(text[at]), unicode.Letter, unicode.Digit)
 	}
@@ -35,28 +27,16 @@ func markdownText(text string) string {
 	return out.String()
 }
 
-// grid returns a table's header and rows, escaped and padded to equal widths.
-func grid(t table, escape func(string) string) [][]string {
-	lines := make([][]string, 1+len(t.Rows))
+// grid returns a table's header and rows as escaped text, and which columns are numeric.
+func grid(t table, escape func(string) string) (lines [][]string, numeric []bool) {
+	lines = make([][]string, 1+len(t.Rows))
 	for c, column := range t.Columns {
-		texts := []string{column.Name}
-		for _, row := range t.Rows {
-			texts = append(texts, escape(strings.TrimSpace(row[c].Text+" "+row[c].Aside)))
-		}
-		width := 0
-		for _, text := range texts {
-			width = max(width, utf8.RuneCountInString(text))
-		}
-		for n, text := range texts {
-			padding := strings.Repeat(" ", width-utf8.RuneCountInString(text))
-			if column.Numeric {
-				lines[n] = append(lines[n], padding+text)
-			} else {
-				lines[n] = append(lines[n], text+padding)
-			}
+		lines[0], numeric = append(lines[0], column.Name), append(numeric, column.Numeric)
+		for n, row := range t.Rows {
+			lines[1+n] = append(lines[1+n], escape(strings.TrimSpace(row[c].Text+" "+row[c].Aside)))
 		}
 	}
-	return lines
+	return lines, numeric
 }
 
 // terminal is the layout of plain text.
@@ -71,13 +51,13 @@ func (t *terminal) gap() {
 
 func (t *terminal) heading(text string) {
 	t.gap()
-	text = visible(text)
+	text = plaintext.Line(text)
 	t.WriteString(text + "\n" + strings.Repeat("=", utf8.RuneCountInString(text)) + "\n")
 }
 
 func (t *terminal) paragraph(text string) {
 	if text != "" {
-		t.WriteString(visible(text) + "\n")
+		t.WriteString(plaintext.Line(text) + "\n")
 	}
 }
 
@@ -86,9 +66,10 @@ func (t *terminal) table(content table) {
 		return
 	}
 	t.gap()
-	t.WriteString(content.Title + "\n")
-	for _, line := range grid(content, visible) {
-		t.WriteString(strings.TrimRight("  "+strings.Join(line, "  "), " ") + "\n")
+	t.WriteString(plaintext.Line(content.Title) + "\n")
+	lines, numeric := grid(content, plaintext.Line)
+	for line := range strings.Lines(plaintext.Table(lines, numeric...)) {
+		t.WriteString("  " + line)
 	}
 	t.gap()
 }
@@ -109,7 +90,8 @@ func (m *markdown) table(content table) {
 	if content.Rows == nil {
 		return
 	}
-	lines := grid(content, markdownText)
+	lines, numeric := grid(content, markdownText)
+	lines = plaintext.Pad(lines, numeric...)
 	var rule []string
 	for c, column := range content.Columns {
 		dashes := strings.Repeat("-", max(1, utf8.RuneCountInString(lines[0][c])-1))
@@ -119,7 +101,7 @@ func (m *markdown) table(content table) {
 			rule = append(rule, dashes+"-")
 		}
 	}
-	m.WriteString("\n### " + content.Title + "\n\n")
+	m.WriteString("\n### " + markdownText(content.Title) + "\n\n")
 	for _, line := range slices.Insert(lines, 1, rule) {
 		m.WriteString("| " + strings.Join(line, " | ") + " |\n")
 	}

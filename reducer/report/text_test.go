@@ -7,12 +7,9 @@ func TestTextStaysText(t *testing.T) {
 		escape   func(string) string
 		in, want string
 	}{
-		{visible, "Amélie 東京", "Amélie 東京"},
-		{visible, "a\x1b[2J\nb\u202e", `"a\x1b[2J\nb\u202e"`},
-		{visible, "\x9b", `"\x9b"`},
 		{markdownText, "ml-1m hit_rate=0.5 (all)", "ml-1m hit_rate=0.5 (all)"},
 		{markdownText, "<b>|[a](b) *c* _d_ `e` &lt;", "\\<b\\>\\|\\[a\\](b) \\*c\\* \\_d\\_ \\`e\\` \\&lt;"},
-		{markdownText, "http://www.example.com\n# a", `"http\://www\.example.com\\n\# a"`},
+		{markdownText, "http://www.example.com\n# a", `http\://www\.example.com \# a`},
 		{spreadsheetText, "ml-1m", "ml-1m"},
 		{spreadsheetText, "", ""},
 		{spreadsheetText, "=1+1", "'=1+1"},

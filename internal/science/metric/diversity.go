@@ -38,7 +38,11 @@ var entropy = GroupMetric{
 }
 
 var gini = GroupMetric{
-	Metric{Name: "gini", Doc: "How evenly the candidates are listed: 1 is even, unlike the usual Gini."},
+	Metric{
+		Name:    "gini",
+		Doc:     "How evenly the items are recommended, from 0 to 1. Higher is more even, unlike the usual Gini coefficient.",
+		Caution: "A higher gini is more even, unlike the usual Gini coefficient.",
+	},
 	func(counts []uint32, candidates int) float64 {
 		// The unlisted candidates take the lowest ranks, so m + 1 − r counts down to 1.
 		sum := sumOverShares(counts, func(i int, _ float64) float64 { return float64(len(counts) - i) })

@@ -9,6 +9,8 @@ type Metric struct {
 	Doc  string // one line
 	// LowerIsBetter is set where less is more desirable.
 	LowerIsBetter bool
+	// Caution is a sentence to show beside the figures of a metric that is easily misread.
+	Caution string
 }
 
 // UserMetric is a figure for one user's list. A report gives its mean.

@@ -6,7 +6,9 @@ package param
 import (
 	"fmt"
 	"maps"
+	"slices"
 	"strconv"
+	"strings"
 )
 
 // Kind is a parameter's type.
@@ -109,11 +111,36 @@ func Entries[T any](parts map[string]T, key string) (list []T) {
 // None is the Name of the segmentation and the diversifier that do nothing.
 const None = "none"
 
-// Key returns a text that tells this setting from every other.
-func (s Setting) Key() string {
-	parts := map[string]string{}
-	for name, part := range s.Parts {
-		parts[name] = part.Key()
+// SeedName is the name of every parameter of kind [Seed].
+const SeedName = "seed"
+
+// String spells out a setting, as in "anp3 beta=0.7 engine=exact". No two
+// settings are spelled alike.
+func (s Setting) String() string {
+	words := []string{s.Name}
+	for _, name := range slices.Sorted(maps.Keys(s.Values)) {
+		words = append(words, Spell(name, s.Values[name]))
 	}
-	return fmt.Sprintf("%s%q%v", s.Name, s.Values, parts)
+	for _, name := range slices.Sorted(maps.Keys(s.Parts)) {
+		words = append(words, name+"=("+s.Parts[name].String()+")")
+	}
+	return strings.Join(words, " ")
+}
+
+// Spell returns name=value, with the value quoted if it could pass for several.
+func Spell(name, value string) string {
+	if strings.ContainsAny(value, ` "()`) {
+		value = strconv.Quote(value)
+	}
+	return name + "=" + value
+}
+
+// WithoutSeeds returns what a setting shares with its repeats under other seeds.
+func (s Setting) WithoutSeeds() Setting {
+	s.Values, s.Parts = maps.Clone(s.Values), maps.Clone(s.Parts)
+	delete(s.Values, SeedName)
+	for name, part := range s.Parts {
+		s.Parts[name] = part.WithoutSeeds()
+	}
+	return s
 }

@@ -42,7 +42,7 @@ func (s *Sweep) Segmentations(set Dataset) []Segmentation {
 			resolved[n].ID = Digest(segmentations().identity(resolved[n].Setting))[:8]
 		}
 	}
-	return distinct(resolved, Segmentation.Key)
+	return distinct(resolved, Segmentation.String)
 }
 
 // appendCells appends cell with each model and diversifier.

@@ -23,6 +23,7 @@ func (d *decoder) check(s *Sweep, top map[string]*value) {
 			folds, len(s.Segments), len(s.Models), len(s.Diversify), cells, MaxCells)
 		return
 	}
+	d.checkSelect(s, top["evaluate"].fields["select"])
 	for _, p := range top["segments"].settings {
 		if err := segment.Check(p.Setting); err != nil {
 			d.fail(p.node, "%s: %w", p.Name, err)

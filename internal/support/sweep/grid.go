@@ -24,7 +24,7 @@ func (d *decoder) grids(node *yaml.Node, name string, f *family, depth int) (all
 		given := d.mapping(entry, name, f.key, depth)
 		for _, m := range d.members(entry, given, name, f) {
 			for _, setting := range d.expand(entry, given, m, depth) {
-				if key := setting.Key(); !seen[key] {
+				if key := setting.String(); !seen[key] {
 					seen[key], all = true, append(all, placed{setting, entry})
 				}
 			}

@@ -1,118 +1,125 @@
-// The page's state, and what redraws when it changes. The JSON is pageData (pagedata.go).
+// Every action changes the state, and the page then shows what the state says.
+// A screen shows one leaderboard. Paper shows them all, with every row.
 
-const data = JSON.parse(document.getElementById('figures').textContent);
-const metricPlaces = new Map((data.Metrics ?? []).map((metric, n) => [metric.Name, n]));
-const allModels = [...new Set(data.Settings.map(setting => setting.Model))];
-const palette = ['#2a78c2', '#e07b1a', '#22996b', '#cf4a6b', '#8a63d2', '#a8831a', '#17a2b8', '#7b8794', '#b5542c', '#6aa121', '#d36bc0', '#4a5bd0'];
+const articles = elements("article");
+const boardNames = data.Boards.map((board) => board.Name);
+const mostButtons = 5;
+const paperWidth = 680; // in pixels: that of A4 and Letter, less their margins
+let state = readState();
+let printing = false;
+let drawnWidth = 0;
 
-const decimals = (x, like = x) => x == null ? '' : x.toFixed(Math.abs(like) > 1 ? 3 : 4);
+const chosenBoard = () => Math.max(0, boardNames.indexOf(state.data));
 
-// View is one contest, seen at one split and k, with a metric to look at and another to plot it across.
-class View {
-  constructor(state) {
-    const contest = data.Contests[state.contest];
-    Object.assign(this, state, {
-      group: contest.Shown.Group, select: data.Select, metrics: [...metricPlaces.keys()],
-      settings: contest.Settings.map(n => data.Settings[n]), picks: contest.Picks.map(n => data.Settings[n]),
-      ofDataset: data.Settings.filter(setting => setting.Dataset === contest.Dataset),
-      splitName: `${state.split === 'none' ? 'whole data' : state.split} set, at k = ${state.k}`,
-      deciding: [contest.PickedOn.Split, contest.PickedOn.Group, contest.PickedOn.K].join(' '),
-    });
-    this.models = [...new Set(this.settings.map(setting => setting.Model))];
-    this.ranked = this.rank(this.settings);
-  }
-
-  figures(setting, group = this.group) { return setting.Figures[`${this.split} ${group} ${this.k}`]; }
-  mean(setting, metric, group) { return this.figures(setting, group)?.Means[metricPlaces.get(metric)]; }
-  margin(setting, metric, group) { return this.figures(setting, group)?.Margins[metricPlaces.get(metric)]; }
-  spread(setting, metric) { return this.figures(setting)?.Spreads?.[metricPlaces.get(metric)]; }
-
-  sign(metric) { return data.Metrics[metricPlaces.get(metric)]?.LowerIsBetter ? -1 : 1; }
-  doc(metric) { return `${data.Metrics[metricPlaces.get(metric)].Doc} ${this.sign(metric) > 0 ? 'Higher' : 'Lower'} is better.`; }
-  title(metric) { return this.split === 'none' ? metric : `${this.split} ${metric}`; }
-  axis(metric) { return `${this.title(metric)} (${this.sign(metric) > 0 ? 'higher' : 'lower'} is better)`; }
-  name(setting) { return `${setting.Model} ${setting.Label}`.trim(); }
-  colour(model) { return palette[allModels.indexOf(model) % palette.length]; }
-
-  aside(setting, metric, group) {
-    const margin = this.margin(setting, metric, group);
-    return margin == null ? '' : ' ±' + decimals(margin, this.mean(setting, metric, group));
-  }
-  text(setting, metric, group) { return decimals(this.mean(setting, metric, group)) + this.aside(setting, metric, group); }
-  figure(setting, metric, withMargin) {
-    return [decimals(this.mean(setting, metric)), withMargin ? make('small', {}, this.aside(setting, metric)) : null];
-  }
-
-  // rank puts the picks first, then the others by the figures that decided the contest.
-  rank(settings) {
-    const {metric} = this.select;
-    const merit = setting => this.sign(metric) * (setting.Figures[this.deciding]?.Means[metricPlaces.get(metric)] ?? NaN) || -Number.MAX_VALUE;
-    return settings.map(setting => [this.picks.includes(setting), merit(setting), setting])
-      .sort((a, b) => b[0] - a[0] || b[1] - a[1]).map(entry => entry[2]);
-  }
+/** @type {Update} */
+function update(change) {
+  state = { ...state, ...change };
+  history[change.data === undefined ? "replaceState" : "pushState"](null, "", addressOf(state));
+  const onlyTable = Object.keys(change).every((key) => key === "sort" || key === "filter");
+  const n = chosenBoard();
+  if (onlyTable) drawTable(element(".settings .card", articles[n]), new View(data.Boards[n], state), state, update);
+  else draw();
 }
 
-const measured = (...names) => names.find(name => metricPlaces.has(name));
-const state = {contest: 0, k: data.Select.k, metric: measured(data.Select.metric, ...metricPlaces.keys())};
-state.across = measured(...[
-  ...Object.keys({...data.Select.at_least, ...data.Select.at_most}),
-  ...data.Settings.some(setting => setting.Params.diversify_method !== 'none') ? ['ild'] : [],
-  'gini', 'ndcg', ...metricPlaces.keys(),
-].filter(name => name !== state.metric));
-
-const byId = id => document.getElementById(id);
-const table = new SettingsTable(document.querySelector('#settings .card'));
-
-// fill shows a section, and its link, only if draw gives it something.
-function fill(id, draw) {
-  const section = byId(id), holder = section.lastElementChild;
-  section.hidden = false;
-  const children = draw(holder);
-  holder.replaceChildren(...children);
-  section.hidden = document.querySelector(`nav [href="#${id}"]`).hidden = !children.length;
+/**
+ * Returns the pixels that a plot has inside a card, so that its text keeps its size.
+ * @param {HTMLElement} card
+ */
+function widthOf(card) {
+  const style = getComputedStyle(card);
+  return printing ? paperWidth : Math.max(260, card.clientWidth - parseFloat(style.paddingLeft) - parseFloat(style.paddingRight));
 }
 
-// control is a chooser for one key of the state. It keeps the focus when it is drawn again.
-function control(label, key, options) {
+/**
+ * Returns a chooser for one key of the state. It keeps the focus when it is drawn again.
+ * @type {(label: string, key: keyof State, options: string[], value: string, holder: HTMLElement) => Element[]}
+ */
+function control(label, key, options, value, holder) {
   if (options.length < 2) return [];
-  return chooser(label, options, state[key], value => {
-    state[key] = value;
-    draw();
-    document.querySelector(`select[name="${label}"]`).focus({preventScroll: true});
-  });
+  return [chooser(label, options, value, (option) => {
+    update({ [key]: option });
+    element(`select[name="${label}"]`, holder).focus({ preventScroll: true });
+  })];
+}
+
+/** @type {(article: HTMLElement, view: View, own: State) => void} */
+function drawBoard(article, view, own) {
+  /** @param {HTMLElement} holder */
+  const switches = (holder) => [
+    ...control("Split", "split", view.splits, view.split, holder), ...control("k", "k", data.Cutoffs.map(String), view.k, holder),
+  ];
+  const pareto = element(".pareto", article);
+  pareto.replaceChildren(
+    make("div", { class: "bar" }, make("h3", {}, `${view.metric} against ${view.across}`),
+      control("y", "metric", view.metrics, view.metric, pareto), control("x", "across", view.metrics, view.across, pareto), switches(pareto)),
+    ...paretoPlot(view, widthOf(pareto)));
+  const controls = element(".controls", article);
+  controls.replaceChildren(...control("Metric", "metric", view.metrics, view.metric, controls), ...switches(controls));
+
+  /** @type {Record<string, (view: View, width: number) => Element[]>} */
+  const plots = { curves: parameterCards, walks: walkCards, groups: groupsPlot };
+  for (const [name, plot] of Object.entries(plots)) {
+    const section = element(`.${name}`, article);
+    const holder = element(":scope > div", section);
+    section.hidden = false;
+    holder.replaceChildren(...plot(view, widthOf(holder)));
+    section.hidden = !holder.childElementCount;
+  }
+  element(".settings", article).hidden = false;
+  drawTable(element(".settings .card", article), view, own, update, printing ? Infinity : pageRows);
+}
+
+function drawNavigation() {
+  /** @param {string} name */
+  const show = (name) => update({ data: name, filter: "" });
+  const boards = element("#boards");
+  const focused = boards.contains(document.activeElement);
+  const chosen = boardNames[chosenBoard()];
+  boards.hidden = boardNames.length < 2;
+  boards.replaceChildren(...(boardNames.length > mostButtons
+    ? [chooser("Data set", boardNames, chosen, show)]
+    : boardNames.map((name) => make("button", { click: () => show(name), "aria-pressed": String(name === chosen) }, name))));
+  if (focused) element("select, [aria-pressed=true]", boards).focus();
+  element("nav").replaceChildren(...elements("section").filter((section) => !section.closest("[hidden]"))
+    .map((section) => make("button", { click: () => section.scrollIntoView() }, section.dataset.title)));
 }
 
 function draw() {
-  const view = new View(state), contest = data.Contests[state.contest];
-  const splits = [...new Set([contest.PickedOn.Split, contest.Shown.Split])];
-  byId('pareto').replaceChildren(
-    make('div', {class: 'bar'}, make('h3', {}, 'Accuracy against diversity'),
-      control('y', 'metric', view.metrics), control('x', 'across', view.metrics), control('on', 'split', splits)),
-    ...paretoPlot(view, widthOf(byId('pareto')), setting => table.find(setting)));
-  byId('controls').replaceChildren(
-    ...[control('Metric', 'metric', view.metrics), control('Split', 'split', splits), control('k', 'k', data.Cutoffs)].flat());
-  fill('curves', () => parameterCards(view));
-  fill('convergence', () => convergenceCards(view));
-  fill('groups', card => groupsPlot(view, widthOf(card)));
-  byId('settings').hidden = false;
-  table.show(view);
+  const chosen = chosenBoard();
+  const { scrollX, scrollY } = window; // a section that is being redrawn is short for a moment
+  tip.hidden = true;
+  drawnWidth = innerWidth;
+  for (const facts of elements(".dataset")) facts.hidden = !printing && facts.dataset.name !== data.Boards[chosen].Dataset;
+  articles.forEach((article, n) => {
+    article.hidden = !printing && n !== chosen;
+    const view = article.hidden ? undefined : new View(data.Boards[n], state);
+    if (view?.metrics.length) drawBoard(article, view, n === chosen ? state : { ...state, filter: "" });
+  });
+  drawNavigation();
+  scrollTo(scrollX, scrollY);
 }
 
-function showContest(chosen) {
-  const contest = data.Contests[chosen];
-  Object.assign(state, {contest: chosen, split: contest.PickedOn.Split});
-  for (const selector of ['.verdict', '.picks']) {
-    document.querySelectorAll(selector).forEach((card, n) => { card.hidden = n !== chosen || !card.childElementCount; });
-  }
-  document.querySelectorAll('.dataset').forEach(facts => { facts.hidden = facts.dataset.name !== contest.Dataset; });
-  document.querySelectorAll('#contests button').forEach((button, n) => button.setAttribute('aria-pressed', n === chosen));
-  if (state.metric) draw();
+/** @param {boolean} now */
+function setPrinting(now) {
+  if (printing === now) return;
+  printing = now;
+  draw();
 }
 
-const mostButtons = 5;
-const contestNames = [...document.querySelectorAll('.verdict')].map(card => card.dataset.name);
-byId('contests').hidden = contestNames.length < 2;
-byId('contests').append(...contestNames.length > mostButtons
-  ? [chooser('Users', contestNames, contestNames[0], name => showContest(contestNames.indexOf(name)))]
-  : contestNames.map((name, n) => make('button', {click: () => showContest(n)}, name)));
-showContest(0);
+addEventListener("beforeprint", () => setPrinting(true));
+addEventListener("afterprint", () => setPrinting(false));
+matchMedia("print").addEventListener("change", (event) => setPrinting(event.matches));
+addEventListener("resize", () => printing || innerWidth === drawnWidth || draw());
+addEventListener("hashchange", () => {
+  state = readState();
+  draw();
+});
+addEventListener("scroll", () => (tip.hidden = true));
+addEventListener("pointerdown", (event) => {
+  if (!(event.target instanceof Element && event.target.closest(".plot"))) tip.hidden = true;
+});
+addEventListener("find", (event) => {
+  update({ filter: /** @type {CustomEvent<string>} */ (event).detail });
+  element(".settings", articles[chosenBoard()]).scrollIntoView({ behavior: "smooth" });
+});
+draw();

@@ -1,125 +1,157 @@
-// Elements, scales and axes. Text only ever enters the page as a text node.
+// Scales, axes and the tip that describes a dot.
 
-const svgTags = new Set(['svg', 'line', 'path', 'circle', 'rect', 'text']);
+/**
+ * A scale places a value from 0 to 1 along its axis.
+ * @typedef {{ticks: number[], text: (value: number) => string, at: (value: number) => number, named?: boolean}} Scale
+ * @typedef {{setting: Setting, x: number, y: number, group?: string}} Point
+ */
 
-// make returns an element. An attribute that is a function listens for the event of that name.
-function make(tag, attributes = {}, ...children) {
-  const node = svgTags.has(tag) ? document.createElementNS('http://www.w3.org/2000/svg', tag) : document.createElement(tag);
-  for (const [name, value] of Object.entries(attributes)) {
-    if (typeof value === 'function') node.addEventListener(name, value);
-    else if (value !== undefined) node.setAttribute(name, value);
-  }
-  node.append(...children.flat().filter(child => child != null));
-  return node;
-}
+/** @param {number[]} values */
+const extent = (values) => values.reduce(([low, high], v) => [Math.min(low, v), Math.max(high, v)], [Infinity, -Infinity]);
 
-function chooser(label, options, value, choose) {
-  const select = make('select', {name: label, change: () => choose(options[select.selectedIndex])},
-    options.map(option => make('option', {}, String(option))));
-  select.selectedIndex = options.indexOf(value);
-  return make('label', {}, label, select);
-}
-
-const swatch = colour => make('span', {class: 'swatch', style: `background:${colour}`});
-
-function legend(names, colourOf) {
-  return make('div', {class: 'legend'}, names.map(name => make('span', {}, swatch(colourOf(name)), name)));
-}
-
-const extent = values => values.reduce(([low, high], v) => [Math.min(low, v), Math.max(high, v)], [Infinity, -Infinity]);
-const tickText = value => value.toLocaleString('en', {maximumSignificantDigits: 6});
-
-// A scale has ticks, their text, and at(value): from 0 to 1 along its axis.
+/** @type {(values: number[], steps?: number, room?: number) => Scale} */
 function linearScale(values, steps = 5, room = 0.06) {
-  let [low, high] = extent(values);
-  const pad = (high - low) * room || Math.abs(low) * 0.05 || 1;
-  const negative = low < 0;
-  [low, high] = [low - pad, high + pad];
+  const [least, most] = extent(values);
+  const pad = (most - least) * room || Math.abs(least) * 0.05 || 1;
+  const [low, high] = [least - pad, most + pad];
   const power = 10 ** Math.floor(Math.log10((high - low) / steps));
-  const step = power * [1, 2, 5, 10].find(factor => power * factor * (steps + 1) >= high - low);
+  const step = power * ([1, 2, 5].find((factor) => power * factor * (steps + 1) >= high - low) ?? 10);
   const ticks = [];
   for (let n = Math.ceil(low / step); n * step <= high; n++) {
-    if (n >= 0 || negative) ticks.push(n * step + 0); // + 0 turns -0 into 0
+    if (n >= 0 || least < 0) ticks.push(n * step + 0); // + 0 turns -0 into 0
   }
-  return {ticks, text: tickText, at: value => (value - low) / (high - low)};
+  return { ticks, text: numberText, at: (value) => (value - low) / (high - low) };
 }
 
-// spaced keeps those of a scale's values whose labels do not collide.
-function spaced(values, at, gap) {
-  return values.reduce((kept, v) => kept.length && at(v) - at(kept.at(-1)) < gap ? kept : [...kept, v], []);
-}
-
-// sweptScale suits the values of a parameter, given ascending: names, numbers, or numbers that grow by factors.
+/**
+ * Suits a parameter's values, given ascending. It is logarithmic if they grow by factors.
+ * @param {number[]} values
+ * @returns {Scale}
+ */
 function sweptScale(values) {
-  if (typeof values[0] === 'string') {
-    const at = value => (values.indexOf(value) + 0.5) / values.length;
-    return {ticks: values, text: value => value.length > 12 ? '…' + value.slice(-11) : value, at, named: true};
-  }
   const [low, high] = extent(values);
-  if (values.length === 1) return {ticks: values, text: tickText, at: () => 0.5};
+  if (values.length === 1) return { ticks: values, text: numberText, at: () => 0.5 };
   const median = values[Math.floor((values.length - 1) / 2)];
   if (low <= 0 || high / low < 16 || median > high / 3) return linearScale(values);
-  const at = value => 0.05 + 0.9 * Math.log(value / low) / Math.log(high / low);
-  return {ticks: spaced(values, at, 0.13), text: tickText, at};
+  /** @param {number} value */
+  const at = (value) => 0.05 + (0.9 * Math.log(value / low)) / Math.log(high / low);
+  const ticks = [low];
+  for (const value of values) if (at(value) - at(ticks[ticks.length - 1]) >= 0.13) ticks.push(value);
+  return { ticks, text: numberText, at };
 }
+
+/**
+ * Takes each name's place in names as its value.
+ * @param {string[]} names
+ * @returns {Scale}
+ */
+const namedScale = (names) => ({
+  ticks: [...names.keys()], named: true,
+  text: (n) => (names[n].length > 12 ? `…${names[n].slice(-11)}` : names[n]),
+  at: (n) => (n + 0.5) / names.length,
+});
+
+const tip = element("#tip");
 
 // Plot is a pair of axes that takes marks in the units of the data.
 class Plot {
-  constructor({width, height, x, y, xTitle, yTitle, left = 56}) {
-    Object.assign(this, {width, left, right: width - 10, top: 10, bottom: height - 38, spots: []});
-    this.x = value => this.left + x.at(value) * (this.right - this.left);
-    this.y = value => this.bottom - y.at(value) * (this.bottom - this.top);
-    this.svg = make('svg', {
-      viewBox: `0 0 ${width} ${height}`, role: 'img', 'aria-label': `${yTitle || 'Settings'} against ${xTitle}`,
-      pointermove: event => this.point(event), pointerleave: () => this.point(null),
+  /**
+   * @param {View} view
+   * @param {string[]} metrics those that a dot's tip gives
+   * @param {{width: number, height: number, x: Scale, y: Scale, xTitle: string, yTitle: string}} shape
+   */
+  constructor(view, metrics, { width, height, x, y, xTitle, yTitle }) {
+    this.view = view;
+    this.metrics = metrics;
+    this.width = width;
+    this.left = yTitle ? 56 : 4;
+    this.right = width - 10;
+    this.top = 10;
+    this.bottom = height - 38;
+    /** @type {Point[]} */
+    this.points = [];
+    this.x = (/** @type {number} */ value) => this.left + x.at(value) * (this.right - this.left);
+    this.y = (/** @type {number} */ value) => this.bottom - y.at(value) * (this.bottom - this.top);
+    this.svg = make("svg", {
+      class: "plot", viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": `${yTitle || "Settings"} against ${xTitle}`,
+      pointermove: (event) => event.pointerType === "touch" || this.describe(event),
+      pointerleave: (event) => event.pointerType === "touch" || (tip.hidden = true),
+      click: (event) => this.click(event),
     });
     for (const tick of x.ticks) {
-      if (!x.named) this.add('line', {class: 'grid', x1: this.x(tick), x2: this.x(tick), y1: this.top, y2: this.bottom});
-      this.add('text', {x: this.x(tick), y: this.bottom + 15, 'text-anchor': 'middle'}, x.text(tick));
+      if (!x.named) this.add("line", { class: "grid", x1: this.x(tick), x2: this.x(tick), y1: this.top, y2: this.bottom });
+      this.add("text", { x: this.x(tick), y: this.bottom + 15, "text-anchor": "middle" }, x.text(tick));
     }
     for (const tick of y.ticks) {
-      this.add('line', {class: 'grid', x1: this.left, x2: this.right, y1: this.y(tick), y2: this.y(tick)});
-      this.add('text', {x: this.left - 7, y: this.y(tick) + 4, 'text-anchor': 'end'}, y.text(tick));
+      this.add("line", { class: "grid", x1: this.left, x2: this.right, y1: this.y(tick), y2: this.y(tick) });
+      this.add("text", { x: this.left - 7, y: this.y(tick) + 4, "text-anchor": "end" }, y.text(tick));
     }
-    this.add('text', {class: 'title', x: (this.left + this.right) / 2, y: height - 4, 'text-anchor': 'middle'}, xTitle);
-    const middle = (this.top + this.bottom) / 2;
-    this.add('text', {class: 'title', transform: `translate(10 ${middle}) rotate(-90)`, 'text-anchor': 'middle'}, yTitle);
+    this.add("text", { class: "title", x: (this.left + this.right) / 2, y: height - 4, "text-anchor": "middle" }, xTitle);
+    this.add("text", { class: "title", transform: `translate(10 ${height / 2}) rotate(-90)`, "text-anchor": "middle" }, yTitle);
   }
 
-  add(tag, attributes, ...children) {
-    return this.svg.appendChild(make(tag, attributes, ...children));
+  /** @type {(tag: string, attributes: Attributes, text?: string) => void} */
+  add(tag, attributes, text) {
+    this.svg.append(make(tag, attributes, text));
   }
 
-  // line joins [x, y] pairs.
+  /** @type {(pairs: number[][], attributes: Attributes) => void} */
   line(pairs, attributes) {
-    const d = 'M' + pairs.map(([x, y]) => `${this.x(x).toFixed(1)} ${this.y(y).toFixed(1)}`).join('L');
-    return this.add('path', {d, fill: 'none', ...attributes});
+    const d = `M${pairs.map(([x, y]) => `${this.x(x).toFixed(1)} ${this.y(y).toFixed(1)}`).join("L")}`;
+    this.add("path", { d, fill: "none", ...attributes });
   }
 
-  // dots draws {x, y, setting, group} points as one path, which keeps thousands of them quick.
+  /**
+   * Draws points as one path, which keeps thousands of them quick.
+   * @type {(points: Point[], colour: string, radius: number, opacity?: number) => void}
+   */
   dots(points, colour, radius, opacity = 1) {
-    const d = points.map(p => `M${this.x(p.x).toFixed(1)} ${this.y(p.y).toFixed(1)}h0`).join('');
-    this.add('path', {class: 'dots', d, stroke: colour, 'stroke-width': 2 * radius, 'stroke-linecap': 'round', opacity});
-    for (const point of points) this.spots.push({point, x: this.x(point.x), y: this.y(point.y)});
+    const d = points.map((p) => `M${this.x(p.x).toFixed(1)} ${this.y(p.y).toFixed(1)}h0.01`).join("");
+    this.add("path", { class: "dots", d, stroke: colour, "stroke-width": 2 * radius, "stroke-linecap": "round", opacity });
+    this.points = this.points.concat(points);
   }
 
-  // point describes the dot nearest to the pointer, and makes it this.near.
-  point(event) {
-    const tip = document.getElementById('tip');
-    this.near = null;
-    if (event) {
-      const box = this.svg.getBoundingClientRect(), scale = this.width / box.width;
-      const x = (event.clientX - box.left) * scale, y = (event.clientY - box.top) * scale;
-      let reach = 18;
-      for (const spot of this.spots) {
-        const distance = Math.hypot(spot.x - x, spot.y - y);
-        if (distance <= reach) [reach, this.near] = [distance, spot.point];
-      }
+  /**
+   * Shows the tip of the dot nearest to the pointer, and returns that dot.
+   * @param {PointerEvent} event
+   */
+  describe(event) {
+    const box = this.svg.getBoundingClientRect();
+    const scale = box.width / this.width;
+    let [reach, near] = [22, /** @type {Point | undefined} */ (undefined)];
+    for (const point of this.points) {
+      const distance = Math.hypot(box.left + scale * this.x(point.x) - event.clientX, box.top + scale * this.y(point.y) - event.clientY);
+      if (distance <= reach) [reach, near] = [distance, point];
     }
-    tip.hidden = !this.near;
-    if (!this.near) return;
-    tip.textContent = this.describe(this.near);
-    tip.style.left = Math.max(0, Math.min(event.clientX + 14, innerWidth - tip.offsetWidth - 20)) + 'px';
-    tip.style.top = Math.min(event.clientY + 14, innerHeight - tip.offsetHeight - 8) + 'px';
+    tip.hidden = !near;
+    if (!near) return undefined;
+    tip.textContent = this.view.describe(near.setting, this.metrics, near.group);
+    tip.style.left = `${Math.max(0, Math.min(event.clientX + 14, innerWidth - tip.offsetWidth - 20))}px`;
+    tip.style.top = `${Math.min(event.clientY + 14, innerHeight - tip.offsetHeight - 8)}px`;
+    return near;
   }
+
+  /**
+   * A click on a dot whose tip is showing asks for its setting. A finger cannot
+   * hover, so its first tap only shows the tip.
+   * @param {PointerEvent} event
+   */
+  click(event) {
+    const before = tip.hidden ? "" : tip.textContent;
+    const near = this.describe(event);
+    if (near && tip.textContent === before && this.view.missed.has(near.setting)) {
+      this.svg.dispatchEvent(new CustomEvent("find", { bubbles: true, detail: near.setting.Cells[0] }));
+    }
+  }
+}
+
+/** @type {<T>(items: T[], keyOf: (item: T) => string) => Map<string, T[]>} */
+function groupBy(items, keyOf) {
+  const groups = new Map();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key).push(item);
+  }
+  return groups;
 }

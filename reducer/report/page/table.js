@@ -1,95 +1,103 @@
 // The table of all settings. It sorts and filters every row, and draws a page of them.
 
-const pageRows = 15;
-const comparisons = new Map([
-  ['<', (a, b) => a < b], ['<=', (a, b) => a <= b], ['>', (a, b) => a > b], ['>=', (a, b) => a >= b], ['=', (a, b) => a === b],
-]);
+/**
+ * A column's key is what it sorts by. First is the order that a first click gives it: 1 or -1.
+ * @typedef {object} Column
+ * @property {string} name
+ * @property {(setting: Setting) => string | number | undefined} key
+ * @property {(setting: Setting) => Child | Child[]} draw
+ * @property {number} first
+ * @property {string} [doc] only columns of numbers have one
+ */
 
-// matcher turns one word of the filter into a test of a setting: a comparison of a metric or a parameter, or else text to find.
-function matcher(view, word) {
-  const [, name, sign, text] = word.match(/^([\w.]+)(<=|>=|<|>|=)(.+)$/) ?? [];
-  const holds = comparisons.get(sign), isMetric = view.metrics.includes(name);
-  if (holds && (isMetric || view.settings.some(setting => Object.hasOwn(setting.Params, name)))) {
-    return setting => {
-      const own = isMetric ? view.mean(setting, name) : setting.Params[name];
-      return own != null && (sign === '=' && own === text || holds(Number(own), Number(text)));
-    };
-  }
-  const wanted = word.toLowerCase();
-  return setting => (setting.text ??= [view.name(setting), ...setting.Cells].join(' ').toLowerCase()).includes(wanted);
+const pageRows = 15;
+// On paper, more columns of numbers than this go into further tables.
+const printedNumbers = 7;
+
+/** @type {(view: View) => Column[]} */
+function columnsOf(view) {
+  const { metric } = view;
+  /** @type {(name: string, key: (setting: Setting) => string, draw?: Column["draw"]) => Column} */
+  const words = (name, key, draw = key) => ({ name, key, draw, first: 1 });
+  /** @type {(name: string) => Column} */
+  const ofMetric = (name) => ({
+    name, first: -signOf(name), doc: metricCalled(name).Doc, key: (s) => view.mean(s, name),
+    draw: (s) => [view.text(s, name, "Texts"), name === metric && make("small", {}, view.aside(s, name))],
+  });
+  /** @type {(name: string, field: "Users" | "Short" | "Empty", doc: string) => Column} */
+  const ofCount = (name, field, doc) => ({
+    name, doc, first: -1, key: (s) => view.figures(s)?.[field], draw: (s) => numberText(view.figures(s)?.[field] ?? 0),
+  });
+  /** @type {Column} */
+  const spread = {
+    name: "spread", first: 1, doc: `The standard deviation of ${metric} between folds and seeds.`,
+    key: (s) => (view.text(s, metric, "Spreads") ? Number(view.text(s, metric, "Spreads")) : undefined),
+    draw: (s) => view.text(s, metric, "Spreads"),
+  };
+  const anyShort = view.settings.some((s) => view.figures(s)?.Short);
+  return [
+    words("model", (s) => s.Model, (s) => [swatch(colourOf(s.Model)), s.Model]),
+    words("cell", (s) => s.Cells[0]),
+    words("setting", (s) => s.Label || view.misses(s), (s) => [s.Label, view.misses(s) && make("small", { class: "missed" }, view.misses(s))]),
+    ofMetric(metric), spread,
+    ...[...new Set([view.across, ...view.metrics])].filter((name) => name !== metric).map(ofMetric),
+    ofCount("users", "Users", "The users who were evaluated."),
+    ...(anyShort ? [ofCount("short", "Short", "Lists with fewer than k items."), ofCount("empty", "Empty", "Lists with no item.")] : []),
+  ].filter((column) => view.settings.some((setting) => (column.key(setting) ?? "") !== ""));
 }
 
-class SettingsTable {
-  constructor(card) {
-    this.filter = make('input', {
-      type: 'search', 'aria-label': 'Filter', placeholder: 'Filter, as in: nrrw beta=0.4 gini>0.2', input: () => this.draw(pageRows),
-    });
-    this.count = make('span', {class: 'key', role: 'status'});
-    this.table = make('table');
-    this.more = make('button', {class: 'more', click: () => this.draw(this.shown * 4)}, 'Show more');
-    card.append(make('div', {class: 'bar'}, this.filter, this.count), make('div', {class: 'scroll'}, this.table), this.more);
-  }
+/**
+ * Draws the table into its card. A state's sort is a column's name, after a minus if it descends.
+ * @param {HTMLElement} card
+ * @param {View} view
+ * @param {State} state
+ * @param {Update} update
+ * @param {number} shown how many rows to draw; Infinity is for paper
+ */
+function drawTable(card, view, state, update, shown = pageRows) {
+  const columns = columnsOf(view);
+  const asked = columns.find((column) => column.name === state.sort.replace(/^-/, ""));
+  const by = asked ?? columns.find((column) => column.name === view.metric) ?? columns[0];
+  const sign = asked ? (state.sort.startsWith("-") ? -1 : 1) : by.first;
+  const collator = new Intl.Collator("en", { numeric: true });
+  const { settings, reason } = filtered(view, columns, state.filter);
+  const rows = settings.map((setting) => ({ setting, key: by.key(setting) })).sort(({ key: a }, { key: b }) => {
+    if (a === undefined || b === undefined) return Number(a === undefined) - Number(b === undefined);
+    return sign * (by.doc ? Number(a) - Number(b) : collator.compare(String(a), String(b)));
+  }).slice(0, shown).map((row) => row.setting);
 
-  // show draws another view, best first.
-  show(view) {
-    this.view = view;
-    this.sort = {name: view.metric, sign: -view.sign(view.metric)};
-    this.draw(pageRows);
-  }
-
-  find(setting) {
-    this.filter.value = setting.Cells[0];
-    this.draw(pageRows);
-    this.filter.scrollIntoView({behavior: 'smooth', block: 'center'});
-  }
-
-  columns() {
-    const {view} = this, {metric} = view;
-    const text = (name, key, draw = key) => ({name, key, draw, first: 1});
-    const number = (name, key, draw, doc, first = -1) => ({name, key, draw, doc, first, number: true});
-    const ofMetric = name => number(name, s => view.mean(s, name), s => view.figure(s, name, name === metric), view.doc(name), -view.sign(name));
-    const spread = number('spread', s => view.spread(s, metric), s => decimals(view.spread(s, metric)),
-      `The standard deviation of ${metric} between folds and seeds`, 1);
-    const others = [...new Set([view.across, ...view.metrics])].filter(name => name && name !== metric);
-    return [
-      text('model', s => s.Model, s => [swatch(view.colour(s.Model)), s.Model]), text('setting', s => s.Label),
-      text('cell', s => s.Cells[0]), ofMetric(metric), spread, ...others.map(ofMetric),
-      number('users', s => view.figures(s)?.Users, s => view.figures(s)?.Users.toLocaleString('en')),
-    ].filter(column => view.settings.some(setting => (column.key(setting) ?? '') !== ''));
-  }
-
-  rows(columns) {
-    const words = this.filter.value.replace(/\s*(<=|>=|<|>|=)\s*/g, '$1').split(/\s+/).filter(Boolean);
-    const tests = words.map(word => matcher(this.view, word));
-    const by = columns.find(column => column.name === this.sort.name) ?? columns[0];
-    const order = by.number ? (a, b) => a - b : new Intl.Collator('en', {numeric: true}).compare;
-    return this.view.settings.filter(setting => tests.every(test => test(setting)))
-      .map(setting => [by.key(setting), setting])
-      .sort(([a], [b]) => (a == null) - (b == null) || this.sort.sign * order(a, b)).map(([, setting]) => setting);
-  }
-
-  heading(column) {
-    const sorted = column.name === this.sort.name;
+  /** @param {Column} column */
+  const marks = (column) => ({ class: column.doc && "number", "data-column": column.name });
+  /** @param {Column} column */
+  const heading = (column) => {
     const click = () => {
-      this.sort = {name: column.name, sign: sorted ? -this.sort.sign : column.first};
-      this.draw(this.shown);
-      this.table.querySelector('[aria-sort] button').focus();
+      update({ sort: ((column === by ? -sign : column.first) < 0 ? "-" : "") + column.name });
+      element("[aria-sort] button", card).focus();
     };
-    return make('th', {
-      scope: 'col', class: column.number ? 'number' : undefined, title: column.doc, 'data-column': column.name,
-      'aria-sort': sorted ? (this.sort.sign > 0 ? 'ascending' : 'descending') : undefined,
-    }, make('button', {click}, column.name));
-  }
+    const order = column === by ? (sign > 0 ? "ascending" : "descending") : undefined;
+    return make("th", { ...marks(column), scope: "col", title: column.doc, "aria-sort": order }, make("button", { click }, column.name));
+  };
+  /** @param {Column[]} some */
+  const tableOf = (some) => make("table", {},
+    make("thead", {}, make("tr", {}, some.map(heading))),
+    make("tbody", {}, rows.map((setting) => make("tr", { class: view.picks.includes(setting) ? "pick" : undefined },
+      some.map((column) => make("td", marks(column), column.draw(setting)))))));
 
-  draw(shown) {
-    const columns = this.columns(), rows = this.rows(columns);
-    const cell = (setting, column) => make('td', {class: column.number ? 'number' : undefined, 'data-column': column.name}, column.draw(setting));
-    this.shown = shown;
-    this.table.replaceChildren(
-      make('thead', {}, make('tr', {}, columns.map(column => this.heading(column)))),
-      make('tbody', {}, rows.slice(0, shown).map(setting =>
-        make('tr', {class: this.view.picks.includes(setting) ? 'pick' : undefined}, columns.map(column => cell(setting, column))))));
-    this.count.textContent = `${tickText(rows.length)} of ${tickText(this.view.settings.length)} settings, on the ${this.view.splitName}`;
-    this.more.hidden = rows.length <= shown;
+  const numbers = columns.filter((column) => column.doc);
+  const width = shown === Infinity ? printedNumbers : numbers.length;
+  const tables = [];
+  for (let from = 0; from < numbers.length; from += width) {
+    tables.push(tableOf([...columns.filter((column) => !column.doc), ...numbers.slice(from, from + width)]));
   }
+  element(".scroll", card).replaceChildren(...tables);
+  element("[role=status]", card).textContent =
+    `${numberText(settings.length)} of ${numberText(view.settings.length)} settings: ${view.scope}. ${reason}`;
+  element(".cautions", card).textContent = cautions(...view.metrics);
+
+  const filter = /** @type {HTMLInputElement} */ (element("input", card));
+  if (filter.value !== state.filter) filter.value = state.filter;
+  filter.oninput = () => update({ filter: filter.value });
+  const more = element(".more", card);
+  more.hidden = settings.length <= shown;
+  more.onclick = () => drawTable(card, view, state, update, 4 * shown);
 }

@@ -7,6 +7,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 
 	"github.com/meander/meander/test/testenv"
@@ -20,6 +22,9 @@ type Tab struct {
 
 // New starts a browser that lasts until the test ends.
 func New(t *testing.T) Tab {
+	if testing.Short() {
+		t.Skip("it starts a browser")
+	}
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(testenv.Tool(t, "chromium")), chromedp.DisableGPU, chromedp.StartTimeout(time.Minute),
 		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true),
@@ -41,6 +46,26 @@ func (tab Tab) Do(steps ...chromedp.Action[chromedp.Void]) {
 	}
 }
 
+// Centre returns where the middle of an element is in the window. element is JavaScript, as for [Tab.Holds].
+func (tab Tab) Centre(element string) (x, y float64) {
+	tab.Helper()
+	tab.Holds(`(window.box = (` + element + `).getBoundingClientRect())`)
+	at, err := chromedp.Run(tab.Ctx, chromedp.Evaluate[[]float64](`[box.x + box.width / 2, box.y + box.height / 2]`))
+	if err != nil {
+		tab.Fatal(err)
+	}
+	return at[0], at[1]
+}
+
+// Media lays the page out for "print" or "screen".
+func (tab Tab) Media(medium string) {
+	tab.Helper()
+	tab.Do(chromedp.Func(func(ctx context.Context, target *chromedp.Target) error {
+		_, err := cdp.Call(ctx, target, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Media: medium})
+		return err
+	}))
+}
+
 // Holds waits until a JavaScript expression is true of the page. In it, $ and $$
 // find one element and all, and args has the arguments.
 func (tab Tab) Holds(expression string, args ...any) {
@@ -50,7 +75,7 @@ func (tab Tab) Holds(expression string, args ...any) {
 		return Boolean(` + expression + `);
 	}`
 	if _, err := chromedp.Run(tab.Ctx, chromedp.PollFunction[bool](function, chromedp.WithPollingArgs(args...))); err != nil {
-		text, _ := chromedp.Run(tab.Ctx, chromedp.Evaluate[string]("location.search + document.body.innerText"))
+		text, _ := chromedp.Run(tab.Ctx, chromedp.Evaluate[string]("location.href + document.body.innerText"))
 		tab.Fatalf("%s with %q: %v\n%s", expression, args, err, text)
 	}
 }

@@ -3,7 +3,6 @@ package registry
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/meander/meander/internal/science/model"
 	"github.com/meander/meander/internal/science/model/baseline"
@@ -42,19 +41,6 @@ var Models = []*model.Definition{
 	filter.ChebyCF,
 	filter.Truncated,
 	blend.Model,
-}
-
-// Params returns the models' parameters, each name once.
-func Params() []param.Spec {
-	var all []param.Spec
-	for _, def := range Models {
-		for _, p := range def.Params {
-			if !slices.ContainsFunc(all, func(q param.Spec) bool { return q.Name == p.Name }) {
-				all = append(all, p)
-			}
-		}
-	}
-	return all
 }
 
 // Lookup returns the model of that name, or nil.

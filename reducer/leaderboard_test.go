@@ -73,7 +73,7 @@ func TestUncertaintyAgainstSciPy(t *testing.T) {
 			return float64(int(user)*(7+cell)%31)/31 - 0.06*float64(cell)
 		},
 	}.store(t)
-	picks := reduced(t, run, Options{}).Contests[0].Picks
+	picks := reduced(t, run, Options{}).Leaderboards[0].Picks
 	b, m := picks[1].Figures[Slice{shard.Test, "all", 5}], MetricIndex("ndcg")
 	got := []any{picks[0].Test, picks[1].Test, picks[2].Test, b.Means[m], b.Margins[m], b.Spreads[m]}
 	want := []any{
@@ -84,6 +84,16 @@ func TestUncertaintyAgainstSciPy(t *testing.T) {
 	}
 	if diff := cmp.Diff(want, got, cmpopts.EquateApprox(1e-8, 0)); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestTwoExternalFilesAreTwoModels(t *testing.T) {
+	run := madeUp{
+		cells:  []sweep.Cell{cellOf("external", param.Values{"path": "a.csv"}), cellOf("external", param.Values{"path": "b.csv"})},
+		splits: []string{shard.Test}, rule: sweep.Select{Metric: "ndcg", K: 5}, grain: users,
+	}.store(t)
+	if picks := reduced(t, run, Options{}).Leaderboards[0].Picks; len(picks) != 2 || picks[1].Test == nil {
+		t.Errorf("got %d picks, want two with a paired test", len(picks))
 	}
 }
 

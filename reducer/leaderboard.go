@@ -12,14 +12,17 @@ import (
 	"github.com/meander/meander/shard"
 )
 
-// Contest is a choice among the settings that were measured on the same users:
+// Leaderboard ranks the settings that were measured on the same users:
 // all of a data set's or, under scope: group, one group of one segmentation.
-type Contest struct {
+type Leaderboard struct {
 	Dataset  string
 	Settings []*Setting
 	// PickedOn is the figures that decide: the validation split's if there is
 	// one. Shown is those that are reported.
 	PickedOn, Shown Slice
+	// Ranked has the settings that qualify, best first: those that meet every bound
+	// and have a figure for the selected metric.
+	Ranked []*Setting
 	// Picks has the best setting of each model, the best of all first.
 	Picks []Pick
 	// Unpicked names the models of which no setting qualifies.
@@ -33,8 +36,8 @@ type Pick struct {
 	Test *Test
 }
 
-// choose holds every contest.
-func choose(rule sweep.Select, settings []Setting) (contests []Contest, err error) {
+// choose makes every leaderboard.
+func choose(rule sweep.Select, settings []Setting) (boards []Leaderboard, err error) {
 	for _, name := range slices.AppendSeq(slices.AppendSeq([]string{rule.Metric}, maps.Keys(rule.AtLeast)), maps.Keys(rule.AtMost)) {
 		if MetricIndex(name) < 0 {
 			return nil, fault.Inputf("the run selects on %q, which this meander does not know: use the version that planned it", name)
@@ -50,20 +53,20 @@ func choose(rule sweep.Select, settings []Setting) (contests []Contest, err erro
 				key.segmentation = setting.Segmentation
 			}
 			if _, known := places[key]; !known {
-				places[key] = len(contests)
-				contests = append(contests, newContest(setting, shown))
+				places[key] = len(boards)
+				boards = append(boards, newLeaderboard(setting, shown))
 			}
-			contest := &contests[places[key]]
-			contest.Settings = append(contest.Settings, setting)
+			board := &boards[places[key]]
+			board.Settings = append(board.Settings, setting)
 		}
 	}
-	for n := range contests {
-		contests[n].decide(rule)
+	for n := range boards {
+		boards[n].decide(rule)
 	}
-	return contests, nil
+	return boards, nil
 }
 
-// entries returns the figures with which a setting enters contests.
+// entries returns the figures with which a setting enters leaderboards.
 func entries(setting *Setting, k int) []Slice {
 	shown := slices.DeleteFunc(setting.Slices(), func(s Slice) bool { return s.K != k || s.Split == shard.Validation })
 	if len(shown) > 0 && shown[0].Group == segment.All {
@@ -72,35 +75,35 @@ func entries(setting *Setting, k int) []Slice {
 	return shown
 }
 
-func newContest(first *Setting, shown Slice) Contest {
-	contest := Contest{Dataset: first.Dataset, PickedOn: shown, Shown: shown}
+func newLeaderboard(first *Setting, shown Slice) Leaderboard {
+	board := Leaderboard{Dataset: first.Dataset, PickedOn: shown, Shown: shown}
 	validation := Slice{Split: shard.Validation, Group: shown.Group, K: shown.K}
 	if _, ok := first.Figures[validation]; ok {
-		contest.PickedOn = validation
+		board.PickedOn = validation
 	}
-	return contest
+	return board
 }
 
 // decide fills in the picks. A tie goes to the earlier setting.
-func (c *Contest) decide(rule sweep.Select) {
+func (b *Leaderboard) decide(rule sweep.Select) {
 	m, sign := MetricIndex(rule.Metric), Direction(rule.Metric)
-	ranked := slices.DeleteFunc(slices.Clone(c.Settings), func(s *Setting) bool {
-		figures, ok := s.Figures[c.PickedOn]
+	b.Ranked = slices.DeleteFunc(slices.Clone(b.Settings), func(s *Setting) bool {
+		figures, ok := s.Figures[b.PickedOn]
 		// A lone setting needs no figure to win, as where nothing is held out.
-		return !ok || Outside(rule, figures) != nil || len(c.Settings) > 1 && math.IsNaN(figures.Means[m])
+		return !ok || Outside(rule, figures) != nil || len(b.Settings) > 1 && math.IsNaN(figures.Means[m])
 	})
-	merit := func(s *Setting) float64 { return sign * s.Figures[c.PickedOn].Means[m] }
-	slices.SortStableFunc(ranked, func(a, b *Setting) int { return cmp.Compare(merit(b), merit(a)) })
+	merit := func(s *Setting) float64 { return sign * s.Figures[b.PickedOn].Means[m] }
+	slices.SortStableFunc(b.Ranked, func(x, y *Setting) int { return cmp.Compare(merit(y), merit(x)) })
 
 	seen := map[string]bool{}
-	for _, setting := range ranked {
-		if !seen[setting.Model.Name] {
-			seen[setting.Model.Name], c.Picks = true, append(c.Picks, Pick{Setting: setting})
+	for _, setting := range b.Ranked {
+		if name := setting.ModelName(); !seen[name] {
+			seen[name], b.Picks = true, append(b.Picks, Pick{Setting: setting})
 		}
 	}
-	for _, setting := range c.Settings {
-		if !seen[setting.Model.Name] {
-			seen[setting.Model.Name], c.Unpicked = true, append(c.Unpicked, setting.Model.Name)
+	for _, setting := range b.Settings {
+		if name := setting.ModelName(); !seen[name] {
+			seen[name], b.Unpicked = true, append(b.Unpicked, name)
 		}
 	}
 }
