@@ -20,10 +20,14 @@ CONCURRENT = ./cmd/meander ./coordinator ./worker/... ./shard/... ./reducer ./ex
 	./formats/dataset ./formats/result ./formats/table ./internal/base/parallel ./internal/science/split ./internal/support/store \
 	./internal/science/model/bpr ./internal/science/model/neighbor
 
-.PHONY: build test race lint demo bench soak install dist clean
+.PHONY: build quick test race lint demo bench soak install dist clean
 
 build:
 	go build $(LDFLAGS) -o bin/meander ./cmd/meander
+
+# Leaves out the tests that need a server, another program or real data.
+quick:
+	go test -short ./...
 
 # Never cached: many tests run the binary, whose sources go test does not track.
 test:

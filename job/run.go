@@ -76,6 +76,8 @@ func (r *Runner) complete(ctx context.Context, run *shard.Run, options coordinat
 			return outcome, err
 		}
 		run, options.Only = outcome.Run, nil
+	} else if !run.Current() {
+		r.noticef("%s keeps its graphs of preparation version %d. For this release's figures, run the sweep under another name.", run.Name, run.Preparation)
 	}
 	if run.Nested() {
 		options.Report = coordinator.Unreported{Run: run}

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"os/exec"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
@@ -17,12 +18,19 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"meander": ma
 //
 //	exits STATUS meander ARGS…
 //
-// which is exec for a command that must end with that status.
+// which is exec for a command that must end with that status, and released, which
+// copies testdata/released into its folder.
 func TestScript(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:  "testdata/script",
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "released": released},
 	})
+}
+
+var releasedFolder, _ = filepath.Abs("testdata/released")
+
+func released(ts *testscript.TestScript, _ bool, _ []string) {
+	ts.Check(ts.Exec("cp", "-R", releasedFolder+"/.", "."))
 }
 
 func exits(ts *testscript.TestScript, negated bool, args []string) {

@@ -4,7 +4,6 @@ import (
 	"encoding/csv"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 	"testing"
 
@@ -12,7 +11,6 @@ import (
 
 	"github.com/meander/meander/internal/science/diversify"
 	"github.com/meander/meander/internal/science/model/registry"
-	"github.com/meander/meander/internal/science/param"
 	"github.com/meander/meander/internal/science/segment"
 	"github.com/meander/meander/test/testenv"
 )
@@ -26,17 +24,11 @@ func TestArm64GivesTheSameMetrics(t *testing.T) {
 	}
 	qemu, native := testenv.Tool(t, "qemu-aarch64"), testenv.Binary(t)
 	arm := filepath.Join(unpack(t, "linux", "arm64"), "meander")
-	dir := filepath.Join(testenv.Copy(t, "test/release/testdata"), "internal", "release", "testdata")
-	testenv.Run(t, dir, nil, native, "generate", "--out", "data", "--users", "200", "--items", "150", "--interactions", "4000", "--genome", "--series")
-	ratings := testenv.ReadFile(t, dir, "data", "ratings.csv")
-	testenv.WriteFile(t, filepath.Join(dir, "scores.csv"), scoresFrom(ratings))
-
-	testenv.WriteFile(t, filepath.Join(dir, "defaults.yaml"), defaultsSweep())
+	dir, names := everySweep(t)
 
 	seen := map[[2]string]bool{} // column and value
-	sweeps, _ := filepath.Glob(filepath.Join(dir, "*.yaml"))
-	for _, sweep := range sweeps {
-		name := strings.TrimSuffix(filepath.Base(sweep), ".yaml")
+	for _, name := range names {
+		sweep := name + ".yaml"
 		testenv.Run(t, dir, nil, native, "run", sweep, "--run", name, "--store", "amd64")
 		testenv.Run(t, dir, nil, qemu, arm, "run", sweep, "--run", name, "--store", "arm64")
 		want := testenv.ReadFile(t, dir, "amd64", name, "report", "metrics.csv")
@@ -60,17 +52,6 @@ func TestArm64GivesTheSameMetrics(t *testing.T) {
 	}
 }
 
-// defaultsSweep has every model that needs no setting, so that a new one is covered.
-func defaultsSweep() string {
-	var names []string
-	for _, model := range registry.Models {
-		if len(model.Parts) == 0 && !slices.ContainsFunc(model.Params, func(p param.Spec) bool { return p.Kind == param.Path }) {
-			names = append(names, model.Name)
-		}
-	}
-	return "datasets: [{path: data}]\nmodels: [" + strings.Join(names, ", ") + "]\n"
-}
-
 func everyMethod() (all [][2]string) {
 	for _, model := range registry.Models {
 		all = append(all, [2]string{"model", model.Name})
@@ -82,14 +63,4 @@ func everyMethod() (all [][2]string) {
 		all = append(all, [2]string{"diversify_method", method.Name})
 	}
 	return all
-}
-
-// scoresFrom passes ratings off as another system's scores.
-func scoresFrom(ratings string) string {
-	var scores strings.Builder
-	scores.WriteString("user,item,score\n")
-	for _, line := range slices.Collect(strings.Lines(ratings))[1:] {
-		scores.WriteString(line[:strings.LastIndex(line, ",")] + "\n")
-	}
-	return scores.String()
 }

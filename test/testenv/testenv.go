@@ -2,7 +2,7 @@
 // servers, and the meander binary.
 //
 // A test that lacks one of them is skipped, except under CI (the variable CI is
-// set), where it fails.
+// set), where it fails. The quick tier, go test -short, skips every test that needs one.
 package testenv
 
 import (
@@ -21,6 +21,7 @@ import (
 // the data sets that the repository may not.
 func Shared(t testing.TB, name string) string {
 	t.Helper()
+	Slow(t)
 	dir := os.Getenv("MEANDER_SHARED")
 	if dir == "" {
 		Missing(t, "MEANDER_SHARED is not set, and the test needs "+name)
@@ -35,11 +36,20 @@ func Shared(t testing.TB, name string) string {
 // Tool returns the path of a program on PATH.
 func Tool(t testing.TB, name string) string {
 	t.Helper()
+	Slow(t)
 	path, err := exec.LookPath(name)
 	if err != nil {
 		Missing(t, name+" is not on PATH")
 	}
 	return path
+}
+
+// Slow keeps a test out of the quick tier.
+func Slow(t testing.TB) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("it is too slow for the quick tier")
+	}
 }
 
 // Missing skips the test, or under CI fails it.
@@ -89,6 +99,7 @@ var built sync.Map // by name, a func() error that builds once
 // Build returns the path of a main package's program, built at most once a process.
 func Build(t testing.TB, pkg, name string) string {
 	t.Helper()
+	Slow(t)
 	path := filepath.Join(Root(t), "bin", "test", name)
 	once, _ := built.LoadOrStore(name, sync.OnceValue(func() error { return build(Root(t), pkg, path) }))
 	if err := once.(func() error)(); err != nil {
