@@ -14,7 +14,7 @@ import (
 )
 
 func (b *bench) cluster() {
-	b.atLeast("10,000 shards, 200 idle workers", figure{number(`([\d.]+) shards/s`, b.goBenchmark("./coordinator", "Throughput")), "shards/s"}, 500)
+	b.atLeast("10,000 shards, 200 idle workers", figure{number(`([\d.]+) shards/s`, b.goBenchmark("./coordinator", "Throughput")), "shards/s"}, 5000)
 
 	small := b.generated(20_000, 2_000, 200_000)
 	b.run(b.sweep(small, jobProtocol, "models: [{model: popular}]"), "--shards", "10000")
@@ -28,15 +28,20 @@ func (b *bench) cluster() {
 	defer nats.Shutdown()
 
 	data := b.generated(30_000, 10_000, 3_000_000)
-	long := b.sweep(data, jobProtocol, "models: [{model: trw, walks: 400000}]")
-	on := func(workers int) func() float64 {
-		return func() float64 {
-			seconds, _ := b.onWorkers(nats.ClientURL(), long, workers, 1)
-			return seconds
+	for _, job := range [][3]string{
+		{"walks", data, "models: [{model: trw, walks: 800000}]"},
+		{"one slim fit", b.generated(100_000, 30_000, 10_000_000), "models: [slim]"},
+	} {
+		long := b.sweep(job[1], jobProtocol, job[2])
+		on := func(workers int) func() float64 {
+			return func() float64 {
+				seconds, _ := b.onWorkers(nats.ClientURL(), long, workers, 1)
+				return seconds
+			}
 		}
+		s := b.medians(on(2), on(1))
+		b.faster("two one-thread workers, "+job[0], figure{s[0], "s"}, "one", s[1], 1.8)
 	}
-	s := b.medians(on(2), on(1))
-	b.faster("two one-thread workers", figure{s[0], "s"}, "one", s[1], 1.8)
 
 	grid := b.sweep(data, jobProtocol, "models: [{model: [trw, nrrw, tfidfrw], beta: {from: 0, to: 1, step: 0.01}}]")
 	if _, own := b.onWorkers(nats.ClientURL(), grid, 1, threads); own > 0 {

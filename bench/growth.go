@@ -8,9 +8,9 @@ import (
 const trwJob = "models: [{model: trw}]"
 
 func (b *bench) growth() {
-	b.large("25 M interactions", 2<<10, b.generated(162_000, 59_000, 25_000_000))
+	b.large("25 M interactions", 1<<10, b.generated(162_000, 59_000, 25_000_000))
 	netflix := b.generated(480_000, 17_770, 100_000_000)
-	runs := b.large("100 M interactions", 6<<10, b.generated(48_000, 17_770, 10_000_000), netflix)
+	runs := b.large("100 M interactions", 3<<10, b.generated(48_000, 17_770, 10_000_000), netflix)
 	check(os.RemoveAll(netflix))
 	b.within("  ten times the users: time", figure{runs[1].wall, "s"}, "10 M", runs[0].wall, 13)
 	b.within("  ten times the users: memory", figure{runs[1].peak, "MiB"}, "10 M", runs[0].peak, 13)
@@ -20,7 +20,7 @@ func (b *bench) growth() {
 	read := b.exec(b.binary, "plan", b.sweep(yelp, jobProtocol, trwJob))
 	what := fmt.Sprintf("plan on a %.1f GB Yelp review file", float64(size)/1e9)
 	b.show(what, figure{read.wall, "s"})
-	b.atMost("  memory", figure{read.peak, "MiB"}, 2<<10)
+	b.atMost("  memory", figure{read.peak, "MiB"}, 1<<10)
 	check(os.RemoveAll(yelp))
 }
 
@@ -41,7 +41,7 @@ func (b *bench) large(name string, mebibytes float64, data ...string) []usage {
 	}
 	ours := runs[len(runs)-1]
 	if ns, users := b.lastBaseline(); ns > 0 {
-		b.faster("trw, "+name, figure{ours.wall, "s"}, "C kernel", ns*walks*users/threads/1e9, 3)
+		b.faster("trw, "+name, figure{ours.wall, "s"}, "C kernel", ns*walks*users/threads/1e9, 14)
 	} else {
 		b.show("trw, "+name+" (no C yardstick)", figure{ours.wall, "s"})
 	}

@@ -1,7 +1,7 @@
 // Command bench measures meander beside its yardsticks, and prints each ratio
 // with its target. It exits with 1 if a target is missed.
 //
-//	go run ./bench [-rounds N] [SECTION ...]
+//	go run ./bench [-rounds N] [-only PATTERN] [SECTION ...]
 //
 // MEANDER_SHARED [../shared] names the folder with MovieLens 1M and the
 // yardsticks, and MEANDER_PYTHON [python3] the Python that has the peers. A row
@@ -17,6 +17,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"regexp"
 	"slices"
 )
 
@@ -35,16 +36,20 @@ var sections = []section{
 	{"reading", (*bench).reading},
 	{"cluster", (*bench).cluster},
 	{"growth", (*bench).growth},
+	{"estimates", (*bench).estimates},
 }
 
 // bench is one invocation. Its methods panic with a [failure] where they cannot go on.
 type bench struct {
 	ctx             context.Context
 	rounds          int
+	only            *regexp.Regexp
 	shared, scratch string
 	binary          string
 	missed          int
 }
+
+func (b *bench) wanted(row string) bool { return b.only.MatchString(row) }
 
 type failure struct{ error }
 
@@ -62,18 +67,19 @@ func must[T any](value T, err error) T {
 func main() {
 	log.SetFlags(0)
 	rounds := flag.Int("rounds", 3, "how many measurements each median is of")
+	only := flag.String("only", "", "in jobs and estimates, only the rows that match this pattern")
 	flag.Parse()
 	for _, name := range flag.Args() {
 		if !slices.ContainsFunc(sections, func(s section) bool { return s.name == name }) {
 			log.Fatalf("there is no section %q", name)
 		}
 	}
-	if err := run(max(1, *rounds), flag.Args()); err != nil {
+	if err := run(max(1, *rounds), *only, flag.Args()); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(rounds int, only []string) (err error) {
+func run(rounds int, only string, names []string) (err error) {
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:
@@ -86,7 +92,7 @@ func run(rounds int, only []string) (err error) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
 	b := &bench{
-		ctx: ctx, rounds: rounds,
+		ctx: ctx, rounds: rounds, only: must(regexp.Compile(only)),
 		shared:  must(filepath.Abs(cmp.Or(os.Getenv("MEANDER_SHARED"), "../shared"))),
 		scratch: must(os.MkdirTemp("", "meander-bench")),
 	}
@@ -95,7 +101,7 @@ func run(rounds int, only []string) (err error) {
 	b.exec("go", "build", "-o", b.binary, "./cmd/meander")
 
 	for _, s := range sections {
-		if len(only) == 0 || slices.Contains(only, s.name) {
+		if len(names) == 0 || slices.Contains(names, s.name) {
 			b.heading(s.name)
 			s.run(b)
 		}

@@ -13,6 +13,10 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"github.com/meander/meander/internal/support/store"
+	"github.com/meander/meander/reducer"
+	"github.com/meander/meander/shard"
 )
 
 // usage is what a process took, and printed.
@@ -98,6 +102,12 @@ func (b *bench) meander(args ...string) usage {
 func (b *bench) run(sweep string, more ...string) usage {
 	check(os.RemoveAll(b.store()))
 	return b.meander(append([]string{"run", sweep, "--run", runName, "--threads", strconv.Itoa(threads)}, more...)...)
+}
+
+// bestFigure returns a metric of the last run's best cell, on the test set.
+func (b *bench) bestFigure(metric string) float64 {
+	run := must(shard.Open(b.ctx, must(store.Open(b.ctx, b.store())), runName))
+	return must(reducer.ReadSelection(b.ctx, run)).Choices[0].Picks[0].Figures[shard.Test][metric].Mean
 }
 
 // wall returns a measurement of a sweep's seconds.
