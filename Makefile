@@ -41,6 +41,7 @@ race:
 lint:
 	GOLANGCI_LINT_CACHE='$(CURDIR)/bin/.lint' golangci-lint run ./...
 	go vet ./...
+	tsc --project jsconfig.json
 
 demo: build
 	rm -rf demo/data demo/runs

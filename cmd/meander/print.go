@@ -6,11 +6,11 @@ import (
 	"io"
 	"log/slog"
 	"strings"
-	"text/tabwriter"
-	"unicode"
 
 	"github.com/dustin/go-humanize"
 	"github.com/urfave/cli/v2"
+
+	"github.com/meander/meander/internal/base/plaintext"
 )
 
 // printJSON writes a command's result for machines.
@@ -39,20 +39,7 @@ func printTable(w io.Writer, rows [][]string) error {
 	return err
 }
 
-func tableText(rows [][]string) string {
-	var text strings.Builder
-	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	oneCell := strings.NewReplacer("\t", " ", "\n", " ")
-	for _, row := range rows {
-		cells := make([]string, len(row))
-		for i, cell := range row {
-			cells[i] = oneCell.Replace(printable(cell))
-		}
-		fmt.Fprintln(table, strings.Join(cells, "\t"))
-	}
-	_ = table.Flush() // a Builder cannot fail
-	return text.String()
-}
+func tableText(rows [][]string) string { return plaintext.Table(rows) }
 
 // notice tells people something on standard error, beside a command's result.
 func notice(c *cli.Context, format string, args ...any) {
@@ -63,15 +50,6 @@ func notice(c *cli.Context, format string, args ...any) {
 	}
 }
 
-// printable replaces the characters by which text could steer a terminal. It
-// keeps newlines and tabs.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if r != '\n' && r != '\t' && unicode.In(r, unicode.Cc, unicode.Bidi_Control) {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, text)
-}
+func printable(text string) string { return plaintext.Clean(text) }
 
 func grouped(n int) string { return humanize.Comma(int64(n)) }

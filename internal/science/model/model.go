@@ -3,9 +3,6 @@
 package model
 
 import (
-	"strconv"
-	"strings"
-
 	"github.com/meander/meander/internal/base/array"
 	"github.com/meander/meander/internal/science/graph"
 	"github.com/meander/meander/internal/science/param"
@@ -78,25 +75,22 @@ func (s Spec) PassKey() string {
 
 // Key returns a text that tells this setting from every other.
 func (s Spec) Key() string {
-	words := []string{s.Name}
+	setting := s.setting()
+	setting.Values = param.Values{} // without what an outer model adds, such as a weight
 	for _, p := range s.Params {
 		if value, ok := s.Values[p.Name]; ok {
-			if p.Kind == param.Path {
-				value = strconv.Quote(value)
-			}
-			words = append(words, p.Name+"="+value)
+			setting.Values[p.Name] = value
 		}
 	}
-	for _, part := range s.Parts {
-		for _, inner := range s.under(part) {
-			key := inner.Key()
-			for _, p := range part.Each {
-				key += " " + p.Name + "=" + inner.Values[p.Name]
-			}
-			words = append(words, part.Name+"=("+key+")")
-		}
+	return setting.String()
+}
+
+func (s Spec) setting() param.Setting {
+	setting := param.Setting{Name: s.Name, Values: s.Values, Parts: map[string]param.Setting{}}
+	for name, nested := range s.Nested {
+		setting.Parts[name] = nested.setting()
 	}
-	return strings.Join(words, " ")
+	return setting
 }
 
 // Inner returns the models that are nested directly in the setting, in order.
