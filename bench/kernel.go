@@ -105,12 +105,12 @@ func (b *bench) walker(s *stage.Stage, name string) func() float64 {
 func loads(g *graph.Graph) func() float64 {
 	var random vec.Random
 	random.Seed(rng.New("loads", 1))
-	at := make([]uint32, 1000)
+	at := make([]uint32, 1000, vec.PadLanes(1000))
 	return perWalk(func() {
 		for range timedUsers * walks / len(at) {
-			random.Draw(at, 0, uint32(len(g.Items.Edge)))
+			random.Draw(at, uint32(len(g.Items.Edge)))
 			vec.Gather(at, g.Items.Edge, at)
-			random.Draw(at, 0, uint32(len(g.Narrow)))
+			random.Draw(at, uint32(len(g.Narrow)))
 			vec.GatherNarrow(at, g.Narrow, at)
 		}
 	})

@@ -7,6 +7,7 @@ import "unsafe"
 var (
 	gather       = gatherGo[uint32]
 	gatherNarrow = gatherGo[uint16]
+	prefetch     = func([]byte) {}
 	addAt        = addAtGo
 	addEachAt    = addEachAtGo
 	countAt      = countAtGo
@@ -25,6 +26,11 @@ func gatherGo[T uint16 | uint32](dst []uint32, table []T, at []uint32) {
 	for i, index := range at {
 		dst[i] = uint32(table[index])
 	}
+}
+
+// Prefetch starts to bring s into the core's own cache, where the processor can.
+func Prefetch[T uint16 | uint32 | float32](s []T) {
+	prefetch(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(s))), len(s)*int(unsafe.Sizeof(s[0]))))
 }
 
 // words views 32-bit values as their bits.

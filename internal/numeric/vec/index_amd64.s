@@ -3,66 +3,41 @@
 #include "textflag.h"
 
 // func gatherAVX2(dst []uint32, table []uint32, at []uint32)
-// Requires: AVX, CMOV, MMX+
+// Requires: AVX
 TEXT ·gatherAVX2(SB), NOSPLIT, $0-72
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    table_base+24(FP), CX
-	MOVQ    at_base+48(FP), DX
-	MOVQ    at_len+56(FP), BX
-	XORQ    SI, SI
-	MOVQ    table_len+32(FP), DI
-	XORQ    R9, R9
-	LEAQ    -135(BX), R8
-	CMPQ    DI, $0x00200000
-	CMOVQLT R9, R8
-	LEAQ    -7(BX), DI
-	JMP     values_groups_test
+	MOVQ dst_base+0(FP), AX
+	MOVQ table_base+24(FP), CX
+	MOVQ at_base+48(FP), DX
+	MOVQ at_len+56(FP), BX
+	XORQ SI, SI
+	LEAQ -7(BX), DI
+	JMP  values_groups_test
 
 values_groups:
-	MOVL       (DX)(SI*4), R9
-	MOVL       (CX)(R9*4), R9
-	MOVL       R9, (AX)(SI*4)
-	CMPQ       SI, R8
-	JGE        fetched
-	MOVL       512(DX)(SI*4), R9
-	PREFETCHT0 (CX)(R9*4)
-	MOVL       516(DX)(SI*4), R9
-	PREFETCHT0 (CX)(R9*4)
-	MOVL       520(DX)(SI*4), R9
-	PREFETCHT0 (CX)(R9*4)
-	MOVL       524(DX)(SI*4), R9
-	PREFETCHT0 (CX)(R9*4)
-	MOVL       528(DX)(SI*4), R9
-	PREFETCHT0 (CX)(R9*4)
-	MOVL       532(DX)(SI*4), R9
-	PREFETCHT0 (CX)(R9*4)
-	MOVL       536(DX)(SI*4), R9
-	PREFETCHT0 (CX)(R9*4)
-	MOVL       540(DX)(SI*4), R9
-	PREFETCHT0 (CX)(R9*4)
-
-fetched:
-	MOVL 4(DX)(SI*4), R9
-	MOVL (CX)(R9*4), R9
-	MOVL R9, 4(AX)(SI*4)
-	MOVL 8(DX)(SI*4), R9
-	MOVL (CX)(R9*4), R9
-	MOVL R9, 8(AX)(SI*4)
-	MOVL 12(DX)(SI*4), R9
-	MOVL (CX)(R9*4), R9
-	MOVL R9, 12(AX)(SI*4)
-	MOVL 16(DX)(SI*4), R9
-	MOVL (CX)(R9*4), R9
-	MOVL R9, 16(AX)(SI*4)
-	MOVL 20(DX)(SI*4), R9
-	MOVL (CX)(R9*4), R9
-	MOVL R9, 20(AX)(SI*4)
-	MOVL 24(DX)(SI*4), R9
-	MOVL (CX)(R9*4), R9
-	MOVL R9, 24(AX)(SI*4)
-	MOVL 28(DX)(SI*4), R9
-	MOVL (CX)(R9*4), R9
-	MOVL R9, 28(AX)(SI*4)
+	MOVL (DX)(SI*4), R8
+	MOVL (CX)(R8*4), R8
+	MOVL R8, (AX)(SI*4)
+	MOVL 4(DX)(SI*4), R8
+	MOVL (CX)(R8*4), R8
+	MOVL R8, 4(AX)(SI*4)
+	MOVL 8(DX)(SI*4), R8
+	MOVL (CX)(R8*4), R8
+	MOVL R8, 8(AX)(SI*4)
+	MOVL 12(DX)(SI*4), R8
+	MOVL (CX)(R8*4), R8
+	MOVL R8, 12(AX)(SI*4)
+	MOVL 16(DX)(SI*4), R8
+	MOVL (CX)(R8*4), R8
+	MOVL R8, 16(AX)(SI*4)
+	MOVL 20(DX)(SI*4), R8
+	MOVL (CX)(R8*4), R8
+	MOVL R8, 20(AX)(SI*4)
+	MOVL 24(DX)(SI*4), R8
+	MOVL (CX)(R8*4), R8
+	MOVL R8, 24(AX)(SI*4)
+	MOVL 28(DX)(SI*4), R8
+	MOVL (CX)(R8*4), R8
+	MOVL R8, 28(AX)(SI*4)
 	ADDQ $+8, SI
 
 values_groups_test:
@@ -83,66 +58,41 @@ values_rest_test:
 	RET
 
 // func gatherNarrowAVX2(dst []uint32, table []uint16, at []uint32)
-// Requires: AVX, CMOV, MMX+
+// Requires: AVX
 TEXT ·gatherNarrowAVX2(SB), NOSPLIT, $0-72
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    table_base+24(FP), CX
-	MOVQ    at_base+48(FP), DX
-	MOVQ    at_len+56(FP), BX
-	XORQ    SI, SI
-	MOVQ    table_len+32(FP), DI
-	XORQ    R9, R9
-	LEAQ    -135(BX), R8
-	CMPQ    DI, $0x00400000
-	CMOVQLT R9, R8
-	LEAQ    -7(BX), DI
-	JMP     values_groups_test
+	MOVQ dst_base+0(FP), AX
+	MOVQ table_base+24(FP), CX
+	MOVQ at_base+48(FP), DX
+	MOVQ at_len+56(FP), BX
+	XORQ SI, SI
+	LEAQ -7(BX), DI
+	JMP  values_groups_test
 
 values_groups:
-	MOVL       (DX)(SI*4), R9
-	MOVWLZX    (CX)(R9*2), R9
-	MOVL       R9, (AX)(SI*4)
-	CMPQ       SI, R8
-	JGE        fetched
-	MOVL       512(DX)(SI*4), R9
-	PREFETCHT0 (CX)(R9*2)
-	MOVL       516(DX)(SI*4), R9
-	PREFETCHT0 (CX)(R9*2)
-	MOVL       520(DX)(SI*4), R9
-	PREFETCHT0 (CX)(R9*2)
-	MOVL       524(DX)(SI*4), R9
-	PREFETCHT0 (CX)(R9*2)
-	MOVL       528(DX)(SI*4), R9
-	PREFETCHT0 (CX)(R9*2)
-	MOVL       532(DX)(SI*4), R9
-	PREFETCHT0 (CX)(R9*2)
-	MOVL       536(DX)(SI*4), R9
-	PREFETCHT0 (CX)(R9*2)
-	MOVL       540(DX)(SI*4), R9
-	PREFETCHT0 (CX)(R9*2)
-
-fetched:
-	MOVL    4(DX)(SI*4), R9
-	MOVWLZX (CX)(R9*2), R9
-	MOVL    R9, 4(AX)(SI*4)
-	MOVL    8(DX)(SI*4), R9
-	MOVWLZX (CX)(R9*2), R9
-	MOVL    R9, 8(AX)(SI*4)
-	MOVL    12(DX)(SI*4), R9
-	MOVWLZX (CX)(R9*2), R9
-	MOVL    R9, 12(AX)(SI*4)
-	MOVL    16(DX)(SI*4), R9
-	MOVWLZX (CX)(R9*2), R9
-	MOVL    R9, 16(AX)(SI*4)
-	MOVL    20(DX)(SI*4), R9
-	MOVWLZX (CX)(R9*2), R9
-	MOVL    R9, 20(AX)(SI*4)
-	MOVL    24(DX)(SI*4), R9
-	MOVWLZX (CX)(R9*2), R9
-	MOVL    R9, 24(AX)(SI*4)
-	MOVL    28(DX)(SI*4), R9
-	MOVWLZX (CX)(R9*2), R9
-	MOVL    R9, 28(AX)(SI*4)
+	MOVL    (DX)(SI*4), R8
+	MOVWLZX (CX)(R8*2), R8
+	MOVL    R8, (AX)(SI*4)
+	MOVL    4(DX)(SI*4), R8
+	MOVWLZX (CX)(R8*2), R8
+	MOVL    R8, 4(AX)(SI*4)
+	MOVL    8(DX)(SI*4), R8
+	MOVWLZX (CX)(R8*2), R8
+	MOVL    R8, 8(AX)(SI*4)
+	MOVL    12(DX)(SI*4), R8
+	MOVWLZX (CX)(R8*2), R8
+	MOVL    R8, 12(AX)(SI*4)
+	MOVL    16(DX)(SI*4), R8
+	MOVWLZX (CX)(R8*2), R8
+	MOVL    R8, 16(AX)(SI*4)
+	MOVL    20(DX)(SI*4), R8
+	MOVWLZX (CX)(R8*2), R8
+	MOVL    R8, 20(AX)(SI*4)
+	MOVL    24(DX)(SI*4), R8
+	MOVWLZX (CX)(R8*2), R8
+	MOVL    R8, 24(AX)(SI*4)
+	MOVL    28(DX)(SI*4), R8
+	MOVWLZX (CX)(R8*2), R8
+	MOVL    R8, 28(AX)(SI*4)
 	ADDQ    $+8, SI
 
 values_groups_test:
@@ -159,6 +109,24 @@ values_rest:
 values_rest_test:
 	CMPQ SI, BX
 	JLT  values_rest
+	VZEROUPPER
+	RET
+
+// func prefetchAVX2(bytes []byte)
+// Requires: AVX, MMX+
+TEXT ·prefetchAVX2(SB), NOSPLIT, $0-24
+	MOVQ bytes_base+0(FP), AX
+	MOVQ bytes_len+8(FP), CX
+	XORQ DX, DX
+	JMP  lines_test
+
+lines:
+	PREFETCHT1 (AX)(DX*1)
+	ADDQ       $+64, DX
+
+lines_test:
+	CMPQ DX, CX
+	JLT  lines
 	VZEROUPPER
 	RET
 

@@ -3,21 +3,28 @@ package vec
 //go:generate go run ./gen
 
 import (
+	"math"
 	"math/bits"
 
 	"github.com/meander/meander/internal/numeric/rng"
 )
 
-// Random is four SFC64 generators (Doty-Humphrey, PractRand) side by side. Each
-// step gives eight 32-bit numbers: the low and the high half of each generator's
-// output in turn.
-type Random struct{ a, b, c, counter [4]uint64 }
+// Random is eight SFC64 generators (Doty-Humphrey, PractRand) side by side. Each
+// step gives [LaneCount] 32-bit numbers: the low and the high half of each
+// generator's output in turn.
+//
+// So its methods read and write their slices on to [PadLanes] of dst's length,
+// for which each must have the capacity.
+type Random struct{ a, b, c, counter [LaneCount / 2]uint64 }
 
 var (
 	fill = fillGo
 	draw = drawGo
 	step = stepGo
+	skip = skipGo
 )
+
+func padded(s []uint32) []uint32 { return s[:PadLanes(len(s))] }
 
 // Seed starts the generators from a stream.
 func (r *Random) Seed(s rng.Stream) {
@@ -26,14 +33,13 @@ func (r *Random) Seed(s rng.Stream) {
 	}
 }
 
-// Fill fills dst with random bits. It writes on to [Pad] of dst's length, for
-// which dst must have the capacity.
-func (r *Random) Fill(dst []uint32) { fill(r, dst[:Pad(len(dst))]) }
+// Fill fills dst with random bits.
+func (r *Random) Fill(dst []uint32) { fill(r, padded(dst)) }
 
 func fillGo(r *Random, dst []uint32) {
 	for lane := range r.a {
 		a, b, c, counter := r.a[lane], r.b[lane], r.c[lane], r.counter[lane]
-		for i := 2 * lane; i < len(dst); i += width {
+		for i := 2 * lane; i < len(dst); i += LaneCount {
 			out := a + b + counter
 			a, b, c, counter = b^b>>11, c+c<<3, bits.RotateLeft64(c, 24)+out, counter+1
 			dst[i], dst[i+1] = uint32(out), uint32(out>>32)
@@ -42,32 +48,59 @@ func fillGo(r *Random, dst []uint32) {
 	}
 }
 
-// Draw is [Random.Fill] with numbers from first up to first+n. The chance of
-// each is within 2^−32 of 1/n.
-func (r *Random) Draw(dst []uint32, first, n uint32) { draw(r, dst[:Pad(len(dst))], first, n) }
+// Draw fills dst with numbers below n. The chance of each is within 2^−32 of 1/n.
+func (r *Random) Draw(dst []uint32, n uint32) { draw(r, padded(dst), n) }
 
-func drawGo(r *Random, dst []uint32, first, n uint32) {
+func drawGo(r *Random, dst []uint32, n uint32) {
 	fillGo(r, dst)
 	for i, random := range dst {
-		dst[i] = first + below(n, random)
-	}
-}
-
-// Step replaces each position in via by the node that edge has there, and sets
-// next to the position of a uniform edge of that node. start is that of a
-// sparse.CSR. Both via and next must have the capacity for [Pad] of via's length.
-func (r *Random) Step(via, next, edge, start []uint32) {
-	padded := via[:Pad(len(via))]
-	clear(padded[len(via):])
-	step(r, next[:len(padded)], padded, edge, start)
-}
-
-func stepGo(r *Random, dst, via, edge, start []uint32) {
-	fillGo(r, dst)
-	gatherGo(via, edge, via)
-	for i, node := range via {
-		dst[i] = start[node] + below(start[node+1]-start[node], dst[i])
+		dst[i] = below(n, random)
 	}
 }
 
 func below(n, random uint32) uint32 { return uint32(uint64(n) * uint64(random) >> 32) }
+
+// Step sets dst to the position of a uniform edge of each of rows. start is that
+// of a sparse.CSR. What pads rows must be rows too.
+func (r *Random) Step(dst, rows, start []uint32) {
+	step(r, padded(dst), padded(rows[:len(dst)]), start)
+}
+
+func stepGo(r *Random, dst, rows, start []uint32) {
+	fillGo(r, dst)
+	for i, row := range rows {
+		dst[i] = start[row] + below(start[row+1]-start[row], dst[i])
+	}
+}
+
+// Skip is a [Random.Step] from places, each an edge of its row, to a later edge,
+// with a chance that halves for every halfLife further. A step that leaves its row
+// ends at one of the [LaneCount] positions after the last row's.
+func (r *Random) Skip(dst, places, rows, start []uint32, halfLife float32) {
+	skip(r, padded(dst), padded(places[:len(dst)]), padded(rows[:len(dst)]), start, start[len(start)-1], halfLife)
+}
+
+func skipGo(r *Random, dst, places, rows, start []uint32, edges uint32, halfLife float32) {
+	fillGo(r, dst)
+	for i, row := range rows {
+		dst[i] = places[i] + 1 + uint32(halfLife*halvings(dst[i]))
+		if dst[i] >= start[row+1] {
+			dst[i] = edges + uint32(i%LaneCount)
+		}
+	}
+}
+
+// halvings returns −log2 of the fraction that random bits stand for, to within 10^−7 of it.
+func halvings(random uint32) float32 {
+	const rootHalf = 0x3f3504f3 // the bits of √½
+	bits := math.Float32bits(float32(int32(random>>1 | 1)))
+	exponent := (bits - rootHalf) >> 23
+	rest := math.Float32frombits(bits - exponent<<23)
+	// The series of 2·atanh(s), which is ln(rest).
+	s := (rest - 1) / (rest + 1)
+	square, sum := s*s, float32(2*math.Log2E/7)
+	for _, term := range [...]float32{2 * math.Log2E / 5, 2 * math.Log2E / 3, 2 * math.Log2E} {
+		sum = float32(sum*square) + term
+	}
+	return float32(31-exponent) - float32(sum*s)
+}

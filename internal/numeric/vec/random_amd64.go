@@ -6,13 +6,29 @@ package vec
 func fillAVX2(r *Random, dst []uint32)
 
 //go:noescape
-func drawAVX2(r *Random, dst []uint32, first uint32, n uint32)
+func fillAVX512(r *Random, dst []uint32)
 
 //go:noescape
-func stepAVX2(r *Random, dst []uint32, via []uint32, edge []uint32, start []uint32)
+func drawAVX2(r *Random, dst []uint32, n uint32)
+
+//go:noescape
+func drawAVX512(r *Random, dst []uint32, n uint32)
+
+//go:noescape
+func stepAVX2(r *Random, dst []uint32, rows []uint32, start []uint32)
+
+//go:noescape
+func stepAVX512(r *Random, dst []uint32, rows []uint32, start []uint32)
+
+//go:noescape
+func skipAVX2(r *Random, dst []uint32, places []uint32, rows []uint32, start []uint32, edges uint32, halfLife float32)
+
+//go:noescape
+func skipAVX512(r *Random, dst []uint32, places []uint32, rows []uint32, start []uint32, edges uint32, halfLife float32)
 
 func init() {
-	offer(&fill, fillAVX2)
-	offer(&draw, drawAVX2)
-	offer(&step, stepAVX2)
+	offer(&fill, fillAVX2, fillAVX512)
+	offer(&draw, drawAVX2, drawAVX512)
+	offer(&step, stepAVX2, stepAVX512)
+	offer(&skip, skipAVX2, skipAVX512)
 }

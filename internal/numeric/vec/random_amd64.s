@@ -5,204 +5,976 @@
 // func fillAVX2(r *Random, dst []uint32)
 // Requires: AVX, AVX2
 TEXT ·fillAVX2(SB), NOSPLIT, $0-32
-	MOVQ           r+0(FP), AX
-	MOVQ           dst_base+8(FP), CX
-	MOVQ           dst_len+16(FP), DX
-	XORQ           BX, BX
-	VMOVDQU        (AX), Y0
-	VMOVDQU        32(AX), Y1
-	VMOVDQU        64(AX), Y2
-	VMOVDQU        96(AX), Y3
-	VPCMPEQD       Y4, Y4, Y4
-	VBROADCASTI128 rotation<>+0(SB), Y5
-	JMP            steps_test
+	MOVQ         r+0(FP), AX
+	MOVQ         dst_base+8(FP), CX
+	MOVQ         dst_len+16(FP), DX
+	MOVL         $0xffffffff, BX
+	VMOVD        BX, X0
+	VPBROADCASTD X0, Y0
+	VXORPS       Y1, Y1, Y1
+	VXORPS       Y2, Y2, Y2
+	VXORPS       Y3, Y3, Y3
+	VXORPS       Y4, Y4, Y4
+	VMOVUPS      (AX), Y1
+	VMOVUPS      64(AX), Y2
+	VMOVUPS      128(AX), Y3
+	VMOVUPS      192(AX), Y4
+	MOVQ         $0x00000000, BX
+	JMP          steps0_test
 
-steps:
-	VPADDQ  Y3, Y1, Y6
-	VPADDQ  Y0, Y6, Y6
-	VPSUBQ  Y4, Y3, Y3
-	VPSRLQ  $0x0b, Y1, Y0
-	VPXOR   Y1, Y0, Y0
-	VPSLLQ  $0x03, Y2, Y1
-	VPADDQ  Y2, Y1, Y1
-	VPSHUFB Y5, Y2, Y2
-	VPADDQ  Y6, Y2, Y2
-	VMOVDQU Y6, (CX)(BX*4)
-	ADDQ    $+8, BX
+steps0:
+	VPADDQ  Y4, Y2, Y5
+	VPADDQ  Y1, Y5, Y5
+	VPSUBQ  Y0, Y4, Y4
+	VPSRLQ  $0x0b, Y2, Y1
+	VXORPS  Y2, Y1, Y1
+	VPSLLQ  $0x03, Y3, Y2
+	VPADDQ  Y3, Y2, Y2
+	VPSHUFB rotation<>+0(SB), Y3, Y3
+	VPADDQ  Y5, Y3, Y3
+	VMOVUPS Y5, (CX)(BX*4)
+	ADDQ    $+16, BX
 
-steps_test:
+steps0_test:
 	CMPQ    BX, DX
-	JLT     steps
-	VMOVDQU Y0, (AX)
-	VMOVDQU Y1, 32(AX)
-	VMOVDQU Y2, 64(AX)
-	VMOVDQU Y3, 96(AX)
+	JLT     steps0
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 128(AX)
+	VMOVUPS Y4, 192(AX)
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	VXORPS  Y4, Y4, Y4
+	VMOVUPS 32(AX), Y1
+	VMOVUPS 96(AX), Y2
+	VMOVUPS 160(AX), Y3
+	VMOVUPS 224(AX), Y4
+	MOVQ    $0x00000008, BX
+	JMP     steps1_test
+
+steps1:
+	VPADDQ  Y4, Y2, Y5
+	VPADDQ  Y1, Y5, Y5
+	VPSUBQ  Y0, Y4, Y4
+	VPSRLQ  $0x0b, Y2, Y1
+	VXORPS  Y2, Y1, Y1
+	VPSLLQ  $0x03, Y3, Y2
+	VPADDQ  Y3, Y2, Y2
+	VPSHUFB rotation<>+0(SB), Y3, Y3
+	VPADDQ  Y5, Y3, Y3
+	VMOVUPS Y5, (CX)(BX*4)
+	ADDQ    $+16, BX
+
+steps1_test:
+	CMPQ    BX, DX
+	JLT     steps1
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 96(AX)
+	VMOVUPS Y3, 160(AX)
+	VMOVUPS Y4, 224(AX)
 	VZEROUPPER
 	RET
 
 DATA rotation<>+0(SB)/8, $0x0403020100070605
 DATA rotation<>+8(SB)/8, $0x0c0b0a09080f0e0d
-GLOBL rotation<>(SB), RODATA|NOPTR, $16
+DATA rotation<>+16(SB)/8, $0x0403020100070605
+DATA rotation<>+24(SB)/8, $0x0c0b0a09080f0e0d
+GLOBL rotation<>(SB), RODATA|NOPTR, $32
 
-// func drawAVX2(r *Random, dst []uint32, first uint32, n uint32)
-// Requires: AVX, AVX2
-TEXT ·drawAVX2(SB), NOSPLIT, $0-40
-	VBROADCASTSS   first+32(FP), Y0
-	VBROADCASTSS   n+36(FP), Y1
-	MOVQ           r+0(FP), AX
-	MOVQ           dst_base+8(FP), CX
-	MOVQ           dst_len+16(FP), DX
-	XORQ           BX, BX
-	VMOVDQU        (AX), Y2
-	VMOVDQU        32(AX), Y3
-	VMOVDQU        64(AX), Y4
-	VMOVDQU        96(AX), Y5
-	VPCMPEQD       Y6, Y6, Y6
-	VBROADCASTI128 rotation<>+0(SB), Y7
-	JMP            steps_test
+// func fillAVX512(r *Random, dst []uint32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·fillAVX512(SB), NOSPLIT, $0-32
+	MOVQ         r+0(FP), AX
+	MOVQ         dst_base+8(FP), CX
+	MOVQ         dst_len+16(FP), DX
+	MOVL         $0xffffffff, BX
+	VMOVD        BX, X0
+	VPBROADCASTD X0, Z0
+	VXORPS       Z1, Z1, Z1
+	VXORPS       Z2, Z2, Z2
+	VXORPS       Z3, Z3, Z3
+	VXORPS       Z4, Z4, Z4
+	VMOVUPS      (AX), Z1
+	VMOVUPS      64(AX), Z2
+	VMOVUPS      128(AX), Z3
+	VMOVUPS      192(AX), Z4
+	MOVQ         $0x00000000, BX
+	JMP          steps0_test
 
-steps:
-	VPADDQ   Y5, Y3, Y8
-	VPADDQ   Y2, Y8, Y8
-	VPSUBQ   Y6, Y5, Y5
-	VPSRLQ   $0x0b, Y3, Y2
-	VPXOR    Y3, Y2, Y2
-	VPSLLQ   $0x03, Y4, Y3
-	VPADDQ   Y4, Y3, Y3
-	VPSHUFB  Y7, Y4, Y4
-	VPADDQ   Y8, Y4, Y4
-	VPSRLQ   $0x20, Y8, Y9
-	VPMULUDQ Y1, Y9, Y9
-	VPMULUDQ Y1, Y8, Y8
-	VPSRLQ   $0x20, Y8, Y8
-	VPBLENDD $0xaa, Y9, Y8, Y8
-	VPADDD   Y0, Y8, Y8
-	VMOVDQU  Y8, (CX)(BX*4)
-	ADDQ     $+8, BX
+steps0:
+	VPADDQ  Z4, Z2, Z5
+	VPADDQ  Z1, Z5, Z5
+	VPSUBQ  Z0, Z4, Z4
+	VPSRLQ  $0x0b, Z2, Z1
+	VXORPS  Z2, Z1, Z1
+	VPSLLQ  $0x03, Z3, Z2
+	VPADDQ  Z3, Z2, Z2
+	VPROLQ  $0x18, Z3, Z3
+	VPADDQ  Z5, Z3, Z3
+	VMOVUPS Z5, (CX)(BX*4)
+	ADDQ    $+16, BX
 
-steps_test:
+steps0_test:
 	CMPQ    BX, DX
-	JLT     steps
-	VMOVDQU Y2, (AX)
-	VMOVDQU Y3, 32(AX)
-	VMOVDQU Y4, 64(AX)
-	VMOVDQU Y5, 96(AX)
+	JLT     steps0
+	VMOVUPS Z1, (AX)
+	VMOVUPS Z2, 64(AX)
+	VMOVUPS Z3, 128(AX)
+	VMOVUPS Z4, 192(AX)
 	VZEROUPPER
 	RET
 
-// func stepAVX2(r *Random, dst []uint32, via []uint32, edge []uint32, start []uint32)
-// Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·stepAVX2(SB), NOSPLIT, $0-104
-	MOVQ           via_base+32(FP), AX
-	MOVQ           edge_base+56(FP), CX
-	MOVQ           start_base+80(FP), DX
-	MOVQ           edge_len+64(FP), BX
-	MOVQ           via_len+40(FP), SI
-	XORQ           DI, DI
-	LEAQ           -135(SI), SI
-	CMPQ           BX, $0x00200000
-	CMOVQLT        DI, SI
-	MOVQ           r+0(FP), BX
-	MOVQ           dst_base+8(FP), DI
-	MOVQ           dst_len+16(FP), R8
-	XORQ           R9, R9
-	VMOVDQU        (BX), Y0
-	VMOVDQU        32(BX), Y1
-	VMOVDQU        64(BX), Y2
-	VMOVDQU        96(BX), Y3
-	VPCMPEQD       Y4, Y4, Y4
-	VBROADCASTI128 rotation<>+0(SB), Y5
-	JMP            steps_test
+// func drawAVX2(r *Random, dst []uint32, n uint32)
+// Requires: AVX, AVX2
+TEXT ·drawAVX2(SB), NOSPLIT, $0-36
+	VBROADCASTSS n+32(FP), Y0
+	MOVQ         r+0(FP), AX
+	MOVQ         dst_base+8(FP), CX
+	MOVQ         dst_len+16(FP), DX
+	MOVL         $0xffffffff, BX
+	VMOVD        BX, X1
+	VPBROADCASTD X1, Y1
+	VXORPS       Y2, Y2, Y2
+	VXORPS       Y3, Y3, Y3
+	VXORPS       Y4, Y4, Y4
+	VXORPS       Y5, Y5, Y5
+	VMOVUPS      (AX), Y2
+	VMOVUPS      64(AX), Y3
+	VMOVUPS      128(AX), Y4
+	VMOVUPS      192(AX), Y5
+	MOVQ         $0x00000000, BX
+	JMP          steps0_test
 
-steps:
-	VPADDQ     Y3, Y1, Y6
-	VPADDQ     Y0, Y6, Y6
-	VPSUBQ     Y4, Y3, Y3
-	VPSRLQ     $0x0b, Y1, Y0
-	VPXOR      Y1, Y0, Y0
-	VPSLLQ     $0x03, Y2, Y1
-	VPADDQ     Y2, Y1, Y1
-	VPSHUFB    Y5, Y2, Y2
-	VPADDQ     Y6, Y2, Y2
-	CMPQ       R9, SI
-	JGE        fetched
-	MOVL       512(AX)(R9*4), R10
-	PREFETCHT0 (CX)(R10*4)
-	MOVL       516(AX)(R9*4), R10
-	PREFETCHT0 (CX)(R10*4)
-	MOVL       520(AX)(R9*4), R10
-	PREFETCHT0 (CX)(R10*4)
-	MOVL       524(AX)(R9*4), R10
-	PREFETCHT0 (CX)(R10*4)
-	MOVL       528(AX)(R9*4), R10
-	PREFETCHT0 (CX)(R10*4)
-	MOVL       532(AX)(R9*4), R10
-	PREFETCHT0 (CX)(R10*4)
-	MOVL       536(AX)(R9*4), R10
-	PREFETCHT0 (CX)(R10*4)
-	MOVL       540(AX)(R9*4), R10
-	PREFETCHT0 (CX)(R10*4)
+steps0:
+	VPADDQ   Y5, Y3, Y6
+	VPADDQ   Y2, Y6, Y6
+	VPSUBQ   Y1, Y5, Y5
+	VPSRLQ   $0x0b, Y3, Y2
+	VXORPS   Y3, Y2, Y2
+	VPSLLQ   $0x03, Y4, Y3
+	VPADDQ   Y4, Y3, Y3
+	VPSHUFB  rotation<>+0(SB), Y4, Y4
+	VPADDQ   Y6, Y4, Y4
+	VPSRLQ   $0x20, Y6, Y7
+	VPMULUDQ Y0, Y7, Y7
+	VPMULUDQ Y0, Y6, Y6
+	VPSRLQ   $0x20, Y6, Y6
+	VPBLENDD $0xaa, Y7, Y6, Y6
+	VMOVUPS  Y6, (CX)(BX*4)
+	ADDQ     $+16, BX
 
-fetched:
-	MOVL         (AX)(R9*4), R10
-	MOVL         (CX)(R10*4), R10
-	MOVL         R10, (AX)(R9*4)
-	VPBROADCASTQ (DX)(R10*4), Y7
-	MOVL         4(AX)(R9*4), R10
-	MOVL         (CX)(R10*4), R10
-	MOVL         R10, 4(AX)(R9*4)
-	VPBROADCASTQ (DX)(R10*4), Y8
-	MOVL         8(AX)(R9*4), R10
-	MOVL         (CX)(R10*4), R10
-	MOVL         R10, 8(AX)(R9*4)
-	VPBROADCASTQ (DX)(R10*4), Y9
-	VPBLENDD     $0x0c, Y9, Y7, Y7
-	MOVL         12(AX)(R9*4), R10
-	MOVL         (CX)(R10*4), R10
-	MOVL         R10, 12(AX)(R9*4)
-	VPBROADCASTQ (DX)(R10*4), Y9
-	VPBLENDD     $0x0c, Y9, Y8, Y8
-	MOVL         16(AX)(R9*4), R10
-	MOVL         (CX)(R10*4), R10
-	MOVL         R10, 16(AX)(R9*4)
-	VPBROADCASTQ (DX)(R10*4), Y9
-	VPBLENDD     $0x30, Y9, Y7, Y7
-	MOVL         20(AX)(R9*4), R10
-	MOVL         (CX)(R10*4), R10
-	MOVL         R10, 20(AX)(R9*4)
-	VPBROADCASTQ (DX)(R10*4), Y9
-	VPBLENDD     $0x30, Y9, Y8, Y8
-	MOVL         24(AX)(R9*4), R10
-	MOVL         (CX)(R10*4), R10
-	MOVL         R10, 24(AX)(R9*4)
-	VPBROADCASTQ (DX)(R10*4), Y9
-	VPBLENDD     $0xc0, Y9, Y7, Y7
-	MOVL         28(AX)(R9*4), R10
-	MOVL         (CX)(R10*4), R10
-	MOVL         R10, 28(AX)(R9*4)
-	VPBROADCASTQ (DX)(R10*4), Y9
-	VPBLENDD     $0xc0, Y9, Y8, Y8
+steps0_test:
+	CMPQ    BX, DX
+	JLT     steps0
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y4, 128(AX)
+	VMOVUPS Y5, 192(AX)
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
+	VMOVUPS 32(AX), Y2
+	VMOVUPS 96(AX), Y3
+	VMOVUPS 160(AX), Y4
+	VMOVUPS 224(AX), Y5
+	MOVQ    $0x00000008, BX
+	JMP     steps1_test
+
+steps1:
+	VPADDQ   Y5, Y3, Y6
+	VPADDQ   Y2, Y6, Y6
+	VPSUBQ   Y1, Y5, Y5
+	VPSRLQ   $0x0b, Y3, Y2
+	VXORPS   Y3, Y2, Y2
+	VPSLLQ   $0x03, Y4, Y3
+	VPADDQ   Y4, Y3, Y3
+	VPSHUFB  rotation<>+0(SB), Y4, Y4
+	VPADDQ   Y6, Y4, Y4
+	VPSRLQ   $0x20, Y6, Y7
+	VPMULUDQ Y0, Y7, Y7
+	VPMULUDQ Y0, Y6, Y6
+	VPSRLQ   $0x20, Y6, Y6
+	VPBLENDD $0xaa, Y7, Y6, Y6
+	VMOVUPS  Y6, (CX)(BX*4)
+	ADDQ     $+16, BX
+
+steps1_test:
+	CMPQ    BX, DX
+	JLT     steps1
+	VMOVUPS Y2, 32(AX)
+	VMOVUPS Y3, 96(AX)
+	VMOVUPS Y4, 160(AX)
+	VMOVUPS Y5, 224(AX)
+	VZEROUPPER
+	RET
+
+// func drawAVX512(r *Random, dst []uint32, n uint32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·drawAVX512(SB), NOSPLIT, $0-36
+	VBROADCASTSS n+32(FP), Z0
+	MOVL         $0x0000aaaa, AX
+	KMOVW        AX, K1
+	MOVQ         r+0(FP), AX
+	MOVQ         dst_base+8(FP), CX
+	MOVQ         dst_len+16(FP), DX
+	MOVL         $0xffffffff, BX
+	VMOVD        BX, X1
+	VPBROADCASTD X1, Z1
+	VXORPS       Z2, Z2, Z2
+	VXORPS       Z3, Z3, Z3
+	VXORPS       Z4, Z4, Z4
+	VXORPS       Z5, Z5, Z5
+	VMOVUPS      (AX), Z2
+	VMOVUPS      64(AX), Z3
+	VMOVUPS      128(AX), Z4
+	VMOVUPS      192(AX), Z5
+	MOVQ         $0x00000000, BX
+	JMP          steps0_test
+
+steps0:
+	VPADDQ   Z5, Z3, Z6
+	VPADDQ   Z2, Z6, Z6
+	VPSUBQ   Z1, Z5, Z5
+	VPSRLQ   $0x0b, Z3, Z2
+	VXORPS   Z3, Z2, Z2
+	VPSLLQ   $0x03, Z4, Z3
+	VPADDQ   Z4, Z3, Z3
+	VPROLQ   $0x18, Z4, Z4
+	VPADDQ   Z6, Z4, Z4
+	VPSRLQ   $0x20, Z6, Z7
+	VPMULUDQ Z0, Z7, Z7
+	VPMULUDQ Z0, Z6, Z6
+	VPSRLQ   $0x20, Z6, Z6
+	VMOVAPS  Z7, K1, Z6
+	VMOVUPS  Z6, (CX)(BX*4)
+	ADDQ     $+16, BX
+
+steps0_test:
+	CMPQ    BX, DX
+	JLT     steps0
+	VMOVUPS Z2, (AX)
+	VMOVUPS Z3, 64(AX)
+	VMOVUPS Z4, 128(AX)
+	VMOVUPS Z5, 192(AX)
+	VZEROUPPER
+	RET
+
+// func stepAVX2(r *Random, dst []uint32, rows []uint32, start []uint32)
+// Requires: AVX, AVX2
+TEXT ·stepAVX2(SB), NOSPLIT, $0-80
+	MOVQ         rows_base+32(FP), AX
+	MOVQ         start_base+56(FP), CX
+	MOVQ         r+0(FP), DX
+	MOVQ         dst_base+8(FP), BX
+	MOVQ         dst_len+16(FP), SI
+	MOVL         $0xffffffff, DI
+	VMOVD        DI, X0
+	VPBROADCASTD X0, Y0
+	VXORPS       Y1, Y1, Y1
+	VXORPS       Y2, Y2, Y2
+	VXORPS       Y3, Y3, Y3
+	VXORPS       Y4, Y4, Y4
+	VMOVUPS      (DX), Y1
+	VMOVUPS      64(DX), Y2
+	VMOVUPS      128(DX), Y3
+	VMOVUPS      192(DX), Y4
+	MOVQ         $0x00000000, DI
+	JMP          steps0_test
+
+steps0:
+	VPADDQ       Y4, Y2, Y5
+	VPADDQ       Y1, Y5, Y5
+	VPSUBQ       Y0, Y4, Y4
+	VPSRLQ       $0x0b, Y2, Y1
+	VXORPS       Y2, Y1, Y1
+	VPSLLQ       $0x03, Y3, Y2
+	VPADDQ       Y3, Y2, Y2
+	VPSHUFB      rotation<>+0(SB), Y3, Y3
+	VPADDQ       Y5, Y3, Y3
+	MOVL         (AX)(DI*4), R8
+	VPBROADCASTQ (CX)(R8*4), Y6
+	MOVL         8(AX)(DI*4), R8
+	VPBROADCASTQ (CX)(R8*4), Y7
+	VPBLENDD     $0x0c, Y7, Y6, Y6
+	MOVL         16(AX)(DI*4), R8
+	VPBROADCASTQ (CX)(R8*4), Y7
+	VPBLENDD     $0x30, Y7, Y6, Y6
+	MOVL         24(AX)(DI*4), R8
+	VPBROADCASTQ (CX)(R8*4), Y7
+	VPBLENDD     $0xc0, Y7, Y6, Y6
+	MOVL         4(AX)(DI*4), R8
+	VPBROADCASTQ (CX)(R8*4), Y7
+	MOVL         12(AX)(DI*4), R8
+	VPBROADCASTQ (CX)(R8*4), Y8
+	VPBLENDD     $0x0c, Y8, Y7, Y7
+	MOVL         20(AX)(DI*4), R8
+	VPBROADCASTQ (CX)(R8*4), Y8
+	VPBLENDD     $0x30, Y8, Y7, Y7
+	MOVL         28(AX)(DI*4), R8
+	VPBROADCASTQ (CX)(R8*4), Y8
+	VPBLENDD     $0xc0, Y8, Y7, Y7
+	VPSRLQ       $0x20, Y6, Y8
+	VPSUBD       Y6, Y8, Y8
 	VPSRLQ       $0x20, Y7, Y9
 	VPSUBD       Y7, Y9, Y9
-	VPSRLQ       $0x20, Y8, Y10
-	VPSUBD       Y8, Y10, Y10
-	VPSRLQ       $0x20, Y6, Y11
-	VPMULUDQ     Y6, Y9, Y9
-	VPMULUDQ     Y11, Y10, Y10
-	VPSRLQ       $0x20, Y9, Y9
-	VPSLLQ       $0x20, Y8, Y8
-	VPADDD       Y7, Y9, Y9
-	VPADDD       Y8, Y10, Y10
-	VPBLENDD     $0xaa, Y10, Y9, Y6
-	VMOVDQU      Y6, (DI)(R9*4)
-	ADDQ         $+8, R9
+	VPSRLQ       $0x20, Y5, Y10
+	VPMULUDQ     Y9, Y10, Y10
+	VPMULUDQ     Y8, Y5, Y5
+	VPSRLQ       $0x20, Y5, Y5
+	VPBLENDD     $0xaa, Y10, Y5, Y5
+	VPSLLQ       $0x20, Y7, Y7
+	VPBLENDD     $0xaa, Y7, Y6, Y6
+	VPADDD       Y6, Y5, Y5
+	VMOVUPS      Y5, (BX)(DI*4)
+	ADDQ         $+16, DI
 
-steps_test:
+steps0_test:
+	CMPQ    DI, SI
+	JLT     steps0
+	VMOVUPS Y1, (DX)
+	VMOVUPS Y2, 64(DX)
+	VMOVUPS Y3, 128(DX)
+	VMOVUPS Y4, 192(DX)
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	VXORPS  Y4, Y4, Y4
+	VMOVUPS 32(DX), Y1
+	VMOVUPS 96(DX), Y2
+	VMOVUPS 160(DX), Y3
+	VMOVUPS 224(DX), Y4
+	MOVQ    $0x00000008, DI
+	JMP     steps1_test
+
+steps1:
+	VPADDQ       Y4, Y2, Y5
+	VPADDQ       Y1, Y5, Y5
+	VPSUBQ       Y0, Y4, Y4
+	VPSRLQ       $0x0b, Y2, Y1
+	VXORPS       Y2, Y1, Y1
+	VPSLLQ       $0x03, Y3, Y2
+	VPADDQ       Y3, Y2, Y2
+	VPSHUFB      rotation<>+0(SB), Y3, Y3
+	VPADDQ       Y5, Y3, Y3
+	MOVL         (AX)(DI*4), R8
+	VPBROADCASTQ (CX)(R8*4), Y6
+	MOVL         8(AX)(DI*4), R8
+	VPBROADCASTQ (CX)(R8*4), Y7
+	VPBLENDD     $0x0c, Y7, Y6, Y6
+	MOVL         16(AX)(DI*4), R8
+	VPBROADCASTQ (CX)(R8*4), Y7
+	VPBLENDD     $0x30, Y7, Y6, Y6
+	MOVL         24(AX)(DI*4), R8
+	VPBROADCASTQ (CX)(R8*4), Y7
+	VPBLENDD     $0xc0, Y7, Y6, Y6
+	MOVL         4(AX)(DI*4), R8
+	VPBROADCASTQ (CX)(R8*4), Y7
+	MOVL         12(AX)(DI*4), R8
+	VPBROADCASTQ (CX)(R8*4), Y8
+	VPBLENDD     $0x0c, Y8, Y7, Y7
+	MOVL         20(AX)(DI*4), R8
+	VPBROADCASTQ (CX)(R8*4), Y8
+	VPBLENDD     $0x30, Y8, Y7, Y7
+	MOVL         28(AX)(DI*4), R8
+	VPBROADCASTQ (CX)(R8*4), Y8
+	VPBLENDD     $0xc0, Y8, Y7, Y7
+	VPSRLQ       $0x20, Y6, Y8
+	VPSUBD       Y6, Y8, Y8
+	VPSRLQ       $0x20, Y7, Y9
+	VPSUBD       Y7, Y9, Y9
+	VPSRLQ       $0x20, Y5, Y10
+	VPMULUDQ     Y9, Y10, Y10
+	VPMULUDQ     Y8, Y5, Y5
+	VPSRLQ       $0x20, Y5, Y5
+	VPBLENDD     $0xaa, Y10, Y5, Y5
+	VPSLLQ       $0x20, Y7, Y7
+	VPBLENDD     $0xaa, Y7, Y6, Y6
+	VPADDD       Y6, Y5, Y5
+	VMOVUPS      Y5, (BX)(DI*4)
+	ADDQ         $+16, DI
+
+steps1_test:
+	CMPQ    DI, SI
+	JLT     steps1
+	VMOVUPS Y1, 32(DX)
+	VMOVUPS Y2, 96(DX)
+	VMOVUPS Y3, 160(DX)
+	VMOVUPS Y4, 224(DX)
+	VZEROUPPER
+	RET
+
+// func stepAVX512(r *Random, dst []uint32, rows []uint32, start []uint32)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL
+TEXT ·stepAVX512(SB), NOSPLIT, $0-80
+	MOVQ         rows_base+32(FP), AX
+	MOVQ         start_base+56(FP), CX
+	MOVL         $0x00000002, DX
+	KMOVW        DX, K1
+	MOVL         $0x00000004, DX
+	KMOVW        DX, K2
+	MOVL         $0x00000008, DX
+	KMOVW        DX, K3
+	MOVL         $0x0000aaaa, DX
+	KMOVW        DX, K4
+	MOVQ         r+0(FP), DX
+	MOVQ         dst_base+8(FP), BX
+	MOVQ         dst_len+16(FP), SI
+	MOVL         $0xffffffff, DI
+	VMOVD        DI, X0
+	VPBROADCASTD X0, Z0
+	VXORPS       Z1, Z1, Z1
+	VXORPS       Z2, Z2, Z2
+	VXORPS       Z3, Z3, Z3
+	VXORPS       Z4, Z4, Z4
+	VMOVUPS      (DX), Z1
+	VMOVUPS      64(DX), Z2
+	VMOVUPS      128(DX), Z3
+	VMOVUPS      192(DX), Z4
+	MOVQ         $0x00000000, DI
+	JMP          steps0_test
+
+steps0:
+	VPADDQ       Z4, Z2, Z5
+	VPADDQ       Z1, Z5, Z5
+	VPSUBQ       Z0, Z4, Z4
+	VPSRLQ       $0x0b, Z2, Z1
+	VXORPS       Z2, Z1, Z1
+	VPSLLQ       $0x03, Z3, Z2
+	VPADDQ       Z3, Z2, Z2
+	VPROLQ       $0x18, Z3, Z3
+	VPADDQ       Z5, Z3, Z3
+	MOVL         (AX)(DI*4), R8
+	VPBROADCASTQ (CX)(R8*4), Y6
+	MOVL         8(AX)(DI*4), R8
+	VPBROADCASTQ (CX)(R8*4), K1, Y6
+	MOVL         16(AX)(DI*4), R8
+	VPBROADCASTQ (CX)(R8*4), K2, Y6
+	MOVL         24(AX)(DI*4), R8
+	VPBROADCASTQ (CX)(R8*4), K3, Y6
+	MOVL         32(AX)(DI*4), R8
+	VPBROADCASTQ (CX)(R8*4), Y7
+	MOVL         40(AX)(DI*4), R8
+	VPBROADCASTQ (CX)(R8*4), K1, Y7
+	MOVL         48(AX)(DI*4), R8
+	VPBROADCASTQ (CX)(R8*4), K2, Y7
+	MOVL         56(AX)(DI*4), R8
+	VPBROADCASTQ (CX)(R8*4), K3, Y7
+	VINSERTI64X4 $0x01, Y7, Z6, Z7
+	MOVL         4(AX)(DI*4), R8
+	VPBROADCASTQ (CX)(R8*4), Y6
+	MOVL         12(AX)(DI*4), R8
+	VPBROADCASTQ (CX)(R8*4), K1, Y6
+	MOVL         20(AX)(DI*4), R8
+	VPBROADCASTQ (CX)(R8*4), K2, Y6
+	MOVL         28(AX)(DI*4), R8
+	VPBROADCASTQ (CX)(R8*4), K3, Y6
+	MOVL         36(AX)(DI*4), R8
+	VPBROADCASTQ (CX)(R8*4), Y8
+	MOVL         44(AX)(DI*4), R8
+	VPBROADCASTQ (CX)(R8*4), K1, Y8
+	MOVL         52(AX)(DI*4), R8
+	VPBROADCASTQ (CX)(R8*4), K2, Y8
+	MOVL         60(AX)(DI*4), R8
+	VPBROADCASTQ (CX)(R8*4), K3, Y8
+	VINSERTI64X4 $0x01, Y8, Z6, Z8
+	VPSRLQ       $0x20, Z7, Z9
+	VPSUBD       Z7, Z9, Z9
+	VPSRLQ       $0x20, Z8, Z10
+	VPSUBD       Z8, Z10, Z10
+	VPSRLQ       $0x20, Z5, Z11
+	VPMULUDQ     Z10, Z11, Z11
+	VPMULUDQ     Z9, Z5, Z5
+	VPSRLQ       $0x20, Z5, Z5
+	VMOVAPS      Z11, K4, Z5
+	VPSLLQ       $0x20, Z8, Z8
+	VMOVAPS      Z8, K4, Z7
+	VPADDD       Z7, Z5, Z5
+	VMOVUPS      Z5, (BX)(DI*4)
+	ADDQ         $+16, DI
+
+steps0_test:
+	CMPQ    DI, SI
+	JLT     steps0
+	VMOVUPS Z1, (DX)
+	VMOVUPS Z2, 64(DX)
+	VMOVUPS Z3, 128(DX)
+	VMOVUPS Z4, 192(DX)
+	VZEROUPPER
+	RET
+
+// func skipAVX2(r *Random, dst []uint32, places []uint32, rows []uint32, start []uint32, edges uint32, halfLife float32)
+// Requires: AVX, AVX2
+TEXT ·skipAVX2(SB), NOSPLIT, $0-112
+	MOVQ         places_base+32(FP), AX
+	MOVQ         rows_base+56(FP), CX
+	MOVQ         start_base+80(FP), DX
+	VBROADCASTSS halfLife+108(FP), Y0
+	VBROADCASTSS edges+104(FP), Y1
+	LEAQ         counting<>+0(SB), BX
+	MOVQ         r+0(FP), SI
+	MOVQ         dst_base+8(FP), DI
+	MOVQ         dst_len+16(FP), R8
+	MOVL         $0xffffffff, R9
+	VMOVD        R9, X2
+	VPBROADCASTD X2, Y2
+	VXORPS       Y3, Y3, Y3
+	VXORPS       Y4, Y4, Y4
+	VXORPS       Y5, Y5, Y5
+	VXORPS       Y6, Y6, Y6
+	VMOVUPS      (SI), Y3
+	VMOVUPS      64(SI), Y4
+	VMOVUPS      128(SI), Y5
+	VMOVUPS      192(SI), Y6
+	MOVQ         $0x00000000, R9
+	JMP          steps0_test
+
+steps0:
+	VPADDQ       Y6, Y4, Y7
+	VPADDQ       Y3, Y7, Y7
+	VPSUBQ       Y2, Y6, Y6
+	VPSRLQ       $0x0b, Y4, Y3
+	VXORPS       Y4, Y3, Y3
+	VPSLLQ       $0x03, Y5, Y4
+	VPADDQ       Y5, Y4, Y4
+	VPSHUFB      rotation<>+0(SB), Y5, Y5
+	VPADDQ       Y7, Y5, Y5
+	VPSRLD       $0x01, Y7, Y7
+	VORPS        all00000001<>+0(SB), Y7, Y7
+	VCVTDQ2PS    Y7, Y7
+	VPSUBD       all3f3504f3<>+0(SB), Y7, Y8
+	VPSRLD       $0x17, Y8, Y8
+	VPSLLD       $0x17, Y8, Y10
+	VPSUBD       Y10, Y7, Y7
+	VADDPS       all3f800000<>+0(SB), Y7, Y10
+	VSUBPS       all3f800000<>+0(SB), Y7, Y7
+	VDIVPS       Y10, Y7, Y7
+	VMULPS       Y7, Y7, Y9
+	VMOVUPS      all3ed30bb1<>+0(SB), Y10
+	VMULPS       Y9, Y10, Y10
+	VADDPS       all3f13bb63<>+0(SB), Y10, Y10
+	VMULPS       Y9, Y10, Y10
+	VADDPS       all3f76384f<>+0(SB), Y10, Y10
+	VMULPS       Y9, Y10, Y10
+	VADDPS       all4038aa3b<>+0(SB), Y10, Y10
+	VMULPS       Y10, Y7, Y7
+	VCVTDQ2PS    Y8, Y8
+	VMOVUPS      all41f80000<>+0(SB), Y10
+	VSUBPS       Y8, Y10, Y10
+	VSUBPS       Y7, Y10, Y7
+	VMULPS       Y0, Y7, Y7
+	VCVTTPS2DQ   Y7, Y7
+	VPADDD       (AX)(R9*4), Y7, Y7
+	VPADDD       all00000001<>+0(SB), Y7, Y7
+	MOVL         (CX)(R9*4), R10
+	VPBROADCASTQ (DX)(R10*4), Y8
+	MOVL         8(CX)(R9*4), R10
+	VPBROADCASTQ (DX)(R10*4), Y9
+	VPBLENDD     $0x0c, Y9, Y8, Y8
+	MOVL         16(CX)(R9*4), R10
+	VPBROADCASTQ (DX)(R10*4), Y9
+	VPBLENDD     $0x30, Y9, Y8, Y8
+	MOVL         24(CX)(R9*4), R10
+	VPBROADCASTQ (DX)(R10*4), Y9
+	VPBLENDD     $0xc0, Y9, Y8, Y8
+	MOVL         4(CX)(R9*4), R10
+	VPBROADCASTQ (DX)(R10*4), Y9
+	MOVL         12(CX)(R9*4), R10
+	VPBROADCASTQ (DX)(R10*4), Y10
+	VPBLENDD     $0x0c, Y10, Y9, Y9
+	MOVL         20(CX)(R9*4), R10
+	VPBROADCASTQ (DX)(R10*4), Y10
+	VPBLENDD     $0x30, Y10, Y9, Y9
+	MOVL         28(CX)(R9*4), R10
+	VPBROADCASTQ (DX)(R10*4), Y10
+	VPBLENDD     $0xc0, Y10, Y9, Y9
+	VPSRLQ       $0x20, Y8, Y8
+	VPBLENDD     $0xaa, Y9, Y8, Y8
+	VPADDD       (BX), Y1, Y9
+	VPMAXUD      Y7, Y8, Y8
+	VPCMPEQD     Y7, Y8, Y8
+	VBLENDVPS    Y8, Y9, Y7, Y7
+	VMOVUPS      Y7, (DI)(R9*4)
+	ADDQ         $+16, R9
+
+steps0_test:
 	CMPQ    R9, R8
-	JLT     steps
-	VMOVDQU Y0, (BX)
-	VMOVDQU Y1, 32(BX)
-	VMOVDQU Y2, 64(BX)
-	VMOVDQU Y3, 96(BX)
+	JLT     steps0
+	VMOVUPS Y3, (SI)
+	VMOVUPS Y4, 64(SI)
+	VMOVUPS Y5, 128(SI)
+	VMOVUPS Y6, 192(SI)
+	VXORPS  Y3, Y3, Y3
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
+	VXORPS  Y6, Y6, Y6
+	VMOVUPS 32(SI), Y3
+	VMOVUPS 96(SI), Y4
+	VMOVUPS 160(SI), Y5
+	VMOVUPS 224(SI), Y6
+	MOVQ    $0x00000008, R9
+	JMP     steps1_test
+
+steps1:
+	VPADDQ       Y6, Y4, Y7
+	VPADDQ       Y3, Y7, Y7
+	VPSUBQ       Y2, Y6, Y6
+	VPSRLQ       $0x0b, Y4, Y3
+	VXORPS       Y4, Y3, Y3
+	VPSLLQ       $0x03, Y5, Y4
+	VPADDQ       Y5, Y4, Y4
+	VPSHUFB      rotation<>+0(SB), Y5, Y5
+	VPADDQ       Y7, Y5, Y5
+	VPSRLD       $0x01, Y7, Y7
+	VORPS        all00000001<>+0(SB), Y7, Y7
+	VCVTDQ2PS    Y7, Y7
+	VPSUBD       all3f3504f3<>+0(SB), Y7, Y8
+	VPSRLD       $0x17, Y8, Y8
+	VPSLLD       $0x17, Y8, Y10
+	VPSUBD       Y10, Y7, Y7
+	VADDPS       all3f800000<>+0(SB), Y7, Y10
+	VSUBPS       all3f800000<>+0(SB), Y7, Y7
+	VDIVPS       Y10, Y7, Y7
+	VMULPS       Y7, Y7, Y9
+	VMOVUPS      all3ed30bb1<>+0(SB), Y10
+	VMULPS       Y9, Y10, Y10
+	VADDPS       all3f13bb63<>+0(SB), Y10, Y10
+	VMULPS       Y9, Y10, Y10
+	VADDPS       all3f76384f<>+0(SB), Y10, Y10
+	VMULPS       Y9, Y10, Y10
+	VADDPS       all4038aa3b<>+0(SB), Y10, Y10
+	VMULPS       Y10, Y7, Y7
+	VCVTDQ2PS    Y8, Y8
+	VMOVUPS      all41f80000<>+0(SB), Y10
+	VSUBPS       Y8, Y10, Y10
+	VSUBPS       Y7, Y10, Y7
+	VMULPS       Y0, Y7, Y7
+	VCVTTPS2DQ   Y7, Y7
+	VPADDD       (AX)(R9*4), Y7, Y7
+	VPADDD       all00000001<>+0(SB), Y7, Y7
+	MOVL         (CX)(R9*4), R10
+	VPBROADCASTQ (DX)(R10*4), Y8
+	MOVL         8(CX)(R9*4), R10
+	VPBROADCASTQ (DX)(R10*4), Y9
+	VPBLENDD     $0x0c, Y9, Y8, Y8
+	MOVL         16(CX)(R9*4), R10
+	VPBROADCASTQ (DX)(R10*4), Y9
+	VPBLENDD     $0x30, Y9, Y8, Y8
+	MOVL         24(CX)(R9*4), R10
+	VPBROADCASTQ (DX)(R10*4), Y9
+	VPBLENDD     $0xc0, Y9, Y8, Y8
+	MOVL         4(CX)(R9*4), R10
+	VPBROADCASTQ (DX)(R10*4), Y9
+	MOVL         12(CX)(R9*4), R10
+	VPBROADCASTQ (DX)(R10*4), Y10
+	VPBLENDD     $0x0c, Y10, Y9, Y9
+	MOVL         20(CX)(R9*4), R10
+	VPBROADCASTQ (DX)(R10*4), Y10
+	VPBLENDD     $0x30, Y10, Y9, Y9
+	MOVL         28(CX)(R9*4), R10
+	VPBROADCASTQ (DX)(R10*4), Y10
+	VPBLENDD     $0xc0, Y10, Y9, Y9
+	VPSRLQ       $0x20, Y8, Y8
+	VPBLENDD     $0xaa, Y9, Y8, Y8
+	VPADDD       32(BX), Y1, Y9
+	VPMAXUD      Y7, Y8, Y8
+	VPCMPEQD     Y7, Y8, Y8
+	VBLENDVPS    Y8, Y9, Y7, Y7
+	VMOVUPS      Y7, (DI)(R9*4)
+	ADDQ         $+16, R9
+
+steps1_test:
+	CMPQ    R9, R8
+	JLT     steps1
+	VMOVUPS Y3, 32(SI)
+	VMOVUPS Y4, 96(SI)
+	VMOVUPS Y5, 160(SI)
+	VMOVUPS Y6, 224(SI)
+	VZEROUPPER
+	RET
+
+DATA counting<>+0(SB)/4, $0x00000000
+DATA counting<>+4(SB)/4, $0x00000001
+DATA counting<>+8(SB)/4, $0x00000002
+DATA counting<>+12(SB)/4, $0x00000003
+DATA counting<>+16(SB)/4, $0x00000004
+DATA counting<>+20(SB)/4, $0x00000005
+DATA counting<>+24(SB)/4, $0x00000006
+DATA counting<>+28(SB)/4, $0x00000007
+DATA counting<>+32(SB)/4, $0x00000008
+DATA counting<>+36(SB)/4, $0x00000009
+DATA counting<>+40(SB)/4, $0x0000000a
+DATA counting<>+44(SB)/4, $0x0000000b
+DATA counting<>+48(SB)/4, $0x0000000c
+DATA counting<>+52(SB)/4, $0x0000000d
+DATA counting<>+56(SB)/4, $0x0000000e
+DATA counting<>+60(SB)/4, $0x0000000f
+GLOBL counting<>(SB), RODATA|NOPTR, $64
+
+DATA all00000001<>+0(SB)/4, $0x00000001
+DATA all00000001<>+4(SB)/4, $0x00000001
+DATA all00000001<>+8(SB)/4, $0x00000001
+DATA all00000001<>+12(SB)/4, $0x00000001
+DATA all00000001<>+16(SB)/4, $0x00000001
+DATA all00000001<>+20(SB)/4, $0x00000001
+DATA all00000001<>+24(SB)/4, $0x00000001
+DATA all00000001<>+28(SB)/4, $0x00000001
+DATA all00000001<>+32(SB)/4, $0x00000001
+DATA all00000001<>+36(SB)/4, $0x00000001
+DATA all00000001<>+40(SB)/4, $0x00000001
+DATA all00000001<>+44(SB)/4, $0x00000001
+DATA all00000001<>+48(SB)/4, $0x00000001
+DATA all00000001<>+52(SB)/4, $0x00000001
+DATA all00000001<>+56(SB)/4, $0x00000001
+DATA all00000001<>+60(SB)/4, $0x00000001
+GLOBL all00000001<>(SB), RODATA|NOPTR, $64
+
+DATA all3f3504f3<>+0(SB)/4, $0x3f3504f3
+DATA all3f3504f3<>+4(SB)/4, $0x3f3504f3
+DATA all3f3504f3<>+8(SB)/4, $0x3f3504f3
+DATA all3f3504f3<>+12(SB)/4, $0x3f3504f3
+DATA all3f3504f3<>+16(SB)/4, $0x3f3504f3
+DATA all3f3504f3<>+20(SB)/4, $0x3f3504f3
+DATA all3f3504f3<>+24(SB)/4, $0x3f3504f3
+DATA all3f3504f3<>+28(SB)/4, $0x3f3504f3
+DATA all3f3504f3<>+32(SB)/4, $0x3f3504f3
+DATA all3f3504f3<>+36(SB)/4, $0x3f3504f3
+DATA all3f3504f3<>+40(SB)/4, $0x3f3504f3
+DATA all3f3504f3<>+44(SB)/4, $0x3f3504f3
+DATA all3f3504f3<>+48(SB)/4, $0x3f3504f3
+DATA all3f3504f3<>+52(SB)/4, $0x3f3504f3
+DATA all3f3504f3<>+56(SB)/4, $0x3f3504f3
+DATA all3f3504f3<>+60(SB)/4, $0x3f3504f3
+GLOBL all3f3504f3<>(SB), RODATA|NOPTR, $64
+
+DATA all3f800000<>+0(SB)/4, $0x3f800000
+DATA all3f800000<>+4(SB)/4, $0x3f800000
+DATA all3f800000<>+8(SB)/4, $0x3f800000
+DATA all3f800000<>+12(SB)/4, $0x3f800000
+DATA all3f800000<>+16(SB)/4, $0x3f800000
+DATA all3f800000<>+20(SB)/4, $0x3f800000
+DATA all3f800000<>+24(SB)/4, $0x3f800000
+DATA all3f800000<>+28(SB)/4, $0x3f800000
+DATA all3f800000<>+32(SB)/4, $0x3f800000
+DATA all3f800000<>+36(SB)/4, $0x3f800000
+DATA all3f800000<>+40(SB)/4, $0x3f800000
+DATA all3f800000<>+44(SB)/4, $0x3f800000
+DATA all3f800000<>+48(SB)/4, $0x3f800000
+DATA all3f800000<>+52(SB)/4, $0x3f800000
+DATA all3f800000<>+56(SB)/4, $0x3f800000
+DATA all3f800000<>+60(SB)/4, $0x3f800000
+GLOBL all3f800000<>(SB), RODATA|NOPTR, $64
+
+DATA all3ed30bb1<>+0(SB)/4, $0x3ed30bb1
+DATA all3ed30bb1<>+4(SB)/4, $0x3ed30bb1
+DATA all3ed30bb1<>+8(SB)/4, $0x3ed30bb1
+DATA all3ed30bb1<>+12(SB)/4, $0x3ed30bb1
+DATA all3ed30bb1<>+16(SB)/4, $0x3ed30bb1
+DATA all3ed30bb1<>+20(SB)/4, $0x3ed30bb1
+DATA all3ed30bb1<>+24(SB)/4, $0x3ed30bb1
+DATA all3ed30bb1<>+28(SB)/4, $0x3ed30bb1
+DATA all3ed30bb1<>+32(SB)/4, $0x3ed30bb1
+DATA all3ed30bb1<>+36(SB)/4, $0x3ed30bb1
+DATA all3ed30bb1<>+40(SB)/4, $0x3ed30bb1
+DATA all3ed30bb1<>+44(SB)/4, $0x3ed30bb1
+DATA all3ed30bb1<>+48(SB)/4, $0x3ed30bb1
+DATA all3ed30bb1<>+52(SB)/4, $0x3ed30bb1
+DATA all3ed30bb1<>+56(SB)/4, $0x3ed30bb1
+DATA all3ed30bb1<>+60(SB)/4, $0x3ed30bb1
+GLOBL all3ed30bb1<>(SB), RODATA|NOPTR, $64
+
+DATA all3f13bb63<>+0(SB)/4, $0x3f13bb63
+DATA all3f13bb63<>+4(SB)/4, $0x3f13bb63
+DATA all3f13bb63<>+8(SB)/4, $0x3f13bb63
+DATA all3f13bb63<>+12(SB)/4, $0x3f13bb63
+DATA all3f13bb63<>+16(SB)/4, $0x3f13bb63
+DATA all3f13bb63<>+20(SB)/4, $0x3f13bb63
+DATA all3f13bb63<>+24(SB)/4, $0x3f13bb63
+DATA all3f13bb63<>+28(SB)/4, $0x3f13bb63
+DATA all3f13bb63<>+32(SB)/4, $0x3f13bb63
+DATA all3f13bb63<>+36(SB)/4, $0x3f13bb63
+DATA all3f13bb63<>+40(SB)/4, $0x3f13bb63
+DATA all3f13bb63<>+44(SB)/4, $0x3f13bb63
+DATA all3f13bb63<>+48(SB)/4, $0x3f13bb63
+DATA all3f13bb63<>+52(SB)/4, $0x3f13bb63
+DATA all3f13bb63<>+56(SB)/4, $0x3f13bb63
+DATA all3f13bb63<>+60(SB)/4, $0x3f13bb63
+GLOBL all3f13bb63<>(SB), RODATA|NOPTR, $64
+
+DATA all3f76384f<>+0(SB)/4, $0x3f76384f
+DATA all3f76384f<>+4(SB)/4, $0x3f76384f
+DATA all3f76384f<>+8(SB)/4, $0x3f76384f
+DATA all3f76384f<>+12(SB)/4, $0x3f76384f
+DATA all3f76384f<>+16(SB)/4, $0x3f76384f
+DATA all3f76384f<>+20(SB)/4, $0x3f76384f
+DATA all3f76384f<>+24(SB)/4, $0x3f76384f
+DATA all3f76384f<>+28(SB)/4, $0x3f76384f
+DATA all3f76384f<>+32(SB)/4, $0x3f76384f
+DATA all3f76384f<>+36(SB)/4, $0x3f76384f
+DATA all3f76384f<>+40(SB)/4, $0x3f76384f
+DATA all3f76384f<>+44(SB)/4, $0x3f76384f
+DATA all3f76384f<>+48(SB)/4, $0x3f76384f
+DATA all3f76384f<>+52(SB)/4, $0x3f76384f
+DATA all3f76384f<>+56(SB)/4, $0x3f76384f
+DATA all3f76384f<>+60(SB)/4, $0x3f76384f
+GLOBL all3f76384f<>(SB), RODATA|NOPTR, $64
+
+DATA all4038aa3b<>+0(SB)/4, $0x4038aa3b
+DATA all4038aa3b<>+4(SB)/4, $0x4038aa3b
+DATA all4038aa3b<>+8(SB)/4, $0x4038aa3b
+DATA all4038aa3b<>+12(SB)/4, $0x4038aa3b
+DATA all4038aa3b<>+16(SB)/4, $0x4038aa3b
+DATA all4038aa3b<>+20(SB)/4, $0x4038aa3b
+DATA all4038aa3b<>+24(SB)/4, $0x4038aa3b
+DATA all4038aa3b<>+28(SB)/4, $0x4038aa3b
+DATA all4038aa3b<>+32(SB)/4, $0x4038aa3b
+DATA all4038aa3b<>+36(SB)/4, $0x4038aa3b
+DATA all4038aa3b<>+40(SB)/4, $0x4038aa3b
+DATA all4038aa3b<>+44(SB)/4, $0x4038aa3b
+DATA all4038aa3b<>+48(SB)/4, $0x4038aa3b
+DATA all4038aa3b<>+52(SB)/4, $0x4038aa3b
+DATA all4038aa3b<>+56(SB)/4, $0x4038aa3b
+DATA all4038aa3b<>+60(SB)/4, $0x4038aa3b
+GLOBL all4038aa3b<>(SB), RODATA|NOPTR, $64
+
+DATA all41f80000<>+0(SB)/4, $0x41f80000
+DATA all41f80000<>+4(SB)/4, $0x41f80000
+DATA all41f80000<>+8(SB)/4, $0x41f80000
+DATA all41f80000<>+12(SB)/4, $0x41f80000
+DATA all41f80000<>+16(SB)/4, $0x41f80000
+DATA all41f80000<>+20(SB)/4, $0x41f80000
+DATA all41f80000<>+24(SB)/4, $0x41f80000
+DATA all41f80000<>+28(SB)/4, $0x41f80000
+DATA all41f80000<>+32(SB)/4, $0x41f80000
+DATA all41f80000<>+36(SB)/4, $0x41f80000
+DATA all41f80000<>+40(SB)/4, $0x41f80000
+DATA all41f80000<>+44(SB)/4, $0x41f80000
+DATA all41f80000<>+48(SB)/4, $0x41f80000
+DATA all41f80000<>+52(SB)/4, $0x41f80000
+DATA all41f80000<>+56(SB)/4, $0x41f80000
+DATA all41f80000<>+60(SB)/4, $0x41f80000
+GLOBL all41f80000<>(SB), RODATA|NOPTR, $64
+
+// func skipAVX512(r *Random, dst []uint32, places []uint32, rows []uint32, start []uint32, edges uint32, halfLife float32)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL
+TEXT ·skipAVX512(SB), NOSPLIT, $0-112
+	MOVQ         places_base+32(FP), AX
+	MOVQ         rows_base+56(FP), CX
+	MOVQ         start_base+80(FP), DX
+	MOVL         $0x00000002, BX
+	KMOVW        BX, K1
+	MOVL         $0x00000004, BX
+	KMOVW        BX, K2
+	MOVL         $0x00000008, BX
+	KMOVW        BX, K3
+	MOVL         $0x0000aaaa, BX
+	KMOVW        BX, K4
+	VBROADCASTSS halfLife+108(FP), Z0
+	VBROADCASTSS edges+104(FP), Z1
+	LEAQ         counting<>+0(SB), BX
+	MOVQ         r+0(FP), SI
+	MOVQ         dst_base+8(FP), DI
+	MOVQ         dst_len+16(FP), R8
+	MOVL         $0xffffffff, R9
+	VMOVD        R9, X2
+	VPBROADCASTD X2, Z2
+	VXORPS       Z3, Z3, Z3
+	VXORPS       Z4, Z4, Z4
+	VXORPS       Z5, Z5, Z5
+	VXORPS       Z6, Z6, Z6
+	VMOVUPS      (SI), Z3
+	VMOVUPS      64(SI), Z4
+	VMOVUPS      128(SI), Z5
+	VMOVUPS      192(SI), Z6
+	MOVQ         $0x00000000, R9
+	JMP          steps0_test
+
+steps0:
+	VPADDQ       Z6, Z4, Z7
+	VPADDQ       Z3, Z7, Z7
+	VPSUBQ       Z2, Z6, Z6
+	VPSRLQ       $0x0b, Z4, Z3
+	VXORPS       Z4, Z3, Z3
+	VPSLLQ       $0x03, Z5, Z4
+	VPADDQ       Z5, Z4, Z4
+	VPROLQ       $0x18, Z5, Z5
+	VPADDQ       Z7, Z5, Z5
+	VPSRLD       $0x01, Z7, Z7
+	VORPS        all00000001<>+0(SB), Z7, Z7
+	VCVTDQ2PS    Z7, Z7
+	VPSUBD       all3f3504f3<>+0(SB), Z7, Z8
+	VPSRLD       $0x17, Z8, Z8
+	VPSLLD       $0x17, Z8, Z10
+	VPSUBD       Z10, Z7, Z7
+	VADDPS       all3f800000<>+0(SB), Z7, Z10
+	VSUBPS       all3f800000<>+0(SB), Z7, Z7
+	VDIVPS       Z10, Z7, Z7
+	VMULPS       Z7, Z7, Z9
+	VMOVUPS      all3ed30bb1<>+0(SB), Z10
+	VMULPS       Z9, Z10, Z10
+	VADDPS       all3f13bb63<>+0(SB), Z10, Z10
+	VMULPS       Z9, Z10, Z10
+	VADDPS       all3f76384f<>+0(SB), Z10, Z10
+	VMULPS       Z9, Z10, Z10
+	VADDPS       all4038aa3b<>+0(SB), Z10, Z10
+	VMULPS       Z10, Z7, Z7
+	VCVTDQ2PS    Z8, Z8
+	VMOVUPS      all41f80000<>+0(SB), Z10
+	VSUBPS       Z8, Z10, Z10
+	VSUBPS       Z7, Z10, Z7
+	VMULPS       Z0, Z7, Z7
+	VCVTTPS2DQ   Z7, Z7
+	VPADDD       (AX)(R9*4), Z7, Z7
+	VPADDD       all00000001<>+0(SB), Z7, Z7
+	MOVL         (CX)(R9*4), R10
+	VPBROADCASTQ (DX)(R10*4), Y11
+	MOVL         8(CX)(R9*4), R10
+	VPBROADCASTQ (DX)(R10*4), K1, Y11
+	MOVL         16(CX)(R9*4), R10
+	VPBROADCASTQ (DX)(R10*4), K2, Y11
+	MOVL         24(CX)(R9*4), R10
+	VPBROADCASTQ (DX)(R10*4), K3, Y11
+	MOVL         32(CX)(R9*4), R10
+	VPBROADCASTQ (DX)(R10*4), Y8
+	MOVL         40(CX)(R9*4), R10
+	VPBROADCASTQ (DX)(R10*4), K1, Y8
+	MOVL         48(CX)(R9*4), R10
+	VPBROADCASTQ (DX)(R10*4), K2, Y8
+	MOVL         56(CX)(R9*4), R10
+	VPBROADCASTQ (DX)(R10*4), K3, Y8
+	VINSERTI64X4 $0x01, Y8, Z11, Z8
+	MOVL         4(CX)(R9*4), R10
+	VPBROADCASTQ (DX)(R10*4), Y11
+	MOVL         12(CX)(R9*4), R10
+	VPBROADCASTQ (DX)(R10*4), K1, Y11
+	MOVL         20(CX)(R9*4), R10
+	VPBROADCASTQ (DX)(R10*4), K2, Y11
+	MOVL         28(CX)(R9*4), R10
+	VPBROADCASTQ (DX)(R10*4), K3, Y11
+	MOVL         36(CX)(R9*4), R10
+	VPBROADCASTQ (DX)(R10*4), Y9
+	MOVL         44(CX)(R9*4), R10
+	VPBROADCASTQ (DX)(R10*4), K1, Y9
+	MOVL         52(CX)(R9*4), R10
+	VPBROADCASTQ (DX)(R10*4), K2, Y9
+	MOVL         60(CX)(R9*4), R10
+	VPBROADCASTQ (DX)(R10*4), K3, Y9
+	VINSERTI64X4 $0x01, Y9, Z11, Z9
+	VPSRLQ       $0x20, Z8, Z8
+	VMOVAPS      Z9, K4, Z8
+	VPADDD       (BX), Z1, Z9
+	VPCMPUD      $0x05, Z8, Z7, K5
+	VMOVAPS      Z9, K5, Z7
+	VMOVUPS      Z7, (DI)(R9*4)
+	ADDQ         $+16, R9
+
+steps0_test:
+	CMPQ    R9, R8
+	JLT     steps0
+	VMOVUPS Z3, (SI)
+	VMOVUPS Z4, 64(SI)
+	VMOVUPS Z5, 128(SI)
+	VMOVUPS Z6, 192(SI)
 	VZEROUPPER
 	RET

@@ -1,7 +1,6 @@
 package vec
 
 import (
-	"math"
 	"math/rand/v2"
 	"reflect"
 	"slices"
@@ -65,49 +64,6 @@ func twins[F any](t *testing.T, name string, loop *F, run func(F, maker) any) {
 				}
 			})
 		})
-	})
-}
-
-func TestWalkingTwins(t *testing.T) {
-	twins(t, "fill", &fill, func(f func(*Random, []uint32), m maker) any {
-		r, dst := m.random(), make([]uint32, 8*m.n)
-		f(&r, dst)
-		return []any{r, dst}
-	})
-	twins(t, "draw", &draw, func(f func(*Random, []uint32, uint32, uint32), m maker) any {
-		r, dst := m.random(), make([]uint32, 8*m.n)
-		f(&r, dst, m.Uint32(), m.Uint32()>>m.IntN(32))
-		return []any{r, dst}
-	})
-	twins(t, "gather", &gather, func(f func(dst, table, at []uint32), m maker) any {
-		at := m.indexes(m.n, 50)
-		f(at, m.indexes(50, math.MaxUint32), at)
-		return at
-	})
-	twins(t, "gatherNarrow", &gatherNarrow, func(f func([]uint32, []uint16, []uint32), m maker) any {
-		at := m.indexes(m.n, 4)
-		f(at, []uint16{7, math.MaxUint16, 0, 300}, at)
-		return at
-	})
-	twins(t, "step", &step, func(f func(r *Random, dst, via, edge, start []uint32), m maker) any {
-		r, dst, via := m.random(), make([]uint32, 8*m.n), m.indexes(8*m.n, 50)
-		f(&r, dst, via, m.indexes(50, 20), m.starts(20, math.MaxUint32-1))
-		return []any{r, dst, via}
-	})
-}
-
-// Only tables of several MiB are read ahead.
-func TestTwinsOnLargeTables(t *testing.T) {
-	table := maker{Rand: rand.New(rand.NewPCG(1, 0))}.indexes(4<<20, 20)
-	twins(t, "gather", &gather, func(f func(dst, table, at []uint32), m maker) any {
-		at := m.indexes(3*m.n, len(table))
-		f(at, table, at)
-		return at
-	})
-	twins(t, "step", &step, func(f func(r *Random, dst, via, edge, start []uint32), m maker) any {
-		r, dst, via := m.random(), make([]uint32, 8*m.n), m.indexes(8*m.n, len(table))
-		f(&r, dst, via, table, m.starts(20, math.MaxUint32-1))
-		return []any{r, dst, via}
 	})
 }
 

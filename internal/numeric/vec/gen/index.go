@@ -6,7 +6,7 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-func init() { twins(gather, gatherNarrow, addAt, addEachAt, countAt) }
+func init() { twins(gather, gatherNarrow, prefetch, addAt, addEachAt, countAt) }
 
 // These use plain loads, which beat VPGATHERDD on AMD's processors and on
 // Intel's with the Downfall microcode.
@@ -24,11 +24,7 @@ func gatherNarrow() {
 // gatherBy gathers from a table whose entries have size bytes, and are read by load.
 func gatherBy(size uint8, load func(from, to Op)) {
 	dst, table, indexes, n, i := base("dst"), base("table"), base("at"), length("at"), zero()
-	fetchAhead := prefetcher(table, length("table"), size, indexes, n)
 	unrolled("values", i, n, 8, func(offset int) {
-		if offset == 4 { // once for each whole group
-			fetchAhead(i)
-		}
 		v := GP64()
 		MOVL(at(indexes, i).Offset(offset), v.As32())
 		load(Mem{Base: table, Index: v, Scale: size}, v.As32())
@@ -36,25 +32,10 @@ func gatherBy(size uint8, load func(from, to Op)) {
 	})
 }
 
-// prefetcher returns what a loop over n indexes into a table calls for each
-// group of eight. A core keeps more prefetches in flight than loads.
-func prefetcher(table, entries reg.Register, size uint8, indexes, n reg.Register) func(i reg.Register) {
-	// A smaller table stays in the caches.
-	const ahead, leastBytes = 128, 8 << 20
-	end, none := GP64(), zero()
-	LEAQ(Mem{Base: n, Disp: -ahead - 7}, end)
-	CMPQ(entries, U32(leastBytes/int(size)))
-	CMOVQLT(none, end)
-	return func(i reg.Register) {
-		CMPQ(i, end)
-		JGE(LabelRef("fetched"))
-		for k := range 8 {
-			v := GP64()
-			MOVL(at(indexes, i).Offset(4*(ahead+k)), v.As32())
-			PREFETCHT0(Mem{Base: table, Index: v, Scale: size})
-		}
-		Label("fetched")
-	}
+func prefetch() {
+	function("prefetch", "(bytes []byte)")
+	first, n, i := base("bytes"), length("bytes"), zero()
+	loop("lines", i, n, line, func() { PREFETCHT1(Mem{Base: first, Index: i, Scale: 1}) })
 }
 
 // scatter calls update with the address of each place of an array that the

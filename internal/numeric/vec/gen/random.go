@@ -1,6 +1,8 @@
 package main
 
 import (
+	"fmt"
+	"math"
 	"sync"
 
 	. "github.com/mmcloughlin/avo/build"
@@ -8,104 +10,229 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-func init() { twins(fill, draw, step) }
+func init() { wideTwins(fill, draw, step, skip) }
 
 // rotation is the VPSHUFB pattern that rotates each 64 bits left by 24.
 var rotation = sync.OnceValue(func() Mem {
 	pattern := GLOBL("rotation", RODATA|NOPTR)
-	DATA(0, U64(0x0403020100070605))
-	DATA(8, U64(0x0c0b0a09080f0e0d))
+	for half := range 2 {
+		DATA(16*half, U64(0x0403020100070605))
+		DATA(16*half+8, U64(0x0c0b0a09080f0e0d))
+	}
 	return pattern
 })
 
-// generate fills the parameter dst from the generator r. shape may change each
-// vector before it is stored at element i.
-func generate(shape func(out reg.VecVirtual, i reg.Register)) {
-	r, dst, n, i := Load(Param("r"), GP64()), base("dst"), length("dst"), zero()
-	a, b, c, counter, minusOne, rotate := YMM(), YMM(), YMM(), YMM(), YMM(), YMM()
-	state := []reg.VecVirtual{a, b, c, counter}
-	for k, v := range state {
-		VMOVDQU(Mem{Base: r, Disp: k * vector}, v)
-	}
-	VPCMPEQD(minusOne, minusOne, minusOne)
-	VBROADCASTI128(rotation(), rotate)
-	loop("steps", i, n, 8, func() {
-		out := YMM()
-		VPADDQ(counter, b, out)
-		VPADDQ(a, out, out)
-		VPSUBQ(minusOne, counter, counter)
-		VPSRLQ(U8(11), b, a)
-		VPXOR(b, a, a)
-		VPSLLQ(U8(3), c, b)
-		VPADDQ(c, b, b)
-		VPSHUFB(rotate, c, c)
-		VPADDQ(out, c, c)
-		shape(out, i)
-		VMOVDQU(out, at(dst, i))
-	})
-	for k, v := range state {
-		VMOVDQU(v, Mem{Base: r, Disp: k * vector})
+// generate draws a vector from the generators r for each vector of the parameter
+// dst, and gives it to use, with the position i that it is for. AVX2 runs one half
+// of the generators after the other.
+func generate(use func(random reg.VecVirtual, dst Mem, i reg.Register)) {
+	r, dst, n := Load(Param("r"), GP64()), base("dst"), length("dst")
+	minusOne := constantBits(math.MaxUint32)
+	for part := range line / vector {
+		state, i := zeros(4), GP64()
+		a, b, c, counter := state[0], state[1], state[2], state[3]
+		for k, v := range state {
+			VMOVUPS(Mem{Base: r, Disp: k*line + part*vector}, v)
+		}
+		MOVQ(U32(part*lanes), i)
+		loop(fmt.Sprint("steps", part), i, n, line/4, func() {
+			out := newVector()
+			VPADDQ(counter, b, out)
+			VPADDQ(a, out, out)
+			VPSUBQ(minusOne, counter, counter)
+			VPSRLQ(U8(11), b, a)
+			VXORPS(b, a, a)
+			VPSLLQ(U8(3), c, b)
+			VPADDQ(c, b, b)
+			if wide {
+				VPROLQ(U8(24), c, c)
+			} else {
+				VPSHUFB(rotation(), c, c)
+			}
+			VPADDQ(out, c, c)
+			use(out, at(dst, i), i)
+		})
+		for k, v := range state {
+			VMOVUPS(v, Mem{Base: r, Disp: k*line + part*vector})
+		}
 	}
 }
 
 func fill() {
 	function("fill", "(r *Random, dst []uint32)")
-	generate(func(reg.VecVirtual, reg.Register) {})
+	generate(func(random reg.VecVirtual, dst Mem, _ reg.Register) { VMOVUPS(random, dst) })
+}
+
+// interleaver returns a function that takes the even lanes of one vector and the
+// odd lanes of another into the first.
+func interleaver() func(even, odd reg.VecVirtual) {
+	if !wide {
+		return func(even, odd reg.VecVirtual) { VPBLENDD(U8(0xAA), odd, even, even) }
+	}
+	oddLanes := mask(0xAAAA)
+	return func(even, odd reg.VecVirtual) { VMOVAPS(odd, oddLanes, even) }
+}
+
+func mask(bits uint32) reg.OpmaskVirtual {
+	r, k := GP32(), K()
+	MOVL(U32(bits), r)
+	KMOVW(r, k)
+	return k
+}
+
+// below scales random to the numbers below n. The low half of each 64 bits of
+// nEven has the n for an even lane, and that of nOdd for an odd lane.
+func below(nEven, nOdd, random reg.VecVirtual, interleave func(even, odd reg.VecVirtual)) {
+	odd := newVector()
+	VPSRLQ(U8(32), random, odd)
+	VPMULUDQ(nOdd, odd, odd)
+	VPMULUDQ(nEven, random, random)
+	VPSRLQ(U8(32), random, random)
+	interleave(random, odd)
 }
 
 func draw() {
-	function("draw", "(r *Random, dst []uint32, first, n uint32)")
-	first, n := broadcast("first"), broadcast("n")
-	generate(func(out reg.VecVirtual, _ reg.Register) {
-		below(n, out)
-		VPADDD(first, out, out)
+	function("draw", "(r *Random, dst []uint32, n uint32)")
+	n, interleave := broadcast("n"), interleaver()
+	generate(func(random reg.VecVirtual, dst Mem, _ reg.Register) {
+		below(n, n, random, interleave)
+		VMOVUPS(random, dst)
 	})
 }
 
-// below scales random to the numbers below n, which is the same in every lane.
-func below(n, random reg.VecVirtual) {
-	odd := YMM()
-	VPSRLQ(U8(32), random, odd)
-	VPMULUDQ(n, odd, odd)
-	VPMULUDQ(n, random, random)
-	VPSRLQ(U8(32), random, random)
-	VPBLENDD(U8(0xAA), odd, random, random)
+// bounder returns a function that reads the bounds of a vector of the parameter
+// rows. Each 64 bits of even have where an even lane's row starts and ends, and
+// those of odd an odd lane's. Like the gathers, it uses plain loads.
+func bounder() func(i reg.Register) (even, odd reg.VecVirtual) {
+	rows, start := base("rows"), base("start")
+	// AVX-512 fills each 256 bits apart, which takes fewer masks and overlaps better.
+	var quarters [4]reg.OpmaskVirtual
+	for k := 1; wide && k < len(quarters); k++ {
+		quarters[k] = mask(1 << k)
+	}
+	four := func(i reg.Register, first int) reg.VecVirtual {
+		bounds := YMM()
+		for k := range 4 {
+			row, one := GP64(), YMM()
+			MOVL(at(rows, i).Offset(4*(first+2*k)), row.As32())
+			switch {
+			case k == 0:
+				VPBROADCASTQ(at(start, row), bounds)
+			case wide:
+				VPBROADCASTQ(at(start, row), quarters[k], bounds)
+			default:
+				VPBROADCASTQ(at(start, row), one)
+				VPBLENDD(U8(3<<(2*k)), one, bounds, bounds)
+			}
+		}
+		return bounds
+	}
+	all := func(i reg.Register, first int) reg.VecVirtual {
+		low := four(i, first)
+		if !wide {
+			return low
+		}
+		both := ZMM()
+		VINSERTI64X4(U8(1), four(i, first+8), low.AsZ(), both)
+		return both
+	}
+	return func(i reg.Register) (even, odd reg.VecVirtual) { return all(i, 0), all(i, 1) }
 }
 
 func step() {
-	function("step", "(r *Random, dst, via, edge, start []uint32)")
-	via, edge, start := base("via"), base("edge"), base("start")
-	fetchAhead := prefetcher(edge, length("edge"), 4, via, length("via"))
-	generate(func(out reg.VecVirtual, i reg.Register) {
-		fetchAhead(i)
-		// Each 64 bits of rows[0] have where an even element's row starts and ends,
-		// and those of rows[1] an odd element's.
-		rows := []reg.VecVirtual{YMM(), YMM()}
-		for k := range 8 {
-			node, row := GP64(), rows[k%2]
-			MOVL(at(via, i).Offset(4*k), node.As32())
-			MOVL(at(edge, node), node.As32())
-			MOVL(node.As32(), at(via, i).Offset(4*k))
-			if k < 2 {
-				VPBROADCASTQ(at(start, node), row)
-				continue
-			}
-			one := YMM()
-			VPBROADCASTQ(at(start, node), one)
-			VPBLENDD(U8(3<<(k/2*2)), one, row, row)
+	function("step", "(r *Random, dst, rows, start []uint32)")
+	bounds, interleave := bounder(), interleaver()
+	generate(func(random reg.VecVirtual, dst Mem, i reg.Register) {
+		even, odd := bounds(i)
+		degree := func(bounds reg.VecVirtual) reg.VecVirtual {
+			v := newVector()
+			VPSRLQ(U8(32), bounds, v)
+			VPSUBD(bounds, v, v)
+			return v
 		}
-		even, odd, random := YMM(), YMM(), YMM()
-		for k, offset := range []reg.VecVirtual{even, odd} {
-			VPSRLQ(U8(32), rows[k], offset)
-			VPSUBD(rows[k], offset, offset)
-		}
-		VPSRLQ(U8(32), out, random)
-		VPMULUDQ(out, even, even)
-		VPMULUDQ(random, odd, odd)
-		VPSRLQ(U8(32), even, even)
-		VPSLLQ(U8(32), rows[1], rows[1])
-		VPADDD(rows[0], even, even)
-		VPADDD(rows[1], odd, odd)
-		VPBLENDD(U8(0xAA), odd, even, out)
+		below(degree(even), degree(odd), random, interleave)
+		VPSLLQ(U8(32), odd, odd)
+		interleave(even, odd)
+		VPADDD(even, random, random)
+		VMOVUPS(random, dst)
 	})
+}
+
+func skip() {
+	function("skip", "(r *Random, dst, places, rows, start []uint32, edges uint32, halfLife float32)")
+	places, bounds, interleave := base("places"), bounder(), interleaver()
+	halfLife, edges, numbers := broadcast("halfLife"), broadcast("edges"), GP64()
+	LEAQ(counting(), numbers)
+	part := 0
+	generate(func(random reg.VecVirtual, dst Mem, i reg.Register) {
+		halvings(random)
+		VMULPS(halfLife, random, random)
+		VCVTTPS2DQ(random, random)
+		VPADDD(at(places, i), random, random)
+		VPADDD(inMemory(1), random, random)
+
+		ends, odd := bounds(i)
+		VPSRLQ(U8(32), ends, ends)
+		interleave(ends, odd)
+		lost := newVector()
+		VPADDD(Mem{Base: numbers, Disp: part * vector}, edges, lost)
+		blend(reaches(random, ends), lost, random)
+		VMOVUPS(random, dst)
+		part++
+	})
+}
+
+// reaches is [compare] for unsigned numbers, where a is at least b. It may overwrite b.
+func reaches(a, b reg.VecVirtual) reg.Register {
+	if wide {
+		const notLess = U8(5)
+		holds := K()
+		VPCMPUD(notLess, b, a, holds)
+		return holds
+	}
+	VPMAXUD(a, b, b)
+	VPCMPEQD(a, b, b)
+	return b
+}
+
+// halvings works in place.
+func halvings(x reg.VecVirtual) {
+	float := func(x float32) Mem { return inMemory(math.Float32bits(x)) }
+	exponent, square, sum := newVector(), newVector(), newVector()
+	VPSRLD(U8(1), x, x)
+	VORPS(inMemory(1), x, x)
+	VCVTDQ2PS(x, x)
+	VPSUBD(float(math.Sqrt2/2), x, exponent)
+	VPSRLD(U8(23), exponent, exponent)
+	VPSLLD(U8(23), exponent, sum)
+	VPSUBD(sum, x, x)
+
+	VADDPS(float(1), x, sum)
+	VSUBPS(float(1), x, x)
+	VDIVPS(sum, x, x)
+	VMULPS(x, x, square)
+	VMOVUPS(float(2*math.Log2E/7), sum)
+	for _, term := range []float32{2 * math.Log2E / 5, 2 * math.Log2E / 3, 2 * math.Log2E} {
+		VMULPS(square, sum, sum)
+		VADDPS(float(term), sum, sum)
+	}
+	VMULPS(sum, x, x)
+
+	VCVTDQ2PS(exponent, exponent)
+	VMOVUPS(float(31), sum)
+	VSUBPS(exponent, sum, sum)
+	VSUBPS(x, sum, x)
+}
+
+var vectorsInMemory = map[uint32]Mem{}
+
+// inMemory is [constantBits] for a loop that has no register to spare.
+func inMemory(bits uint32) Mem {
+	if _, ok := vectorsInMemory[bits]; !ok {
+		vectorsInMemory[bits] = GLOBL(fmt.Sprintf("all%08x", bits), RODATA|NOPTR)
+		for lane := range line / 4 {
+			DATA(4*lane, U32(bits))
+		}
+	}
+	return vectorsInMemory[bits]
 }

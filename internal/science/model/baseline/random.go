@@ -19,7 +19,7 @@ var Random = &model.Definition{
 		return model.EachUser(pass, func() model.UserFunc {
 			var random vec.Random
 			scores := make([]float32, g.Items.Len())
-			bits := make([]uint32, len(scores), vec.Pad(len(scores)))
+			bits := make([]uint32, len(scores), vec.PadLanes(len(scores)))
 			return func(h graph.History) ([]uint32, []float32) {
 				random.Seed(stream.For(h.Key))
 				random.Fill(bits)

@@ -37,7 +37,7 @@ type exact struct {
 }
 
 func newExact(p *pass, work exactWork) *exact {
-	e := &exact{emitter: newEmitter(p), work: work, first: firstStep{weigher: model.Weigher{Weighting: p.first}}, met: sparse.NewSum(p.Users.Len())}
+	e := &exact{emitter: newEmitter(p), work: work, first: newFirstStep(p.first), met: sparse.NewSum(p.Users.Len())}
 	for range p.weightings {
 		e.ends = append(e.ends, sparse.NewSum(p.Items.Len()))
 	}

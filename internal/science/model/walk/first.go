@@ -25,6 +25,10 @@ type firstStep struct {
 	light, heavy    []uint32
 }
 
+func newFirstStep(w model.Weighting) firstStep {
+	return firstStep{weigher: model.Weigher{Weighting: w}}
+}
+
 // chancesOf returns the chance of each of h.Items. It is valid until the next call.
 func (f *firstStep) chancesOf(h graph.History) []float64 {
 	weights, total := f.weigher.Of(h), 0.0
@@ -42,9 +46,9 @@ func (f *firstStep) chancesOf(h graph.History) []float64 {
 // draw returns how many of that many independent walks start with each of
 // h.Items. It is valid until the next call.
 func (f *firstStep) draw(h graph.History, walks int, stream *rng.Stream, random *vec.Random) []uint32 {
-	f.counts, f.drawn = array.Resize(f.counts, len(h.Items)), array.Resize(f.drawn, vec.Pad(walks))
+	f.counts, f.drawn = array.Resize(f.counts, len(h.Items)), array.Resize(f.drawn, vec.PadLanes(walks))
 	rest := f.drawn[:walks-f.drawMost(walks, stream)]
-	random.Draw(rest, 0, uint32(len(f.counts)))
+	random.Draw(rest, uint32(len(f.counts)))
 	vec.CountAt(f.counts, rest)
 	if !f.weigher.Uniform() {
 		random.Fill(f.drawn[:walks])

@@ -23,7 +23,8 @@ type forward struct {
 	// places has, for each of Items.Edge, where that edge is in items. items is
 	// Graph.Recent, and then vec.LaneCount numbers past the last item's, at which
 	// lost walks end. Only the sampler has these two.
-	places, items []uint32
+	places []uint32
+	items  itemTable
 }
 
 func newForward(halfLife float64, timelines array.Set) forward {
@@ -33,7 +34,8 @@ func newForward(halfLife float64, timelines array.Set) forward {
 	halfLife = max(halfLife, 1.0/64) // any less is a step of one place as well
 	f := forward{halfLife: float32(halfLife), decay: float32(portable.Exp2(-1 / halfLife))}
 	if timelines != nil {
-		f.places, f.items = array.Get[uint32](timelines, "places"), array.Get[uint32](timelines, "items")
+		f.places = array.Get[uint32](timelines, "places")
+		f.items = itemTable{array.Get[uint32](timelines, "wide"), array.Get[uint16](timelines, "narrow")}
 	}
 	return f
 }
@@ -53,12 +55,22 @@ var timelinesFit = model.Fit{
 			places[next[item]] = uint32(place)
 			next[item]++
 		}
-		var lost [vec.LaneCount]uint32
-		for n := range lost {
-			lost[n] = uint32(g.Items.Len() + n)
+		if g.Items.Len()+vec.LaneCount <= 1<<16 {
+			return array.Set{"places": places, "narrow": timelines[uint16](g)}, nil
 		}
-		return array.Set{"places": places, "items": slices.Concat(g.Recent, lost[:])}, nil
+		return array.Set{"places": places, "wide": timelines[uint32](g)}, nil
 	},
+}
+
+func timelines[T uint16 | uint32](g *graph.Graph) []T {
+	items := make([]T, len(g.Recent)+vec.LaneCount)
+	for place, item := range g.Recent {
+		items[place] = T(item)
+	}
+	for lost := range vec.LaneCount {
+		items[len(g.Recent)+lost] = T(g.Items.Len() + lost)
+	}
+	return items
 }
 
 // followAlone is [vec.Carry] for one history, whose items have shares, along the

@@ -1,67 +1,87 @@
 package walk
 
 import (
-	"github.com/meander/meander/internal/numeric/sparse"
+	"github.com/meander/meander/internal/base/array"
+	"github.com/meander/meander/internal/numeric/vec"
 	"github.com/meander/meander/internal/science/graph"
 )
 
-// overlaps counts the items that one user shares with those whom their walks
-// meet. It takes the cheaper of two ways to the same counts: through the rows of
-// all the user's items at once, or through each met user's own row, so that an
-// item that nearly everyone has does not cost a step for each of them.
+const (
+	// overlapBytes bounds the counts for one region.
+	overlapBytes = 16 << 20
+	// leastOverlapBlock histories make the counting cheap beside their walks on a small graph.
+	leastOverlapBlock = 128
+)
+
+// overlapBlock returns the most histories that [overlaps] takes, for regions of that many users.
+func overlapBlock(users int) int { return min(vec.SetCount, overlapBytes/4/users&^(vec.LaneCount-1)) }
+
+// overlaps counts the items that each of a block of histories shares with each
+// user of a region. One pass over a user's items serves the whole block, so an
+// item that nearly everyone has costs no more than any other.
 type overlaps struct {
 	*graph.Graph
-	counts *sparse.Sum // by user
-	// onMeeting estimates the steps of the second way.
-	onMeeting float64
+	sets int // the histories, rounded up to whole lanes
+	// members has which histories hold each of items, after an empty entry.
+	members []vec.Members
+	items   []uint32
+	slot    []uint32 // by item: its place in members
 
-	own []uint32 // the user's items in the second way, else nil
-	has []uint8  // by item: 1 for those
+	first  uint32 // the region's first user
+	step   int    // from one user's lanes in counts to their next
+	counts []vec.Lanes
+	met    []bool
 }
 
-func newOverlaps(g *graph.Graph, onMeeting float64) *overlaps {
-	return &overlaps{Graph: g, counts: sparse.NewSum(g.Users.Len()), onMeeting: onMeeting, has: make([]uint8, g.Items.Len())}
+func newOverlaps(g *graph.Graph) *overlaps {
+	return &overlaps{Graph: g, slot: make([]uint32, g.Items.Len())}
 }
 
-func (o *overlaps) begin(items []uint32) {
-	if float64(sparse.Edges(o.Items, items)) <= o.onMeeting {
-		o.counts.CountRows(o.Items, items)
-		return
+// begin starts on a block of histories.
+func (o *overlaps) begin(histories int, itemsOf func(history int) []uint32) {
+	for _, item := range o.items {
+		o.slot[item] = 0
 	}
-	o.counts.Begin(0)
-	o.own = items
-	for _, item := range items {
-		o.has[item] = 1
-	}
-}
-
-// with sets dst to the items shared with each of met, who all share at least one.
-func (o *overlaps) with(dst []float32, met []uint32) {
-	o.counts.At(dst, met)
-	if o.own == nil {
-		return
-	}
-	for n, other := range met {
-		if dst[n] != 0 {
-			continue
+	o.sets, o.items, o.members = vec.PadLanes(histories), o.items[:0], append(o.members[:0], vec.Members{})
+	for history := range histories {
+		for _, item := range itemsOf(history) {
+			if o.slot[item] == 0 {
+				o.slot[item], o.items, o.members = uint32(len(o.members)), append(o.items, item), append(o.members, vec.Members{})
+			}
+			o.members[o.slot[item]].Add(history)
 		}
-		// The user may have been met earlier in this flock.
-		if o.counts.At(dst[n:n+1], met[n:n+1]); dst[n] != 0 {
-			continue
-		}
-		shared := 0
-		for _, item := range o.Users.Row(other) {
-			shared += int(o.has[item])
-		}
-		dst[n] = float32(shared)
-		o.counts.Add(met[n:n+1], dst[n])
 	}
 }
 
-func (o *overlaps) finish() {
-	o.counts.Clear()
-	for _, item := range o.own {
-		o.has[item] = 0
+// enter starts on the users from first up to end.
+func (o *overlaps) enter(first, end uint32) {
+	users := int(end - first)
+	// An odd step spreads a user's lanes over the cache.
+	o.first, o.step = first, users|1
+	o.counts, o.met = array.Resize(o.counts, o.sets/vec.LaneCount*o.step), array.Resize(o.met, users)
+	clear(o.met)
+}
+
+// count counts for the region's users that were met, or for all of them.
+func (o *overlaps) count(all bool) {
+	for n, met := range o.met {
+		if all || met {
+			vec.Overlap(o.counts[n:], o.step, o.sets, o.members, o.slot, o.Users.Row(o.first+uint32(n)))
+		}
 	}
-	o.own = nil
+}
+
+func (o *overlaps) meet(users []uint32) {
+	for _, user := range users {
+		o.met[user-o.first] = true
+	}
+}
+
+// with sets dst to the items that a history shares with each of users, whom its walks met.
+func (o *overlaps) with(dst []float32, history int, users []uint32) {
+	counts, lane, first := o.counts[history/vec.LaneCount*o.step:], uint(history)%vec.LaneCount, o.first
+	dst = dst[:len(users)]
+	for n, user := range users {
+		dst[n] = counts[user-first][lane]
+	}
 }

@@ -85,8 +85,8 @@ func open(in model.Pass) func() model.Scorer {
 		work := newExactWork(p.Graph, h)
 		return func() model.Scorer { return newExact(p, work) }
 	}
-	reached := p.Users.ReachedDegree()
-	return func() model.Scorer { return newSampler(p, values.Int("walks"), values.Int("seed"), reached) }
+	l := newLayout(p, values.Int("walks"))
+	return func() model.Scorer { return newSampler(p, l, values.Int("seed")) }
 }
 
 func newPass(in model.Pass) *pass {

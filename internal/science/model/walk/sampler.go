@@ -1,6 +1,8 @@
 package walk
 
 import (
+	"slices"
+
 	"github.com/meander/meander/internal/numeric/rng"
 	"github.com/meander/meander/internal/numeric/sparse"
 	"github.com/meander/meander/internal/numeric/vec"
@@ -8,179 +10,153 @@ import (
 	"github.com/meander/meander/internal/science/model"
 )
 
-// These two are part of the results: other values draw other walks.
-const (
-	// flock is how many walks move together. Its arrays stay in the first-level cache.
-	flock = 1024
-	// round is the most walks whose weights are added one by one, so that
-	// float32's rounding stays far below the sampling noise.
-	round = 1 << 16
-)
+// round is the most walks whose weights are added one by one, so that float32's
+// rounding stays far below the sampling noise. It is part of the results.
+const round = 1 << 16
 
 // sampler is the engine that draws walks.
 //
-// It first counts the walks that start with each item. Then it moves a flock of
-// walks one step at a time, each step a short loop of its own: the loads of
-// different walks overlap, and all those through one item read the same row.
-// The walks are still independent, only sorted by their first step.
+// A walk's steps read the graph at random, and on a large graph they would wait
+// for memory. So the walks of a whole block of histories take each step together,
+// in the order of where they are in the graph (after FlashMob, Yang et al. 2021):
+// the second step item by item, and the third region by region.
+//
+// The walks are still independent. Each party draws from generators of its own,
+// in an order that depends on the graph and itself alone.
 type sampler struct {
 	emitter
-	walks  int
+	*layout
 	stream rng.Stream
-	random vec.Random
 	first  firstStep
 
-	history  graph.History
-	own      rng.Stream
-	needs    []int // positions in weightings
+	// The block at hand. Each of its arrays has layout.stride places for each party.
+	histories []graph.History
+	parties   []party
+	runs      []run
+	at        []uint32    // the user that each walk is at, and later the item
+	places    []uint32    // where in that user's timeline a forward walk is
+	weights   [][]float32 // for each weighting but the plain one
+	bounds    []uint32    // for each party, where each region's walks start, and where the last one's end
+
+	scratch
 	overlaps *overlaps
 	// tallies has a sum for each weighting, and totals that of its rounds.
 	tallies, totals []*sparse.Sum
-
-	// The flock: its runs of walks with one first item, and where each walk is.
-	runs            []run
-	via, end        []uint32
-	shared, weights []float32
 }
 
-type run struct {
-	item     uint32
-	from, to int
+// party is the walks of one history, or one round of them.
+type party struct {
+	random       vec.Random
+	history      int // in sampler.histories
+	done, walks  int // those of the history's earlier rounds, and of this one
+	needs        []int
+	runs, runEnd int // in sampler.runs
 }
 
-// newSampler takes the graph's Users.ReachedDegree.
-func newSampler(p *pass, walks, seed int, reachedDegree float64) *sampler {
-	const room = flock + 8 // a draw may write a vector past its end
+// run is those of a party's walks that start with one item.
+type run struct{ party, item, from, to uint32 }
+
+func newSampler(p *pass, l *layout, seed int) *sampler {
 	s := &sampler{
-		emitter: newEmitter(p), walks: walks, first: firstStep{weigher: model.Weigher{Weighting: p.first}}, stream: rng.New("walk", seed),
-		via: make([]uint32, room), end: make([]uint32, room),
-		shared: make([]float32, flock), weights: make([]float32, flock),
+		emitter: newEmitter(p), layout: l, stream: rng.New("walk", seed), first: newFirstStep(p.first),
+		scratch: scratch{edges: new([flock]uint32), pairs: new([flock]float32), shared: new([flock]float32)},
+		weights: make([][]float32, len(p.weightings)),
 	}
 	for _, w := range p.weightings {
+		// Lost forward walks end past the last item.
 		s.tallies = append(s.tallies, sparse.NewSum(p.Items.Len()+vec.LaneCount))
-		if walks > round {
-			s.totals = append(s.totals, sparse.NewSum(p.Items.Len()+vec.LaneCount))
+		if l.walks > round {
+			s.totals = append(s.totals, sparse.NewSum(p.Items.Len()))
 		}
 		if w.overlaps && s.overlaps == nil {
-			s.overlaps = newOverlaps(p.Graph, float64(min(walks, p.Users.Len()))*reachedDegree)
+			s.overlaps = newOverlaps(p.Graph)
 		}
 	}
 	return s
 }
 
+func (s *sampler) Block() int { return max(1, s.size/s.rounds()) }
+
 func (s *sampler) Score(histories []graph.History, sink model.Sink) {
-	for at, h := range histories {
-		s.emit(sink, at, h.User, s.sample(h))
-	}
-}
-
-// sample draws a user's walks, sets sums, and returns the items that they are for.
-func (s *sampler) sample(h graph.History) (reach []uint32) {
-	var overlaps bool
-	s.history = h
-	s.needs, overlaps = s.needed(s.needs[:0], h)
-	if overlaps {
-		s.overlaps.begin(h.Items)
-		defer s.overlaps.finish()
-	}
-	s.own = s.stream.For(h.Key)
-	s.random.Seed(s.own.For(0))
-	if s.walks <= round {
-		s.walk(s.walks)
-		return s.take(s.tallies)
-	}
-	for _, w := range s.needs {
-		s.totals[w].Begin(s.walks)
-	}
-	for left := s.walks; left > 0; left -= round {
-		s.walk(min(left, round))
-		for _, w := range s.needs {
-			s.totals[w].AddEach(s.tallies[w].Take())
-		}
-	}
-	return s.take(s.totals)
-}
-
-// take sets sums. Every weight is positive, so all weightings reach the same items.
-func (s *sampler) take(from []*sparse.Sum) (reach []uint32) {
-	for _, w := range s.needs {
-		reach, s.sums[w] = s.withoutLost(from[w].Take())
-	}
-	return reach
-}
-
-// walk draws that many walks into tallies.
-func (s *sampler) walk(walks int) {
-	for _, w := range s.needs {
-		s.tallies[w].Begin(walks)
-	}
-	items, size := s.history.Items, 0
-	for n, count := range s.first.draw(s.history, walks, &s.own, &s.random) {
-		item := items[n]
-		for left := int(count); left > 0; {
-			r := run{item, size, min(size+left, flock)}
-			s.random.Draw(s.via[r.from:r.to], s.Items.Start[item], uint32(s.Items.Degree(item)))
-			s.runs, left, size = append(s.runs, r), left-(r.to-r.from), r.to
-			if size == flock {
-				s.fly(size)
-				size = 0
+	s.histories = histories
+	// Blocks of equal size share the most.
+	left := len(histories) * s.rounds()
+	blocks := max(1, (left+s.size-1)/s.size)
+	size := (left + blocks - 1) / blocks
+	for at := range histories {
+		for done := 0; done < s.walks; done += round {
+			s.addParty(at, done)
+			left--
+			if len(s.parties) == size || left == 0 {
+				s.secondStep()
+				s.thirdStep(sink)
+				s.parties, s.runs = s.parties[:0], s.runs[:0]
 			}
 		}
 	}
-	s.fly(size)
 }
 
-// fly takes a flock, which holds the edges of its second step, to its end.
-func (s *sampler) fly(size int) {
-	via, end := s.via[:size], s.end[:size]
-	if s.forward.on() {
-		vec.Gather(end, s.forward.places, via)
-		vec.Gather(via, s.Items.Edge, via)
-		s.random.Skip(end, via, s.Users.Start, s.forward.halfLife)
-		vec.Gather(end, s.forward.items, end)
-	} else {
-		s.random.Step(via, end, s.Items.Edge, s.Users.Start)
-		if len(s.Narrow) > 0 {
-			vec.GatherNarrow(end, s.Narrow, end)
+// addParty takes the first step of a history's next round.
+func (s *sampler) addParty(history, done int) {
+	n, h := len(s.parties), s.histories[history]
+	s.parties = slices.Grow(s.parties, 1)[:n+1]
+	p := &s.parties[n]
+	p.history, p.done, p.walks, p.runs = history, done, min(round, s.walks-done), len(s.runs)
+	p.needs, _ = s.needed(p.needs[:0], h)
+	own := s.stream.For(h.Key).For(uint64(done))
+	p.random.Seed(own.For(0))
+	from := uint32(n * s.stride)
+	for at, count := range s.first.draw(h, p.walks, &own, &p.random) {
+		if count > 0 {
+			s.runs = append(s.runs, run{uint32(n), h.Items[at], from, from + count})
+			from += count
+		}
+	}
+	p.runEnd = len(s.runs)
+}
+
+// tally adds up a party whose walks have ended, and gives sink the scores if it
+// is its history's last.
+func (s *sampler) tally(n int, sink model.Sink) {
+	p, items := &s.parties[n], s.Items.Len()
+	ends, sums := s.at[n*s.stride:][:p.walks], s.tallies
+	for _, w := range p.needs {
+		tally := s.tallies[w]
+		tally.Begin(p.walks)
+		if s.weightings[w].weighting == plain {
+			tally.Add(ends, 1)
 		} else {
-			vec.Gather(end, s.Users.Edge, end)
+			tally.AddEach(ends, s.weights[w][n*s.stride:])
+		}
+		clear(tally.Values()[items:])
+		if s.walks > round {
+			if sums = s.totals; p.done == 0 {
+				sums[w].Begin(s.walks)
+			}
+			sums[w].AddEach(tally.Take())
 		}
 	}
+	if p.done+p.walks == s.walks {
+		s.emitSums(sink, p, sums)
+	}
+}
 
-	for _, at := range s.needs {
-		if w := s.weightings[at]; w.weighting == plain {
-			s.tallies[at].Add(end, 1)
+func (s *sampler) emitSums(sink model.Sink, p *party, sums []*sparse.Sum) {
+	// Where the walks reach much of the catalogue, listing what they reach is not worth it.
+	dense := s.Items.Len() <= max(s.walks, 4*s.walks/len(s.cells))
+	var reach []uint32
+	for _, w := range p.needs {
+		if dense {
+			s.sums[w] = sums[w].Values()[:s.Items.Len()]
 		} else {
-			s.tallies[at].AddEach(end, s.weigh(w, via))
+			// Every weight is positive, so all weightings reach the same items.
+			reach, s.sums[w] = sums[w].Take()
 		}
 	}
-	s.runs = s.runs[:0]
-}
-
-// weigh returns the weight of each of the flock's walks, given the users that they met.
-func (s *sampler) weigh(w boundWeighting, met []uint32) []float32 {
-	weights := s.weights[:len(met)]
-	vec.Gather(weights, w.user, met)
-	if w.overlaps {
-		s.overlaps.with(s.shared, met)
-	}
-	w.pair(weights, meetings{w.of(s.history), weights, s.shared, s.meanJaccard})
-	if w.factor != nil {
-		for _, r := range s.runs {
-			vec.Affine(weights[r.from:r.to], weights[r.from:], w.factor[r.item], 0)
+	s.emit(sink, p.history, s.histories[p.history].User, reach)
+	for _, w := range p.needs {
+		if dense {
+			sums[w].Clear()
 		}
 	}
-	return weights
-}
-
-// withoutLost drops the sums of the forward walks that ran past the end of a timeline.
-func (s *sampler) withoutLost(reach []uint32, sums []float32) ([]uint32, []float32) {
-	kept := 0
-	for n, item := range reach {
-		if int(item) < s.Items.Len() {
-			reach[kept], sums[kept] = item, sums[n]
-			kept++
-		}
-	}
-	return reach[:kept], sums[:kept]
 }

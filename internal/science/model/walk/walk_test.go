@@ -140,6 +140,23 @@ func TestScoresDependOnNoOtherCellOrUser(t *testing.T) {
 	})
 }
 
+// arranged opens a sampler with regions of 2^shift users, and blocks of size parties.
+func arranged(g *graph.Graph, cells []model.Cell, shift uint, size int) model.Scorer {
+	s := modeltest.Open(g, 1, cells...).(*sampler)
+	s.shift, s.regions, s.size = shift, (g.Users.Len()-1)>>shift+1, size
+	return s
+}
+
+func TestWalksThroughManyRegionsDependOnNoOtherCellOrUser(t *testing.T) {
+	testenv.Property(t, func(t *rapid.T) {
+		g, shift := withStrengths(modeltest.Draw(t)), rapid.UintRange(0, 5).Draw(t, "shift")
+		cells := everyWeighting(g, append(drawSteps(t), "walks="+rapid.SampledFrom([]string{"1", "30", "2500"}).Draw(t, "walks"))...)
+		n := rapid.IntRange(0, len(cells)-1).Draw(t, "cell")
+		together := modeltest.Scores(g, arranged(g, cells, shift, rapid.IntRange(2, 70).Draw(t, "size")), len(cells), model.Block)
+		modeltest.Near(t, together[n], modeltest.Scores(g, arranged(g, cells[n:n+1], shift, 1), 1, 1)[0], 0, 0)
+	})
+}
+
 func TestNarrowEdgesGiveTheSameWalks(t *testing.T) {
 	g, cell := modeltest.Random(1, 50, 400, 20), modeltest.Cell(TRW, nil)
 	wide := modeltest.Score(g, cell)
@@ -170,15 +187,16 @@ func TestWalksScatterAroundTheExpectationAsIndependentOnesDo(t *testing.T) {
 		g     *graph.Graph
 		walks int
 		steps string
+		shift uint
 	}{
-		{modeltest.Random(1, 150, 60, 20), 15_000, ""},
-		{modeltest.Random(2, 150, 60, 20), 15_000, "recency=2"},
-		{withStrengths(modeltest.Random(5, 150, 60, 20)), 15_000, "strength=1.5 forward=3"},
-		{modeltest.Random(3, 100, 60, 20), 2*round + 7, "forward=6 recency=4"},
-		{modeltest.Random(4, 400, 5000, 2), 1_100, ""}, // little of the catalogue is reached
+		{modeltest.Random(1, 150, 60, 20), 15_000, "", 8},
+		{modeltest.Random(2, 150, 60, 20), 15_000, "recency=2", 3},
+		{withStrengths(modeltest.Random(5, 150, 60, 20)), 15_000, "strength=1.5 forward=3", 5},
+		{modeltest.Random(3, 100, 60, 20), 2*round + 7, "forward=6 recency=4", 7},
+		{modeltest.Random(4, 400, 5000, 2), 1_100, "", 1}, // little of the catalogue is reached
 	} {
 		cells := everyWeighting(c.g, append(strings.Fields(c.steps), fmt.Sprint("walks=", c.walks))...)
-		for n, got := range modeltest.Scores(c.g, modeltest.Open(c.g, 2, cells...), len(cells), model.Block) {
+		for n, got := range modeltest.Scores(c.g, arranged(c.g, cells, c.shift, 40), len(cells), model.Block) {
 			if s := spread(got, moments(c.g, cells[n], 1), moments(c.g, cells[n], 2), float64(c.walks)); !(0.9 < s && s < 1.1) {
 				t.Errorf("%s: the mean squared z-score is %.3f", cells[n].Key(), s)
 			}
@@ -193,25 +211,6 @@ func TestABiasedSamplerFailsThatTest(t *testing.T) {
 	if s := spread(modeltest.Score(g, biased), moments(g, fair, 1), moments(g, fair, 2), 131_079); s < 1.1 {
 		t.Errorf("the bias went unnoticed: the mean squared z-score is %.3f", s)
 	}
-}
-
-func TestBothWaysOfCountingOverlapsAgree(t *testing.T) {
-	testenv.Property(t, func(t *rapid.T) {
-		g := modeltest.Draw(t)
-		ways := []*overlaps{newOverlaps(g, math.Inf(1)), newOverlaps(g, 0)}
-		for _, user := range modeltest.Everyone(g) {
-			met := slices.Repeat(g.Items.Row(g.Users.Row(user)[0]), 2)
-			counts := [2][]float32{make([]float32, len(met)), make([]float32, len(met))}
-			for n, way := range ways {
-				way.begin(g.Users.Row(user))
-				way.with(counts[n], met)
-				way.finish()
-			}
-			if !slices.Equal(counts[0], counts[1]) {
-				t.Fatalf("user %d: %v by items, %v on meeting", user, counts[0], counts[1])
-			}
-		}
-	})
 }
 
 func TestMeanJaccardOfManyUsersIsEstimatedClosely(t *testing.T) {
