@@ -104,19 +104,33 @@ func (p *pass) stride(k int) int { return min(k, p.stage.Graph.Items.Len()) }
 // score fills blocks with the rows of users.
 func (p *pass) score(ctx context.Context, users []uint32) error {
 	p.prepareBlocks(users)
-	// Large blocks suit the scorers, but each thread needs several, so that all
-	// end together. Only very few users are worth leaving lanes empty for.
-	grain := model.Block
-	for grain > vec.LaneCount && 16*grain*len(p.threads) > len(users) || grain > 1 && grain*len(p.threads) > len(users) {
-		grain /= 2
-	}
-	return parallel.Ranges(ctx, len(p.threads), len(users), grain, func(n, from, to int) error {
-		if p.threads[n] == nil {
-			p.threads[n] = newThread(p)
-		}
-		p.threads[n].score(users, from, to)
+	return parallel.Ranges(ctx, len(p.threads), len(users), p.grain(len(users)), func(n, from, to int) error {
+		p.thread(n).score(users, from, to)
 		return nil
 	})
+}
+
+func (p *pass) thread(n int) *thread {
+	if p.threads[n] == nil {
+		p.threads[n] = newThread(p)
+	}
+	return p.threads[n]
+}
+
+// grain returns how many of a batch's users a thread takes at once.
+func (p *pass) grain(users int) int {
+	threads, grain := len(p.threads), model.BlockOf(p.thread(0).scorer)
+	if grain > model.Block {
+		// Every thread gets as many blocks, all of one size.
+		blocks := threads * ((users-1)/(threads*grain) + 1)
+		return (users-1)/blocks + 1
+	}
+	// Large blocks suit the scorers, but each thread needs several, so that all
+	// end together. Only very few users are worth leaving lanes empty for.
+	for grain > vec.LaneCount && 16*grain*threads > users || grain > 1 && grain*threads > users {
+		grain /= 2
+	}
+	return grain
 }
 
 func (p *pass) prepareBlocks(users []uint32) {

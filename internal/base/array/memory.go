@@ -4,10 +4,22 @@ import (
 	"runtime"
 	"runtime/debug"
 	"slices"
+	"unsafe"
 )
 
 // Resize returns n elements of any value, in the memory of s if that has room.
 func Resize[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
+
+// Large is [Resize] for a working array of up to most elements, which is used out
+// of order. It takes all its memory at once, from what was dropped if it can.
+func Large[T Element](s []T, n, most int) []T {
+	if cap(s) < n {
+		Recycle(most)
+		s = make([]T, most)
+		AdviseHugePages(unsafe.Slice((*byte)(unsafe.Pointer(&s[0])), most*int(unsafe.Sizeof(s[0]))))
+	}
+	return s[:n]
+}
 
 // many is the number of entries from which dropped arrays matter.
 const many = 4 << 20

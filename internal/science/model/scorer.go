@@ -9,8 +9,22 @@ import (
 // None is the score of an item that a model gives no score.
 var None = float32(math.Inf(-1))
 
-// Block is the most histories that a [Scorer] is given at once.
+// Block is the most histories that a [Scorer] is given at once, unless it is a [BulkScorer].
 const Block = 128
+
+// A BulkScorer is quicker on larger blocks.
+type BulkScorer interface {
+	// Block returns how many histories the scorer is best given at once.
+	Block() int
+}
+
+// BlockOf returns the most histories that a scorer may be given at once.
+func BlockOf(s Scorer) int {
+	if bulk, ok := s.(BulkScorer); ok {
+		return max(Block, bulk.Block())
+	}
+	return Block
+}
 
 // A Scorer scores histories under every cell of a pass. It belongs to one thread,
 // and allocates nothing once it is warm. A history's scores under a cell never

@@ -6,6 +6,8 @@ import (
 	"sync"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/meander/meander/internal/base/array"
 )
 
 // mapFile maps a file read-only and has check look at it. The mapping outlives
@@ -21,7 +23,7 @@ func mapFile(file *os.File, check func([]byte) error) (data []byte, release func
 		if err != nil {
 			return nil, nil, fmt.Errorf("map %s: %w", file.Name(), err)
 		}
-		adviseHugePages(mapped)
+		array.AdviseHugePages(mapped)
 		data, release = mapped, sync.OnceFunc(func() { _ = unix.Munmap(mapped) })
 	}
 	if err := check(data); err != nil {

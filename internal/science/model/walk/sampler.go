@@ -75,7 +75,7 @@ func newSampler(p *pass, l *layout, seed int) *sampler {
 	return s
 }
 
-func (s *sampler) Block() int { return max(1, s.size/s.rounds()) }
+func (s *sampler) Block() int { return s.size / s.rounds() }
 
 func (s *sampler) Score(histories []graph.History, sink model.Sink) {
 	s.histories = histories

@@ -33,9 +33,9 @@ type scratch struct {
 
 // secondStep takes the block's walks from their items to users.
 func (s *sampler) secondStep() {
-	s.at = array.Resize(s.at, len(s.parties)*s.stride)
+	s.at = array.Large(s.at, len(s.parties)*s.stride, s.size*s.stride)
 	if s.forward.on() {
-		s.places = array.Resize(s.places, len(s.at))
+		s.places = array.Large(s.places, len(s.at), cap(s.at))
 	}
 	s.keys = s.keys[:0]
 	for _, r := range s.runs {
@@ -95,7 +95,7 @@ func (s *sampler) thirdStep(sink model.Sink) {
 	s.bounds = array.Resize(s.bounds, len(s.parties)*(s.regions+1))
 	for w := range s.weightings {
 		if s.weightings[w].weighting != plain {
-			s.weights[w] = array.Resize(s.weights[w], len(s.at))
+			s.weights[w] = array.Large(s.weights[w], len(s.at), cap(s.at))
 		}
 	}
 	for n := range s.parties {
@@ -109,7 +109,7 @@ func (s *sampler) thirdStep(sink model.Sink) {
 		for n := range s.parties {
 			if s.regions > 1 {
 				from, to := s.within(min(n+ahead, len(s.parties)-1), region)
- s.fetchWalks(from, to, s.weights)
+				s.fetchWalks(from, to, s.weights)
 			}
 			for from, to := s.within(n, region); from < to; from += flock {
 				s.fly(n, from, min(from+flock, to))
