@@ -22,6 +22,9 @@ type Holdout struct {
 	// Seen has the training items that are no candidates for each user, ascending.
 	// It has no rows where that is all of them.
 	Seen sparse.CSR
+	// Cuts has the two numbers of each user's interaction.Cut. It is empty where the
+	// data set keeps no repeats.
+	Cuts []uint32
 	// Users are those that get a list, ascending: the users with a relevant item
 	// and another candidate or, where the data set holds nothing out, everyone.
 	Users []uint32
@@ -52,7 +55,7 @@ func (h *Holdout) Relevant(user uint32) []uint32 {
 func (h *Holdout) Arrays() array.Set {
 	set := array.Set{
 		"user_ref": h.UserRef, "item_ref": h.ItemRef,
-		"limit": []int64{int64(h.Limit)}, "barred": h.Barred, "users": h.Users,
+		"limit": []int64{int64(h.Limit)}, "barred": h.Barred, "users": h.Users, "cuts": h.Cuts,
 	}
 	h.Edges.Put(set, "edges")
 	h.Seen.Put(set, "seen")
@@ -68,6 +71,7 @@ func HoldoutFromArrays(set array.Set) *Holdout {
 		ItemRef: array.Get[uint32](set, "item_ref"),
 		Limit:   int(array.Get[int64](set, "limit")[0]),
 		Barred:  array.Get[uint32](set, "barred"),
+		Cuts:    array.Get[uint32](set, "cuts"),
 		Users:   array.Get[uint32](set, "users"),
 	}
 }

@@ -24,6 +24,9 @@ var (
 // is still reached, with sums that a float32 can hold.
 const maxHalvings = 64
 
+// maxScale bounds what a strength does to a weight, for the same reason.
+const maxScale = 0x1p48
+
 // Weighting is a setting's [Recency] and [Strength].
 type Weighting struct{ Recency, Strength float64 }
 
@@ -59,7 +62,7 @@ func (w *Weigher) Of(h graph.History) []float32 {
 			weight = w.decay(h.Age[n])
 		}
 		if scales && h.Strength[n] != 1 {
-			weight *= portable.Pow(float64(h.Strength[n]), w.Strength)
+			weight *= min(max(portable.Pow(float64(h.Strength[n]), w.Strength), 1/maxScale), maxScale)
 		}
 		w.weights[n] = float32(weight)
 	}

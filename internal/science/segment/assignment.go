@@ -1,7 +1,10 @@
 // Package segment finds the users who seek diversity (Brenner 2015, chapter 3).
 package segment
 
-import "github.com/meander/meander/internal/base/array"
+import (
+	"github.com/meander/meander/internal/base/array"
+	"github.com/meander/meander/internal/science/graph"
+)
 
 // The groups that a report has rows for.
 const (
@@ -18,8 +21,10 @@ type Assignment struct {
 }
 
 // Seeking reports whether user is in the seeking group. On a nil Assignment,
-// which stands for no segmentation, nobody is.
-func (a *Assignment) Seeking(user uint32) bool { return a != nil && a.Seeks[user] != 0 }
+// which stands for no segmentation, nobody is. Nor is a stranger.
+func (a *Assignment) Seeking(user uint32) bool {
+	return a != nil && user != graph.Stranger && a.Seeks[user] != 0
+}
 
 // Group returns the name of user's group: [All] on a nil Assignment.
 func (a *Assignment) Group(user uint32) string {

@@ -2,7 +2,6 @@ package split
 
 import (
 	"context"
-	"slices"
 
 	"github.com/meander/meander/internal/base/parallel"
 	"github.com/meander/meander/internal/numeric/rng"
@@ -27,14 +26,14 @@ func (f *Fold) Row(user uint32) ([]uint32, []Part) {
 // on the seed, the fold's number, their id and how many interactions they have.
 func (d *Data) Fold(ctx context.Context, seed, number, threads int) (*Fold, error) {
 	fold := &Fold{d.History, make([]Part, len(d.History.Rows.Edge)), d}
-	copy(fold.Parts, d.preset)
+	preset := d.Rule.By == ByDate || d.Rule.By == ByGiven
 	// A hold-out that is absent, a moment or a file has no size, so it cuts nothing.
 	var test Size
-	if d.preset == nil {
+	if !preset {
 		test, _ = ParseSize(d.Rule.Test)
 	}
 	validation, _ := ParseSize(d.Rule.Validation)
-	random := !d.cutsByTime()
+	random := d.Rule.By == ByRandom || !d.Ordered
 	streams := rng.New("split", seed).For(uint64(number))
 
 	cutters := make([]cutter, threads)
@@ -42,6 +41,9 @@ func (d *Data) Fold(ctx context.Context, seed, number, threads int) (*Fold, erro
 		c := &cutters[thread]
 		for user := uint32(from); user < uint32(to); user++ {
 			_, parts := fold.Row(user)
+			for at := 0; preset && at < len(parts); at++ {
+				parts[at] = d.preset(&d.History.Events, d.History.Rows.Start[user]+uint32(at))
+			}
 			c.window(parts, d.window)
 			c.random = nil
 			if random {
@@ -54,20 +56,6 @@ func (d *Data) Fold(ctx context.Context, seed, number, threads int) (*Fold, erro
 		return nil
 	})
 	return fold, err
-}
-
-// cutsByTime reports whether a hold-out that has a size takes each user's latest.
-func (d *Data) cutsByTime() bool { return d.Ordered && d.Rule.By != ByRandom }
-
-// cutInTie reports whether a user's first held-out interaction has the time of the
-// training one before it, so that the tie key decided which is which.
-func (f *Fold) cutInTie(user uint32, held Part) bool {
-	if f.data.time == nil || f.data.Rule.By != ByTime && (held == Test || !IsNumber(f.data.Rule.Validation)) {
-		return false
-	}
-	_, parts := f.Row(user)
-	cut, times := slices.Index(parts, held), f.data.time[f.History.Rows.Start[user]:]
-	return cut > 0 && times[cut-1] == times[cut]
 }
 
 // cutter holds out the interactions of one user after another.

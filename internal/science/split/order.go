@@ -3,45 +3,34 @@ package split
 import (
 	"cmp"
 	"context"
-	"math/bits"
+	"math"
 	"slices"
 
 	"github.com/meander/meander/internal/base/array"
 	"github.com/meander/meander/internal/base/parallel"
 	"github.com/meander/meander/internal/numeric/rng"
+	"github.com/meander/meander/internal/science/interaction"
 )
 
 // userGrain is how many users a thread takes at a time.
 const userGrain = 256
 
-// tieKey orders a user's items whose times are equal, given rng.ID of both ids.
-// Going by item id instead would hold out each user's highest ids.
-func tieKey(user, item uint64) uint64 {
-	stream := rng.Stream(user ^ item)
-	return stream.Uint64()
-}
-
-// hashes returns rng.ID of each id.
-func hashes(ids array.Strings) []uint64 {
-	all := make([]uint64, ids.Len())
-	for n := range all {
-		all[n] = rng.ID(ids.At(uint32(n)))
+// order moves the first event on each of a user's items to the front of their row,
+// by time and tie key or, without times, by item. If they are kept, the repeats
+// follow by file, and then in the same order.
+func (t *table) order(ctx context.Context, userIDs, itemIDs array.Strings, keepRepeats bool, threads int) error {
+	var ties []uint64
+	if t.Time.Present() {
+		ties = hashes(itemIDs)
 	}
-	return all
-}
-
-// order keeps one of each user's repeated items, and sorts the row by time and
-// then by tie key or, without times, by item.
-func (t *table) order(ctx context.Context, userIDs, itemIDs array.Strings, threads int) error {
-	itemHash := hashes(itemIDs)
 	sorters := parallel.Scratch(threads, func() *sorter {
-		return &sorter{t: t, itemHash: itemHash, place: make([]uint32, len(itemHash))}
+		return &sorter{Events: &t.Events, itemHash: ties, keepRepeats: keepRepeats, place: make([]uint32, itemIDs.Len())}
 	})
 	return parallel.Ranges(ctx, threads, len(t.degree), userGrain, func(thread, from, to int) error {
 		s := sorters(thread)
 		for user := uint32(from); user < uint32(to); user++ {
 			s.userHash = rng.ID(userIDs.At(user))
-			t.degree[user] = s.sort(t.Start[user], t.Start[user+1])
+			t.degree[user] = s.sort(t.Span(user))
 		}
 		return nil
 	})
@@ -49,130 +38,95 @@ func (t *table) order(ctx context.Context, userIDs, itemIDs array.Strings, threa
 
 // sorter is one thread's space for [table.order].
 type sorter struct {
-	t        *table
-	userHash uint64
-	itemHash []uint64
+	*interaction.Events
+	userHash    uint64
+	itemHash    []uint64 // nil without times
+	keepRepeats bool
 	// place has, for each item of the row at hand, 1 + the row's start + its place
-	// in edges. What earlier rows left in it is at most that start, as rows ascend.
-	place []uint32
-	edges []uint32 // those that are kept
+	// in firsts. What earlier rows left in it is at most that start, as rows ascend.
+	place                  []uint32
+	firsts, repeats, edges []uint32
 
-	keys, sorted []uint64
-	items        []uint32
-	times        []int64
-	ratings      []float32
-	parts        []Part
+	timeline timeline
+	mover    mover
 }
 
-// sort orders the edges from start up to end, and returns how many are distinct.
+// sort orders the edges from start up to end, and returns how many items they have.
 func (s *sorter) sort(start, end uint32) uint32 {
-	s.distinct(start, end)
-	s.arrange(start, end)
-	s.items = follow(s.t.Edge, start, s.edges, s.items)
-	s.times = follow(s.t.time, start, s.edges, s.times)
-	s.ratings = follow(s.t.rating, start, s.edges, s.ratings)
-	s.parts = follow(s.t.part, start, s.edges, s.parts)
-	return uint32(len(s.edges))
-}
-
-// follow copies a column's values at edges to start, and returns its scratch space.
-func follow[T any](column []T, start uint32, edges []uint32, scratch []T) []T {
-	if column == nil {
-		return nil
-	}
-	scratch = array.Resize(scratch, len(edges))
-	for n, edge := range edges {
-		scratch[n] = column[edge]
-	}
-	copy(column[start:], scratch)
-	return scratch
-}
-
-// distinct fills edges with the one that is kept of each item.
-func (s *sorter) distinct(start, end uint32) {
-	s.edges = s.edges[:0]
-	for edge := start; edge < end; edge++ {
-		place := &s.place[s.t.Edge[edge]]
-		if *place <= start {
-			s.edges = append(s.edges, edge)
-			*place = start + uint32(len(s.edges))
-		} else if kept := &s.edges[*place-start-1]; s.t.beats(edge, *kept) {
-			*kept = edge
+	s.divide(start, end)
+	s.edges = s.appendInOrder(s.edges[:0], s.firsts)
+	if s.keepRepeats && len(s.repeats) > 0 {
+		s.edges = s.appendInOrder(s.edges, s.repeats)
+		byFile := func(a, b uint32) int { return cmp.Compare(fileOf(s.Events, a), fileOf(s.Events, b)) }
+		if repeats := s.edges[len(s.firsts):]; len(s.Mark) > 0 && !slices.IsSortedFunc(repeats, byFile) {
+			slices.SortStableFunc(repeats, byFile)
 		}
 	}
+	s.mover.move(s.Events, start, s.Events, s.edges)
+	return uint32(len(s.firsts))
 }
 
-// beats reports whether edge a is kept over b, a repeat of it: training before
-// held out, then the earlier, then the higher rating, so that row order is never asked.
-func (t *table) beats(a, b uint32) bool {
-	switch {
-	case t.part != nil && t.part[a] != t.part[b]:
-		return t.part[a] < t.part[b]
-	case t.time != nil && t.time[a] != t.time[b]:
-		return t.time[a] < t.time[b]
-	}
-	return t.rating != nil && t.rating[a] > t.rating[b]
+// fileOf returns the part whose file an edge is from.
+func fileOf(e *interaction.Events, edge uint32) Part {
+	return Part(e.MarkOf(edge) & interaction.FileBits)
 }
 
-// arrange sorts edges. A sort key has the edge's place in the row in its low
-// bits, and above them as much of its order as fits; compare settles the rest.
-func (s *sorter) arrange(start, end uint32) {
-	s.leadingKeys()
-	low := uint64(1)<<bits.Len32(end-start) - 1
-	for n, edge := range s.edges {
-		s.keys[n] = s.keys[n]&^low | uint64(edge-start)
-	}
-	s.sorted = append(s.sorted[:0], s.keys...)
-	mergeSort(s.sorted, s.keys)
-	run := 0
-	for n, key := range s.sorted {
-		s.edges[n] = start + uint32(key&low)
-		if n+1 < len(s.sorted) && key^s.sorted[n+1] <= low {
+// divide fills firsts and repeats.
+func (s *sorter) divide(start, end uint32) {
+	s.firsts, s.repeats = s.firsts[:0], s.repeats[:0]
+	for edge := start; edge < end; edge++ {
+		place := &s.place[s.Rows.Edge[edge]]
+		if *place <= start {
+			s.firsts = append(s.firsts, edge)
+			*place = start + uint32(len(s.firsts))
 			continue
 		}
-		if n > run {
-			slices.SortFunc(s.edges[run:n+1], s.compare)
+		first, repeat := &s.firsts[*place-start-1], edge
+		if s.compareRepeats(edge, *first) < 0 {
+			*first, repeat = edge, *first
 		}
-		run = n + 1
+		s.repeats = append(s.repeats, repeat)
 	}
 }
 
-func (s *sorter) tie(edge uint32) uint64 { return tieKey(s.userHash, s.itemHash[s.t.Edge[edge]]) }
-
-func (s *sorter) compare(a, b uint32) int {
-	t := s.t
-	return cmp.Or(cmp.Compare(t.time[a], t.time[b]), cmp.Compare(s.tie(a), s.tie(b)), cmp.Compare(t.Edge[a], t.Edge[b]))
+// compareRepeats orders two events on one item: training before held out, then the
+// earlier, then the higher rating, and on, so that row order is never asked.
+func (s *sorter) compareRepeats(a, b uint32) int {
+	if order := cmp.Or(cmp.Compare(fileOf(s.Events, a), fileOf(s.Events, b)), cmp.Compare(s.Time.Tick(a), s.Time.Tick(b))); order != 0 {
+		return order
+	}
+	return cmp.Or(cmp.Compare(s.RatingOf(b), s.RatingOf(a)), cmp.Compare(s.WeightOf(b), s.WeightOf(a)), cmp.Compare(s.MarkOf(a), s.MarkOf(b)))
 }
 
-// leadingKeys fills keys with the first 64 bits of each edge's order: the bits in
-// which the row's times differ, and then the tie key.
-func (s *sorter) leadingKeys() {
-	s.keys = array.Resize(s.keys, len(s.edges))
-	if s.t.time == nil {
-		for n, edge := range s.edges {
-			s.keys[n] = uint64(s.t.Edge[edge]) << 32
+func (s *sorter) appendInOrder(to, edges []uint32) []uint32 {
+	line, items := &s.timeline, s.Rows.Edge
+	line.reset(len(edges))
+	for n, edge := range edges {
+		if s.itemHash == nil {
+			line.ticks[n], line.ties[n] = 0, uint64(items[edge])<<32
+		} else {
+			line.ticks[n], line.ties[n] = s.Time.Tick(edge), tieKey(s.userHash, s.itemHash[items[edge]])
 		}
-		return
 	}
-	first, used := int64(never), uint64(0)
-	for _, edge := range s.edges {
-		first = min(first, s.t.time[edge])
+	settle := func(a, b uint32) int {
+		return cmp.Or(cmp.Compare(items[edges[a]], items[edges[b]]), s.compareRepeats(edges[a], edges[b]))
 	}
-	for n, edge := range s.edges {
-		s.keys[n] = uint64(s.t.time[edge] - first)
-		used |= s.keys[n]
+	for _, n := range line.sort(settle) {
+		to = append(to, edges[n])
 	}
-	lead := bits.LeadingZeros64(used)
-	width := max(0, 64-lead-bits.TrailingZeros64(used))
-	for n, edge := range s.edges {
-		s.keys[n] = s.keys[n]<<lead | s.tie(edge)>>width
-	}
+	return to
 }
 
 // ordered reports whether some user has two different times.
 func (t *table) ordered() bool {
-	for user, degree := range t.degree {
-		if first := t.Start[user]; t.time != nil && degree > 1 && t.time[first] != t.time[first+degree-1] {
+	for user := range uint32(len(t.degree)) {
+		earliest, latest := uint64(math.MaxUint64), uint64(0)
+		for edge, to := t.Span(user); edge < to && t.Time.Present(); edge++ {
+			if t.MarkOf(edge)&interaction.NoTime == 0 {
+				earliest, latest = min(earliest, t.Time.Tick(edge)), max(latest, t.Time.Tick(edge))
+			}
+		}
+		if earliest < latest {
 			return true
 		}
 	}

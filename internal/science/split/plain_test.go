@@ -22,6 +22,8 @@ type row struct {
 	rating     float32
 	time       int64
 	part       split.Part
+	event      string
+	weight     float32
 }
 
 func (r row) tie() uint64 {
@@ -54,6 +56,9 @@ func logsOf(rows []row, timed bool) map[split.Part]*interaction.Log {
 		}
 		b := &log.Blocks[len(log.Blocks)-1]
 		b.User, b.Item = append(b.User, number(&log.Users, r.user)), append(b.Item, number(&log.Items, r.item))
+		if r.event != "" {
+			b.Event, b.Weight, log.Weighted = append(b.Event, number(&log.Events, r.event)), append(b.Weight, r.weight), true
+		}
 		if b.Rating = append(b.Rating, r.rating); timed {
 			b.Time = append(b.Time, r.time)
 		}

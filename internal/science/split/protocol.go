@@ -9,18 +9,23 @@ import (
 	"fmt"
 	"math/big"
 	"strconv"
-	"time"
 )
 
 // Protocol is how a data set becomes graphs.
 type Protocol struct {
-	Filter Filter `json:"filter,omitzero"`
-	Window Window `json:"window,omitzero"`
-	Split  Rule   `json:"split,omitzero"`
+	// Events has the weight of each event type that is kept. Nil keeps all, at 1.
+	Events map[string]float64 `json:"events,omitempty"`
+	// Target has the event types that count as hits, sorted. Nil stands for all.
+	Target []string `json:"target,omitempty"`
+	Filter Filter   `json:"filter,omitzero"`
+	Window Window   `json:"window,omitzero"`
+	Split  Rule     `json:"split,omitzero"`
 }
 
 // Filter says which interactions count.
 type Filter struct {
+	// Since is the first moment that is kept, in RFC 3339 or [Relative].
+	Since     string   `json:"since,omitempty"`
 	Category  string   `json:"category,omitempty"`
 	MinRating *float64 `json:"min_rating,omitempty"`
 	MinUser   int      `json:"min_user,omitempty"`
@@ -48,7 +53,7 @@ type Rule struct {
 	By string `json:"by,omitempty"`
 	// Test is a [Size] or, under ByGiven, a file.
 	Test string `json:"test,omitempty"`
-	// At is the first held-out moment under ByDate, in RFC 3339.
+	// At is the first held-out moment under ByDate, in RFC 3339 or [Relative].
 	At string `json:"at,omitempty"`
 	// Validation is empty, a [Size], a moment under ByDate or a file under ByGiven.
 	Validation string `json:"validation,omitempty"`
@@ -87,12 +92,6 @@ func (r Rule) Files() map[Part]string {
 func IsNumber(text string) bool {
 	_, err := strconv.ParseFloat(text, 64)
 	return err == nil
-}
-
-// moment returns an RFC 3339 time in a log's unit.
-func moment(text string) (micros int64, ok bool) {
-	t, err := time.Parse(time.RFC3339Nano, text)
-	return t.UnixMicro(), err == nil
 }
 
 // Size is how much of each user is held out: a share below 1, a count from 1 up.

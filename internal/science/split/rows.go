@@ -2,7 +2,6 @@ package split
 
 import (
 	"context"
-	"math"
 
 	"github.com/meander/meander/internal/base/array"
 	"github.com/meander/meander/internal/base/parallel"
@@ -17,23 +16,26 @@ const mostLanes = 8
 type rows struct {
 	users, items array.Strings
 	blocks       []block
+	types        [Outside]eventTypes // of each log
+	timed, rated bool                // whether the training file is
 	lanes        int
 }
 
 type block struct {
 	interaction.Block
-	part Part
+	part  Part
+	types eventTypes // of its log
 }
 
 // gather takes the logs' blocks, and renumbers them in place.
-func gather(ctx context.Context, logs map[Part]*interaction.Log, threads int) (*rows, error) {
-	r := &rows{}
+func gather(ctx context.Context, logs map[Part]*interaction.Log, protocol Protocol, threads int) (*rows, error) {
+	r := &rows{timed: logs[Train].Timed, rated: logs[Train].Rated}
 	users, items := make([]array.Strings, Outside), make([]array.Strings, Outside)
 	for part := range Outside {
 		if log := logs[part]; log != nil {
-			users[part], items[part] = log.Users, log.Items
+			users[part], items[part], r.types[part] = log.Users, log.Items, protocol.typesOf(log)
 			for _, b := range log.Blocks {
-				r.blocks = append(r.blocks, block{b, part})
+				r.blocks = append(r.blocks, block{b, part, r.types[part]})
 			}
 			log.Blocks = nil
 		}
@@ -93,6 +95,7 @@ func (r *rows) retain(ctx context.Context, keep func(b *block, row int) bool) (S
 		}
 		b.User, b.Item = squeeze(b.User, kept), squeeze(b.Item, kept)
 		b.Rating, b.Time = squeeze(b.Rating, kept), squeeze(b.Time, kept)
+		b.Event, b.Weight = squeeze(b.Event, kept), squeeze(b.Weight, kept)
 	})
 	return Step{Interactions: r.count(), Users: nonzero(summed(users)), Items: nonzero(summed(items))}, err
 }
@@ -116,91 +119,4 @@ func summed(lanes [][]uint32) []uint32 {
 		}
 	}
 	return lanes[0]
-}
-
-// byUser groups the rows by user with a counting sort, and lets go of each block
-// once it is moved.
-func (r *rows) byUser(ctx context.Context, rule Rule, ratings bool) (*table, error) {
-	next := r.counters(r.users.Len())
-	err := r.each(ctx, func(lane int, b *block) {
-		for _, user := range b.User {
-			next[lane][user]++
-		}
-	})
-	if err != nil {
-		return nil, err
-	}
-	t := r.newTable(rule, ratings)
-	at := uint32(0)
-	for user := range t.degree {
-		for _, lane := range next {
-			at, lane[user] = at+lane[user], at
-		}
-		t.Start[user+1] = at
-	}
-	partOf := rule.presets()
-	err = r.each(ctx, func(lane int, b *block) {
-		t.scatter(b, next[lane], partOf)
-		b.Block = interaction.Block{}
-	})
-	array.Recycle(len(t.Edge))
-	return t, err
-}
-
-func (r *rows) newTable(rule Rule, ratings bool) *table {
-	n := r.count()
-	t := &table{degree: make([]uint32, r.users.Len()), popularity: make([]uint32, r.items.Len())}
-	t.Start, t.Edge = make([]uint32, r.users.Len()+1), make([]uint32, n)
-	for _, b := range r.blocks {
-		if t.time == nil && len(b.Time) > 0 && b.part == Train {
-			t.time = make([]int64, n)
-		}
-	}
-	if ratings {
-		t.rating = make([]float32, n)
-	}
-	if rule.By == ByDate || rule.By == ByGiven {
-		t.part = make([]Part, n)
-	}
-	return t
-}
-
-// never is later than any time. It is the time of a given hold-out that has none.
-const never = math.MaxInt64
-
-// scatter copies a block's rows to where next says, for each user.
-func (t *table) scatter(b *block, next []uint32, partOf func(file Part, time int64) Part) {
-	for row, user := range b.User {
-		at := next[user]
-		next[user]++
-		t.Edge[at] = b.Item[row]
-		time := int64(never)
-		if len(b.Time) > 0 {
-			time = b.Time[row]
-		}
-		if t.time != nil {
-			t.time[at] = time
-		}
-		if t.rating != nil && len(b.Rating) > 0 {
-			t.rating[at] = b.Rating[row]
-		}
-		if t.part != nil {
-			t.part[at] = partOf(b.part, time)
-		}
-	}
-}
-
-// presets returns the part that a row's file or date puts it in.
-func (r Rule) presets() func(file Part, time int64) Part {
-	test, dated := moment(r.At)
-	validation, both := moment(r.Validation)
-	return func(file Part, time int64) Part {
-		switch {
-		case dated && time >= test:
-			return Test
-		case dated && both && time >= validation:
-			return Validation
-		}
-		return file
-	}
 }

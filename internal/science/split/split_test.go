@@ -30,7 +30,7 @@ func drawRows(t *rapid.T, given bool) []row {
 	// The extremes do not fit in a packed key.
 	times := rapid.SampledFrom([]int64{-1e6, 0, 1e6, 2e6, 3e6, 3e6 + 1, 4e6, math.MinInt64, math.MaxInt64 - 1})
 	return rapid.SliceOfN(rapid.Custom(func(t *rapid.T) row {
-		r := row{users.Draw(t, "user"), items.Draw(t, "item"), float32(rapid.IntRange(1, 5).Draw(t, "rating")), times.Draw(t, "time"), split.Train}
+		r := row{user: users.Draw(t, "user"), item: items.Draw(t, "item"), rating: float32(rapid.IntRange(1, 5).Draw(t, "rating")), time: times.Draw(t, "time")}
 		if given && rapid.IntRange(0, 2).Draw(t, "part") == 2 {
 			r.part = split.Test
 		}
@@ -126,7 +126,7 @@ func TestGraphsMatchAPlainReading(t *testing.T) {
 		rows, threads := drawRows(t, p.Split.By == split.ByGiven), 1+small("threads")
 		users := plainSplit(rows, p, test, validation)
 
-		data, err := split.Prepare(ctx, split.Source{Logs: logsOf(rows, true), Ratings: true}, p, threads)
+		data, err := split.Prepare(ctx, split.Source{Logs: logsOf(rows, true)}, p, threads)
 		if errors.Is(err, fault.ErrInput) && (len(users) == 0 || strings.Contains(err.Error(), "two different times")) || err == nil && !data.Ordered {
 			return
 		} else if err != nil {

@@ -8,60 +8,43 @@ import (
 
 // table is the interactions grouped by user, on their way to a History.
 type table struct {
-	sparse.CSR
-	// time, rating and part have an entry for each edge, or are nil.
-	time   []int64
-	rating []float32
-	part   []Part
-
-	// degree is how much of the front of each user's row is still in use.
-	degree     []uint32
-	popularity []uint32
+	interaction.Events
+	repeats interaction.Events
+	// degree and popularity count each user's and item's pairs. They are 0 for those that are dropped.
+	degree, popularity []uint32
 }
 
-// pack closes the gaps that degree leaves between rows, and counts popularity.
-func (t *table) pack() {
-	at := uint32(0)
-	for user, degree := range t.degree {
-		t.move(at, t.Start[user], degree)
-		t.Start[user] = at
-		at += degree
+// pack leaves each pair's first event, which [table.order] has put at the front of
+// its user's row. It sets the others aside if they are kept, and counts popularity.
+func (t *table) pack(keepRepeats bool) {
+	users, start := everyone(len(t.degree)), t.Rows.Start
+	if keepRepeats && total(t.degree) < len(t.Rows.Edge) {
+		rest := func(user uint32) (from, to uint32) { return start[user] + t.degree[user], start[user+1] }
+		t.repeats = selection{users: users, span: rest}.copyOf(&t.Events)
 	}
-	t.Start[len(t.degree)] = at
-	t.Edge, t.time, t.rating, t.part = t.Edge[:at], cut(t.time, at), cut(t.rating, at), cut(t.part, at)
-	clear(t.popularity)
-	for _, item := range t.Edge {
+	front := func(user uint32) (from, to uint32) { return start[user], start[user] + t.degree[user] }
+	t.Events = selection{users: users, span: front}.within(&t.Events)
+	for _, item := range t.Rows.Edge {
 		t.popularity[item]++
 	}
 }
 
-// move copies n edges with their times, ratings and parts.
-func (t *table) move(to, from, n uint32) {
-	if to == from {
-		return
+func everyone(n int) []uint32 {
+	all := make([]uint32, n)
+	for at := range all {
+		all[at] = uint32(at)
 	}
-	copy(t.Edge[to:], t.Edge[from:from+n])
-	if t.time != nil {
-		copy(t.time[to:], t.time[from:from+n])
-	}
-	if t.rating != nil {
-		copy(t.rating[to:], t.rating[from:from+n])
-	}
-	if t.part != nil {
-		copy(t.part[to:], t.part[from:from+n])
-	}
+	return all
 }
-
-func cut[T any](column []T, n uint32) []T { return column[:min(int(n), len(column))] }
 
 // core drops users and items with too few edges until none is left to drop. Each
 // node is dropped once and visits its edges once, however long the chain of
 // removals (Batagelj and Zaversnik 2003).
 func (t *table) core(minUser, minItem uint32) {
-	users := &side{edges: t.CSR, left: t.degree, least: minUser}
+	users := &side{edges: t.Rows, left: t.degree, least: minUser}
 	items := &side{left: t.popularity, least: minItem}
 	if minItem > 1 {
-		items.edges, _ = t.Transpose(len(t.popularity), nil)
+		items.edges, _ = t.Rows.Transpose(len(t.popularity), nil)
 	}
 	users.seed()
 	items.seed()
@@ -69,10 +52,6 @@ func (t *table) core(minUser, minItem uint32) {
 		users.drop(items)
 		items.drop(users)
 	}
-	if minItem > 1 {
-		t.dropItems()
-	}
-	t.pack()
 }
 
 // side is the users or the items, while [table.core] works.
@@ -108,34 +87,33 @@ func (s *side) drop(other *side) {
 	s.doomed = s.doomed[:0]
 }
 
-// dropItems moves the edges of the items that are left to the front of each row.
-func (t *table) dropItems() {
-	for user, degree := range t.degree {
-		to := t.Start[user]
-		for from, end := to, to+degree; to < end; from++ {
-			if t.popularity[t.Edge[from]] > 0 {
-				t.move(to, from, 1)
-				to++
-			}
+// history renumbers a packed table without the users and items that are dropped.
+func (t *table) history(userIDs, itemIDs array.Strings) *interaction.History {
+	number, items := renumber(t.popularity)
+	if len(items) == len(number) {
+		number = nil
+	}
+	itemIDs = Pick(itemIDs, items)
+	of := func(users []uint32, take func(selection, *interaction.Events) interaction.Events) *interaction.History {
+		return &interaction.History{
+			UserIDs: Pick(userIDs, users), ItemIDs: itemIDs,
+			Events:  take(selection{users, t.Span, number}, &t.Events),
+			Repeats: take(selection{users, t.repeats.Span, number}, &t.repeats),
 		}
 	}
-}
-
-// history renumbers a packed table without the users and items that have no edge.
-func (t *table) history(userIDs, itemIDs array.Strings) *interaction.History {
-	_, users := renumber(t.degree)
-	number, items := renumber(t.popularity)
-	if len(items) < len(number) {
-		replace(t.Edge, number)
+	var kept, dropped []uint32
+	for user, degree := range t.degree {
+		if degree > 0 {
+			kept = append(kept, uint32(user))
+		} else {
+			dropped = append(dropped, uint32(user))
+		}
 	}
-	start := make([]uint32, 1, len(users)+1)
-	for _, user := range users {
-		start = append(start, t.Start[user+1])
+	var removed *interaction.History
+	if dropped != nil {
+		removed = of(dropped, selection.copyOf)
 	}
-	return &interaction.History{
-		UserIDs: Pick(userIDs, users),
-		ItemIDs: Pick(itemIDs, items),
-		Rows:    sparse.CSR{Start: start, Edge: t.Edge},
-		Rating:  t.rating,
-	}
+	h := of(kept, selection.within)
+	h.Removed = removed
+	return h
 }

@@ -13,6 +13,7 @@ import (
 
 // check refuses what is wrong only in combination.
 func (d *decoder) check(s *Sweep, top map[string]*value) {
+	d.checkSeen(s, top)
 	folds := 0
 	for _, set := range s.Datasets {
 		folds += set.Split.Folds()

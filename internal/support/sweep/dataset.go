@@ -42,6 +42,7 @@ func (d *decoder) dataset(f map[string]*value) Dataset {
 			Split:  d.rule(f["split"].fields, f["time_format"].text),
 		},
 	}
+	d.events(f, &set.Protocol)
 	if least := filter["min_rating"]; least.given {
 		set.Filter.MinRating = new(least.float())
 	}
@@ -102,27 +103,31 @@ func (d *decoder) dates(at, validation *value, timeFormat string) (test, earlier
 	if !at.given {
 		d.fail(at.node, "by: date needs at, the first moment that is held out")
 	}
-	last := d.moment("at", at, timeFormat)
+	test = d.moment("split.at", at, timeFormat)
 	if !validation.given || split.IsNumber(validation.text) && validation.float() < 1 {
-		return last.Format(time.RFC3339Nano), d.size("validation", validation)
+		return test, d.size("validation", validation)
 	}
-	first := d.moment("validation", validation, timeFormat)
-	if !first.Before(last) {
+	earlier = d.moment("split.validation", validation, timeFormat)
+	if split.NeverBefore(earlier, test) {
 		d.fail(validation.node, "split.validation must be earlier than split.at")
 	}
-	return last.Format(time.RFC3339Nano), first.Format(time.RFC3339Nano)
+	return test, earlier
 }
 
-// moment reads a time as those of the data set are read, or else by its spelling.
-func (d *decoder) moment(name string, v *value, timeFormat string) time.Time {
+// moment reads a time as those of the data set are read, or else by its spelling,
+// and returns it in RFC 3339. A relative time stays as it is written.
+func (d *decoder) moment(name string, v *value, timeFormat string) string {
+	if _, ok := split.Relative(v.text); ok {
+		return v.text
+	}
 	stated, _ := spelling.NewTimeFormat(timeFormat) // Dialect.Check refuses a wrong one
 	for _, format := range []spelling.TimeFormat{stated, {}} {
 		micros, form, err := format.Text([]byte(v.text), false)
 		t := time.UnixMicro(micros).UTC()
-		if err == nil && form != spelling.EitherOrder && form != spelling.CompactDate && t.Year() > 0 && t.Year() <= 9999 {
-			return t
+		if err == nil && form != spelling.EitherOrder && form != spelling.CompactDate && t.Year() > 1 && t.Year() <= 9999 {
+			return t.Format(time.RFC3339Nano)
 		}
 	}
-	d.fail(v.node, "split.%s is %s; write it as 2024-01-31, 2024-01-31T18:00:00Z or Unix seconds", name, describe(v.node))
-	return time.Time{}
+	d.fail(v.node, "%s is %s; write it as 2024-01-31, 2024-01-31T18:00:00Z or Unix seconds, or count back from the newest row with -12h, -7d or -2w", name, describe(v.node))
+	return ""
 }

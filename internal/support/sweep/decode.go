@@ -84,6 +84,8 @@ func (d *decoder) decode(node *yaml.Node, k key) *value {
 		}
 	case k.keys != nil:
 		d.decodeFields(v, k)
+	case k.named:
+		d.decodeNamed(v, k)
 	case k.axis:
 		v.texts = d.axis(node, k.Spec, 0)
 	default:

@@ -18,6 +18,7 @@ type key struct {
 	short  string  // the one of keys that a bare value stands for
 	list   bool    // makes it a list of such mappings
 	axis   bool    // lets it be a list or range of values
+	named  bool    // makes it a mapping from any names to such values
 	family *family // makes it a list of grids
 }
 
@@ -79,6 +80,7 @@ func datasetKeys() []key {
 	column := func(name, what string) key {
 		return optional(name, param.Text, "The column of "+what+": a header name, or a position from 1.")
 	}
+	events, target := eventKeys()
 	return []key{
 		optional("name", param.Text, "Names the data set in reports; by default the last part of its path."),
 		{Spec: param.Spec{Name: "path", Kind: param.Path, Doc: "The interactions: a file, folder, archive or s3:// URL."}},
@@ -91,7 +93,9 @@ func datasetKeys() []key {
 		optional("encoding", param.Text, "The character encoding of a text file."),
 		optional("time_format", param.Text, "How timestamps are written."),
 		optional("skip_bad_rows", param.Bool, "Skip and count rows that cannot be read, and do not stop.").or("false"),
+		events, target,
 		section("filter", "Which interactions count.",
+			optional("since", param.Text, "Keep events from this moment on: a date or time, or a span before the newest row, such as -90d."),
 			optional("category", param.Text, "Keep items with this genre or category, in any letter case."),
 			optional("min_rating", param.Float, "Keep ratings at or above this."),
 			count("min_user", 0, maxCount, "Drop users with fewer interactions, repeatedly."),
@@ -108,7 +112,7 @@ func splitKey() key {
 		choice("by", "", "How; by default time where there are timestamps, else random.",
 			split.ByTime, split.ByRandom, split.ByDate, split.ByGiven, split.ByNone),
 		optional("test", param.Text, "The share (below 1) or number of each user's interactions to hold out, 0.3 by default; under given, a file."),
-		optional("at", param.Text, "Under date, the first moment that is held out: an ISO 8601 date or time, or Unix seconds."),
+		optional("at", param.Text, "Under date, the first moment that is held out: a date or time, Unix seconds, or a span before the newest row, such as -7d."),
 		optional("validation", param.Text, "A second hold-out from the training part: a share or number, or under date a moment, or under given a file."),
 		count("repeats", 1, maxRepeats, "Under random, the number of folds.").or("1"))
 	k.short = "by"
@@ -135,6 +139,7 @@ func evaluateKeys() []key {
 	return []key{
 		k,
 		choice("candidates", split.TrainItems, "Which items can be recommended.", split.TrainItems, split.OverlapItems, split.AllItems),
+		seenKey(),
 		choice("distance", "", "The distance between items, for diversifiers and ild; by default "+distance.Default+" where the sweep diversifies.",
 			distance.Names()...),
 		best,

@@ -18,6 +18,7 @@ import (
 	"github.com/meander/meander/internal/base/fault"
 	"github.com/meander/meander/internal/science/distance"
 	"github.com/meander/meander/internal/science/param"
+	"github.com/meander/meander/internal/science/split"
 )
 
 // Load reads and checks a sweep file. A path that does not end in .yaml or .yml
@@ -168,6 +169,9 @@ func settings(v *value) []param.Setting {
 
 func (d *decoder) evaluate(v *value, diversifies bool) Evaluate {
 	e := Evaluate{Candidates: v.fields["candidates"].text, Distance: v.fields["distance"].text}
+	if seen := v.fields["seen"].text; seen != split.ExcludeSeen {
+		e.Seen = seen
+	}
 	if diversifies {
 		e.Distance = cmp.Or(e.Distance, distance.Default)
 	}

@@ -129,6 +129,8 @@ func keySchema(k key) (schema object) {
 		if k.list {
 			schema = oneOrMore(schema)
 		}
+	case k.named:
+		schema = object{"type": "object", "minProperties": 1, "additionalProperties": valueSchema(k.Spec)}
 	case k.axis:
 		schema = axisSchema(k.Spec)
 	default:
@@ -269,6 +271,8 @@ func keyRows(prefix string, keys []key) (rows []string) {
 		case k.family != nil:
 		case strings.HasPrefix(k.Name, "at_"):
 			rows = append(rows, fmt.Sprintf("| `%s` | a number for each metric | | %s |\n", name, k.Doc))
+		case k.named:
+			rows = append(rows, specRow(name+".NAME", k.Spec))
 		case k.keys != nil:
 			rows = append(rows, keyRows(name+".", k.keys)...)
 		default:

@@ -53,6 +53,8 @@ type Dataset struct {
 type Evaluate struct {
 	K          []int  `json:"k"` // ascending
 	Candidates string `json:"candidates"`
+	// Seen is empty for the default, split.ExcludeSeen.
+	Seen string `json:"seen,omitempty"`
 	// Distance is empty where the sweep neither names one nor diversifies.
 	Distance string `json:"distance,omitempty"`
 	Select   Select `json:"select"`

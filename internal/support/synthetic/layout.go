@@ -32,6 +32,9 @@ type layout struct {
 	eventFile, eventHeader string
 	itemFile, itemHeader   string
 
+	// days is how many the events cover, where eventFile is a folder with a part for each.
+	days int
+
 	appendItemID func(line []byte, item uint32) []byte
 	appendItem   func(line []byte, item uint32) []byte
 	appendEvent  func(line []byte, e event) []byte

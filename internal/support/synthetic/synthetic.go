@@ -115,6 +115,10 @@ type event struct {
 	user, item uint32
 	stars      int
 	time       int64 // Unix seconds
+	// An event log has these in place of stars.
+	kind     string
+	quantity int
+	file     int // among the layout's paths
 }
 
 // drawer draws users' histories. It belongs to one thread.
@@ -142,7 +146,7 @@ func (d *drawer) draw(user int, emit func(event)) {
 			stars = 3 + random.Below(3)
 		}
 		time += 1 + random.Below(longestGap)
-		emit(event{uint32(user), d.byRank[rank], stars, int64(time)})
+		emit(event{user: uint32(user), item: d.byRank[rank], stars: stars, time: int64(time)})
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -113,5 +114,28 @@ func TestImpossibleShapesAreRefused(t *testing.T) {
 		if _, err := New(shape); !errors.Is(err, fault.ErrInput) {
 			t.Errorf("%+v: got %v", shape, err)
 		}
+	}
+}
+
+func TestAnEventLogHasAFileForEachDayAndRepeats(t *testing.T) {
+	world, _ := New(Shape{Users: 50, Items: 100, Interactions: 2000, Seed: 1})
+	dir := t.TempDir()
+	if err := world.Write(t.Context(), dir, Options{Layout: Events, Days: 5, Threads: 2}); err != nil {
+		t.Fatal(err)
+	}
+	paths, _ := filepath.Glob(filepath.Join(dir, "events", "day=*", "*.csv"))
+	rows, pairs := 0, map[[2]string]bool{}
+	for _, path := range paths {
+		text, _ := os.ReadFile(path)
+		for _, line := range strings.Fields(string(text))[1:] {
+			fields := strings.Split(line, ",")
+			if !strings.Contains(path, "day="+fields[2][:10]) {
+				t.Fatalf("%s has %s", path, line)
+			}
+			rows, pairs[[2]string(fields)] = rows+1, true
+		}
+	}
+	if len(paths) != 5 || rows != 2000 || len(pairs) > 1400 {
+		t.Errorf("%d files, %d rows, %d pairs", len(paths), rows, len(pairs))
 	}
 }

@@ -2,12 +2,14 @@ package synthetic
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"sort"
 
 	"github.com/meander/meander/internal/base/fault"
@@ -18,6 +20,7 @@ import (
 const (
 	MovieLens = "movielens"
 	Yelp      = "yelp"
+	Events    = "events" // a shop's log, in a folder for each day
 )
 
 // MaxTextBytes is the longest text that a Yelp review can be given.
@@ -26,12 +29,13 @@ const MaxTextBytes = 10_000
 // pieceBytes is about how much of a file one thread formats at a time.
 const pieceBytes = 1 << 20
 
-// Options says which files [World.Write] makes. None of them changes the interactions.
+// Options says which files [World.Write] makes. Only an event log has other interactions.
 type Options struct {
 	Layout    string // MovieLens if empty
 	Genome    bool   // also genome-scores.csv, with a relevance for every item and tag
 	Series    bool   // also series.csv
 	TextBytes int    // the mean length of a Yelp review's text
+	Days      int    // how many an event log covers
 	Threads   int
 }
 
@@ -55,7 +59,7 @@ func (w *World) Write(ctx context.Context, dir string, options Options) error {
 	}
 	defer os.RemoveAll(scratch)
 	for name, write := range files {
-		if err := writeFile(filepath.Join(scratch, name), write); err != nil {
+		if err := write(filepath.Join(scratch, name)); err != nil {
 			return err
 		}
 	}
@@ -67,26 +71,24 @@ func (w *World) Write(ctx context.Context, dir string, options Options) error {
 	return nil
 }
 
-// files returns the writer of each file, by name.
-func (w *World) files(ctx context.Context, options Options) (map[string]func(io.Writer) error, error) {
-	var form layout
-	switch {
-	case options.Layout == Yelp:
-		form = w.yelp(options.TextBytes)
-	case options.Layout != MovieLens && options.Layout != "":
-		return nil, fault.Inputf("there is no layout %q; choose %s or %s", options.Layout, MovieLens, Yelp)
-	case options.TextBytes != 0:
-		return nil, fault.Inputf("only the %s layout has review text", Yelp)
-	default:
-		form = w.movieLens()
+// files returns what writes each file or folder to a path, by name.
+func (w *World) files(ctx context.Context, options Options) (map[string]func(path string) error, error) {
+	form, err := w.layout(options)
+	if err != nil {
+		return nil, err
 	}
-	perItem := func(header string, lines func(line []byte, item uint32) []byte) func(io.Writer) error {
-		return func(out io.Writer) error { return w.writeItems(ctx, out, header, lines) }
+	perItem := func(header string, lines func(line []byte, item uint32) []byte) func(string) error {
+		return oneFile(func(out io.Writer) error { return w.writeItems(ctx, out, header, lines) })
 	}
-	files := map[string]func(io.Writer) error{
-		"README.txt":   w.writeLabel,
-		form.itemFile:  perItem(form.itemHeader, form.appendItem),
-		form.eventFile: func(out io.Writer) error { return w.writeEvents(ctx, out, form, max(1, options.Threads)) },
+	files := map[string]func(string) error{
+		"README.txt":  oneFile(w.writeLabel),
+		form.itemFile: perItem(form.itemHeader, form.appendItem),
+		form.eventFile: func(path string) error {
+			return writeFiles(form.paths(path), func(outs []io.Writer) error { return w.writeEvents(ctx, outs, form, max(1, options.Threads)) })
+		},
+	}
+	if options.Layout == Events {
+		files["out-of-stock.csv"] = perItem("sku\n", w.outOfStock(form))
 	}
 	if options.Genome {
 		files["genome-scores.csv"] = perItem("movieId,tagId,relevance\n", w.genome(form))
@@ -97,13 +99,44 @@ func (w *World) files(ctx context.Context, options Options) (map[string]func(io.
 	return files, nil
 }
 
-func writeFile(path string, write func(io.Writer) error) error {
-	file, err := os.Create(path)
-	if err != nil {
-		return err
+func (w *World) layout(options Options) (layout, error) {
+	switch name := cmp.Or(options.Layout, MovieLens); {
+	case options.TextBytes != 0 && name != Yelp:
+		return layout{}, fault.Inputf("only the %s layout has review text", Yelp)
+	case options.Days != 0 && name != Events:
+		return layout{}, fault.Inputf("only the %s layout has a number of days", Events)
+	case name == MovieLens:
+		return w.movieLens(), nil
+	case name == Yelp:
+		return w.yelp(options.TextBytes), nil
+	case name == Events:
+		return w.shop(cmp.Or(options.Days, DefaultDays)), nil
 	}
-	out := bufio.NewWriterSize(file, 1<<16)
-	return errors.Join(write(out), out.Flush(), file.Close())
+	return layout{}, fault.Inputf("there is no layout %q; choose %s, %s or %s", options.Layout, MovieLens, Yelp, Events)
+}
+
+func oneFile(write func(io.Writer) error) func(path string) error {
+	return func(path string) error {
+		return writeFiles([]string{path}, func(outs []io.Writer) error { return write(outs[0]) })
+	}
+}
+
+// writeFiles makes files and their folders, and has them all open while write runs.
+func writeFiles(paths []string, write func([]io.Writer) error) (err error) {
+	outs := make([]io.Writer, len(paths))
+	for n, path := range paths {
+		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+			return err
+		}
+		file, failed := os.Create(path)
+		if failed != nil {
+			return failed
+		}
+		out := bufio.NewWriterSize(file, 1<<16)
+		defer func() { err = errors.Join(err, out.Flush(), file.Close()) }()
+		outs[n] = out
+	}
+	return write(outs)
 }
 
 func (w *World) writeLabel(out io.Writer) error {
@@ -130,8 +163,9 @@ func (w *World) writeItems(ctx context.Context, out io.Writer, header string, li
 }
 
 // writeEvents has every thread format some users, and writes the pieces in order.
-func (w *World) writeEvents(ctx context.Context, out io.Writer, form layout, threads int) error {
-	if _, err := io.WriteString(out, form.eventHeader); err != nil {
+// outs has a writer for each of the layout's paths.
+func (w *World) writeEvents(ctx context.Context, outs []io.Writer, form layout, threads int) error {
+	if err := writePiece(outs, slices.Repeat([][]byte{[]byte(form.eventHeader)}, len(outs))); err != nil {
 		return err
 	}
 	pieceRows := pieceBytes / len(form.appendEvent(nil, event{time: firstTime}))
@@ -140,27 +174,36 @@ func (w *World) writeEvents(ctx context.Context, out io.Writer, form layout, thr
 		return sort.Search(w.Users, func(u int) bool { return int(w.start[u]) >= piece*pieceRows })
 	}
 	threads = min(threads, pieceCount)
-	drawers, pieces := make([]*drawer, threads), make([][]byte, threads)
+	drawers, pieces := make([]*drawer, threads), make([][][]byte, threads)
 	for i := range drawers {
-		drawers[i] = w.newDrawer()
+		drawers[i], pieces[i] = w.newDrawer(), make([][]byte, len(outs))
 	}
 	for first := 0; first < pieceCount; first += threads {
 		err := parallel.Ranges(ctx, threads, threads, 1, func(_, i, _ int) error {
-			text := pieces[i][:0]
 			for user, end := firstUser(first+i), firstUser(first+i+1); user < end; user++ {
-				drawers[i].draw(user, func(e event) { text = form.appendEvent(text, e) })
+				form.draw(drawers[i], user, func(e event) { pieces[i][e.file] = form.appendEvent(pieces[i][e.file], e) })
 			}
-			pieces[i] = text
 			return nil
 		})
 		if err != nil {
 			return err
 		}
 		for _, piece := range pieces {
-			if _, err := out.Write(piece); err != nil {
+			if err := writePiece(outs, piece); err != nil {
 				return err
 			}
 		}
+	}
+	return nil
+}
+
+// writePiece writes a text to each of outs, and empties the texts.
+func writePiece(outs []io.Writer, texts [][]byte) error {
+	for n, out := range outs {
+		if _, err := out.Write(texts[n]); err != nil {
+			return err
+		}
+		texts[n] = texts[n][:0]
 	}
 	return nil
 }

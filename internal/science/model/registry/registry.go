@@ -12,6 +12,7 @@ import (
 	"github.com/meander/meander/internal/science/model/external"
 	"github.com/meander/meander/internal/science/model/filter"
 	"github.com/meander/meander/internal/science/model/neighbor"
+	"github.com/meander/meander/internal/science/model/repeat"
 	"github.com/meander/meander/internal/science/model/routed"
 	"github.com/meander/meander/internal/science/model/walk"
 	"github.com/meander/meander/internal/science/param"
@@ -31,6 +32,7 @@ var Models = []*model.Definition{
 	neighbor.RP3Beta,
 	ease.EASE,
 	baseline.Popular,
+	repeat.Model,
 	baseline.Random,
 	baseline.Paths,
 	external.Model,

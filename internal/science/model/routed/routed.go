@@ -20,6 +20,7 @@ var Routed = &model.Definition{
 	Name:  "routed",
 	Doc:   "One model for the users who seek diversity, and another for the rest.",
 	Parts: parts,
+	Baskets: true,
 	Needs: func(model.Spec) model.Needs { return model.Needs{Segments: true} },
 	Share: func(s model.Spec) string {
 		return fmt.Sprintf("routed (%s) (%s)", s.Nested[segment.Seeking].PassKey(), s.Nested[segment.Others].PassKey())
