@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/meander/meander/internal/science/model"
 	"github.com/meander/meander/internal/science/segment"
 	"github.com/meander/meander/internal/science/split"
 	"github.com/meander/meander/internal/support/sweep"
@@ -56,6 +57,13 @@ type Dataset struct {
 	Steps  []Step `json:"steps"`
 	// Newest is the latest time that was read and was not in the future. It is zero without times.
 	Newest time.Time `json:"newest,omitzero"`
+	// Moments has what the protocol's dates came to, and Types the event types that were read.
+	Moments split.Moments     `json:"moments,omitzero"`
+	Types   []split.EventType `json:"event_types,omitempty"`
+	// Ordered says that some user has two different times, and Weighted that the
+	// history has weights or repeats.
+	Ordered  bool `json:"ordered,omitempty"`
+	Weighted bool `json:"weighted,omitempty"`
 
 	IDs     File `json:"ids"`     // those of History
 	History File `json:"history"` // an interaction.History
@@ -168,6 +176,12 @@ func (m *Manifest) EachFile(visit func(*File)) {
 			visit(fit.File)
 		}
 	}
+}
+
+// Offers returns which of a model's needs one of Datasets can meet, segments aside.
+func (m *Manifest) Offers(dataset int) model.Needs {
+	set := &m.Datasets[dataset]
+	return model.Needs{Times: set.Ordered, Days: set.Ordered, Strengths: set.Weighted, Repeats: m.Sweep.Evaluate.ListsSeen()}
 }
 
 // CellsOn returns the places in Cells of those that one of Stages is for.

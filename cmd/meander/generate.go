@@ -22,7 +22,7 @@ Example:
    meander generate --out data/large --users 160000 --items 60000 --interactions 25000000`,
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "out", Value: "data/synthetic", Usage: "write into `FOLDER`, which must be new or empty"},
-			&cli.StringFlag{Name: "layout", Value: synthetic.MovieLens, Usage: "the files' `LAYOUT`: movielens or yelp"},
+			&cli.StringFlag{Name: "layout", Value: synthetic.MovieLens, Usage: "the files' `LAYOUT`: movielens, yelp, or events for a shop's log with a folder for each day"},
 			&cli.IntFlag{Name: "users", Value: 2000, Usage: "make `N` users"},
 			&cli.IntFlag{Name: "items", Value: 1000, Usage: "make `N` items"},
 			&cli.IntFlag{Name: "interactions", DefaultText: fmt.Sprint(defaultDegree, " a user"), Usage: "make `N` interactions"},
@@ -32,6 +32,10 @@ Example:
 			&cli.IntFlag{
 				Name: "text-bytes", Usage: "give each Yelp review about `N` bytes of text",
 				Action: within("text-bytes", 0, synthetic.MaxTextBytes),
+			},
+			&cli.IntFlag{
+				Name: "days", Usage: "spread an event log over `N` days", DefaultText: fmt.Sprint(synthetic.DefaultDays),
+				Action: within("days", 1, synthetic.MaxDays),
 			},
 			threadsFlag,
 		},
@@ -51,7 +55,7 @@ func generate(c *cli.Context) error {
 	dir := c.String("out")
 	err = world.Write(c.Context, dir, synthetic.Options{
 		Layout: c.String("layout"), Genome: c.Bool("genome"), Series: c.Bool("series"),
-		TextBytes: c.Int("text-bytes"), Threads: threads(c),
+		TextBytes: c.Int("text-bytes"), Days: c.Int("days"), Threads: threads(c),
 	})
 	if err != nil {
 		return err

@@ -25,11 +25,13 @@ type Summary struct {
 
 // DatasetSummary is how a data set was read, filtered and split.
 type DatasetSummary struct {
-	Name   string         `json:"name"`
-	Split  split.Rule     `json:"split"`
-	Files  []dataset.File `json:"files"`
-	Steps  []shard.Step   `json:"steps"`
-	Graphs []shard.Stage  `json:"graphs"`
+	Name    string            `json:"name"`
+	Split   split.Rule        `json:"split"`
+	Files   []dataset.File    `json:"files"`
+	Steps   []shard.Step      `json:"steps"`
+	Moments split.Moments     `json:"moments,omitzero"`
+	Types   []split.EventType `json:"event_types,omitempty"`
+	Graphs  []shard.Stage     `json:"graphs"`
 	// Segmentations has the settings behind the ids in Graphs.
 	Segmentations []sweep.Segmentation `json:"segmentations,omitempty"`
 }
@@ -52,6 +54,7 @@ func (p *Plan) Summary(data *prepare.Data) *Summary {
 	for n, set := range m.Sweep.Datasets {
 		s.Datasets = append(s.Datasets, DatasetSummary{
 			Name: set.Name, Split: set.Split, Files: data.Files[n], Steps: m.Datasets[n].Steps,
+			Moments: m.Datasets[n].Moments, Types: m.Datasets[n].Types,
 			Segmentations: slices.DeleteFunc(m.Sweep.Segmentations(set), func(g sweep.Segmentation) bool { return g.ID == "" }),
 		})
 	}

@@ -50,11 +50,7 @@ func (s *source) splitName(held split.Part) string {
 
 // buildFolds makes a data set's stages in turn, so that only one or two are in memory.
 func (b *builder) buildFolds(ctx context.Context, src *source) error {
-	sw := &b.Manifest.Sweep
-	request := split.Request{
-		Everyone: src.Split.By == split.ByNone, Candidates: sw.Evaluate.Candidates,
-		Recent: needingTimes(sw) != "", Ratings: distanceNeeds(sw).Ratings,
-	}
+	sw, request := &b.Manifest.Sweep, graphRequest(b.Manifest, src)
 	for number := range src.Split.Folds() {
 		parts, err := src.data.Fold(ctx, sw.Seed, number, b.threads)
 		if err != nil {

@@ -13,9 +13,7 @@ import (
 	"github.com/meander/meander/internal/base/array"
 	"github.com/meander/meander/internal/base/fault"
 	"github.com/meander/meander/internal/science/catalog"
-	"github.com/meander/meander/internal/science/distance"
 	"github.com/meander/meander/internal/science/interaction"
-	"github.com/meander/meander/internal/science/model/registry"
 	"github.com/meander/meander/internal/science/split"
 	"github.com/meander/meander/internal/support/store"
 	"github.com/meander/meander/internal/support/sweep"
@@ -55,12 +53,12 @@ func (d *Data) load(ctx context.Context, index int) (*source, error) {
 		}
 		logs[part] = held.Log
 	}
-	if err := d.checkNeeds(main); err != nil {
+	if err := d.checkDistance(main); err != nil {
 		return nil, err
 	}
 	rows := main.Log.Rows()
 	array.Recycle(rows)
-	read := split.Source{Logs: logs, Catalog: main.Catalog, Ratings: distanceNeeds(&m.Sweep).Ratings, Now: m.Created}
+	read := split.Source{Logs: logs, Catalog: main.Catalog, Repeats: usesRepeats(&m.Sweep), Now: m.Created}
 	if src.data, err = split.Prepare(ctx, read, src.Protocol, d.threads); err != nil {
 		return nil, err
 	}
@@ -69,7 +67,10 @@ func (d *Data) load(ctx context.Context, index int) (*source, error) {
 	planned := &m.Datasets[index]
 	planned.Steps, planned.Source, planned.Newest = src.data.Steps, planned.Digest, src.data.Newest
 	d.Memory = max(d.Memory, bytesPerRow*int64(rows))
-	return src, nil
+	planned.Types, planned.Moments = src.data.Types, src.data.Moments
+	planned.Ordered, planned.Weighted = src.data.Ordered, src.data.History.Weighted()
+	d.noteTypes(src)
+	return src, d.checkModels(src)
 }
 
 func (d *Data) read(ctx context.Context, index int, from dataset.Source) (data *dataset.Data, err error) {
@@ -165,40 +166,3 @@ type reworded struct {
 
 func (r reworded) Error() string { return r.text }
 func (r reworded) Unwrap() error { return r.err }
-
-func distanceNeeds(sw *sweep.Sweep) distance.Needs {
-	if def := distance.Lookup(sw.Evaluate.Distance); def != nil {
-		return def.Needs
-	}
-	return distance.Needs{}
-}
-
-// needingTimes returns the name of a model that needs timestamps, or "".
-func needingTimes(sw *sweep.Sweep) string {
-	for _, setting := range sw.Models {
-		if spec, err := registry.Resolve(setting, true); err == nil && spec.AllNeeds().Times {
-			return setting.Name
-		}
-	}
-	return ""
-}
-
-// checkNeeds refuses a data set that lacks what the models or the distance need.
-func (d *Data) checkNeeds(data *dataset.Data) error {
-	sw := &d.Manifest.Sweep
-	if name := needingTimes(sw); name != "" && !data.Log.Timed {
-		return fault.Inputf("%s with recency needs timestamps; name their column under columns.time, or drop recency", name)
-	}
-	var lacks string
-	switch needs := distanceNeeds(sw); {
-	case needs.Ratings && !data.Log.Rated:
-		lacks = "ratings; name their column under columns.rating"
-	case needs.Genres && !data.Catalog.Genres.Present():
-		lacks = "genres or categories; point path at the folder that also holds the movies or business file"
-	case needs.Genome && !data.Catalog.Genome.Present():
-		lacks = "a tag genome; name one under genome"
-	default:
-		return nil
-	}
-	return fault.Inputf("evaluate.distance: %s needs %s, or take %s", sw.Evaluate.Distance, lacks, distance.Default)
-}

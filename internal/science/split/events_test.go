@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -155,8 +156,8 @@ func TestEventsMatchAPlainReading(t *testing.T) {
 			t.Skip()
 		}
 		stored := data.History.Arrays()
-maps.Copy(stored, data.History.IDArrays())
-data.History = interaction.HistoryFromArrays(stored)
+		maps.Copy(stored, data.History.IDArrays())
+		data.History = interaction.HistoryFromArrays(stored)
 		fold, _ := data.Fold(ctx, 1, 0, 2)
 		built, err := fold.Build(ctx, r, 2)
 		if err != nil {

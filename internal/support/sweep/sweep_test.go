@@ -106,6 +106,11 @@ var refusals = map[string]string{
 	"datasets: [{path: d, split: {at: 2020-01-01}}]":                                   "say by: date",
 	"datasets: [{path: d, split: {by: date, at: 01/02/2020}}]":                         "write it as 2024-01-31",
 	"datasets: [{path: d, split: {by: date, at: 2020-01-01, validation: 2020-01-01}}]": "must be earlier",
+	"datasets: [{path: d, split: {by: date, at: -7d, validation: -1w}}]":               "must be earlier",
+	"datasets: [{path: d, filter: {since: 90d}}]":                                      "-7d",
+	"datasets: [{path: d, events: {view: many}}]":                                      "events.view must be a number",
+	"datasets: [{path: d, events: {buy: 1}, target: bye}]":                             `did you mean "buy"`,
+	"models: [repeat]":                                                                 "add evaluate: {seen: allow}",
 	"datasets: [{path: d, split: {by: time, repeats: 2}}]":                             "only by: random has several folds",
 	"datasets: [{path: d, split: {by: none, test: 0.2}}]":                              "split.test does not go with by: none",
 }
@@ -158,6 +163,7 @@ datasets:
     window: {skip: 1}
     split: {by: random, test: 2, validation: .10, repeats: 2}
   - {path: b.csv.gz, delimiter: " ", split: {by: date, at: 2020-01-31T01:00:00+01:00, validation: 1500000000}}
+  - {path: e, events: {view: 0.5, 2: 3}, target: 2, filter: {since: -90d}, split: {by: date, at: -7d, validation: -2w}}
   - {path: c, split: {by: given, test: t.csv, validation: v.csv}}
 models:
   - {model: nrrw, beta: [0, 0.5]}

@@ -17,11 +17,11 @@ var parts = []model.Part{
 
 // Routed gives each user the scores of their group's model.
 var Routed = &model.Definition{
-	Name:  "routed",
-	Doc:   "One model for the users who seek diversity, and another for the rest.",
-	Parts: parts,
+	Name:    "routed",
+	Doc:     "One model for the users who seek diversity, and another for the rest.",
+	Parts:   parts,
 	Baskets: true,
-	Needs: func(model.Spec) model.Needs { return model.Needs{Segments: true} },
+	Needs:   func(model.Spec) model.Needs { return model.Needs{Segments: true} },
 	Share: func(s model.Spec) string {
 		return fmt.Sprintf("routed (%s) (%s)", s.Nested[segment.Seeking].PassKey(), s.Nested[segment.Others].PassKey())
 	},
