@@ -16,6 +16,7 @@ import (
 	"github.com/meander/meander/internal/science/catalog"
 	"github.com/meander/meander/internal/science/distance"
 	"github.com/meander/meander/internal/science/interaction"
+	"github.com/meander/meander/internal/science/serve"
 	"github.com/meander/meander/shard"
 	"github.com/meander/meander/shard/stage"
 )
@@ -30,6 +31,9 @@ const (
 // Explorer answers questions about one run, one at a time. It is safe to share,
 // and what it returns outlives it.
 type Explorer struct {
+	// Filter limits the items of every list. Set it before the first question.
+	Filter serve.Filter
+
 	run *shard.Run
 
 	mutex   sync.Mutex
@@ -125,10 +129,15 @@ func (e *Explorer) stage(ctx context.Context, index int) (_ *openStage, err erro
 	if err == nil {
 		s.history, err = s.History(ctx, e.run.Stages[index].Dataset)
 	}
+	var barred serve.Barred
+	if err == nil {
+		barred, err = e.Filter.Apply(s.ItemIDs)
+	}
 	if err != nil {
 		s.Close()
 		return nil, err
 	}
+	barred.Restrict(s.Graph, s.Holdout)
 	e.stages[index] = s
 	return s, nil
 }

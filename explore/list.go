@@ -14,7 +14,9 @@ import (
 // Query asks for a list.
 type Query struct {
 	Cell, User string
-	K          int
+	// Items, if there are any, are a basket that stands in for User, oldest first.
+	Items []string
+	K     int
 	// Zoom has the ids of the items to zoom in on, each from the list before.
 	Zoom []string
 }
@@ -30,6 +32,10 @@ type List struct {
 	// Evaluated says whether the user counts in the run's metrics.
 	Evaluated bool   `json:"evaluated"`
 	Zoom      []Item `json:"zoom"`
+	// Basket has the query's items, newest first, but for those in Unknown, which the
+	// model was not trained on.
+	Basket  []Item   `json:"basket,omitempty"`
+	Unknown []string `json:"unknown,omitempty"`
 	// Candidates is the number of items that the list was chosen from.
 	Candidates int `json:"candidates"`
 	// ILD is the mean distance between two of the list's items.
@@ -48,14 +54,15 @@ type Entry struct {
 	Cluster int `json:"cluster"`
 }
 
-// List scores a user under a cell, diversifies, and zooms in.
+// List scores a user or basket under a cell, diversifies, and zooms in.
 func (e *Explorer) List(ctx context.Context, q Query) (*List, error) {
 	return onCell(ctx, e, q.Cell, func(cell int, stages []*openStage) (*List, error) {
 		d, err := e.diversifier(cell, q.K)
 		if err != nil {
 			return nil, err
 		}
-		s, user, err := findUser(stages, q.User)
+		list := &List{Cell: e.run.Cells[cell].ID, K: q.K, Zoom: []Item{}}
+		s, user, err := list.subject(stages, cell, q)
 		if err != nil {
 			return nil, err
 		}
@@ -66,7 +73,6 @@ func (e *Explorer) List(ctx context.Context, q Query) (*List, error) {
 		// An undiversified list has clusters too, among the usual number of candidates.
 		pool := scorer.candidates(user, cmp.Or(d.Candidates, max(q.K, diversify.DefaultCandidates)))
 
-		list := &List{Cell: e.run.Cells[cell].ID, K: q.K, Zoom: []Item{}}
 		choice := pool.Choose(d, q.K)
 		for _, id := range q.Zoom {
 			at := slices.IndexFunc(choice.Items, func(item uint32) bool { return string(s.ItemID(item)) == id })
@@ -117,7 +123,7 @@ func (l *List) setGroup(ctx context.Context, s *openStage, cell int, user uint32
 		return err
 	}
 	l.Group = groups.Group(user)
-	if groups != nil && !math.IsNaN(groups.Tendency[user]) {
+	if groups != nil && int(user) < len(groups.Tendency) && !math.IsNaN(groups.Tendency[user]) {
 		l.Percentile = new(groups.Percentile[user])
 	}
 	_, l.Evaluated = slices.BinarySearch(s.Holdout.Users, user)

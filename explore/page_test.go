@@ -57,8 +57,8 @@ func (b tab) shows(side string, list *List) {
 		(li.querySelector(".hit").checkVisibility() ? "hit" : "")).join("|") === args[1]`, side, strings.Join(rows, "|"))
 }
 
-// serve starts meander explore, and returns the address that it prints.
-func serve(t *testing.T, folder string) string {
+// startServer starts meander explore, and returns the address that it prints.
+func startServer(t *testing.T, folder string) string {
 	cmd := exec.Command(testenv.Binary(t), "explore", "r", "--store", filepath.Join(folder, "runs"), "--listen", "127.0.0.1:0")
 	process, address := testenv.Start(t, cmd), ""
 	testenv.Eventually(t, "meander explore prints its address", func() bool {
@@ -71,7 +71,7 @@ func serve(t *testing.T, folder string) string {
 func TestPage(t *testing.T) {
 	b, folder := tab{browser.New(t)}, withAwkwardText(t)
 	e := explorerOf(t, folder, smallSweep+"segments: [{method: iwbuckets}]\n")
-	address := serve(t, folder)
+	address := startServer(t, folder)
 	varied, plain, user := e.run.Cells[0].ID, e.run.Cells[1].ID, "7"+awkward
 	list := func(cell, user string, k int, zoom ...string) *List {
 		return must(e.List(t.Context(), Query{Cell: cell, User: user, K: k, Zoom: zoom}))

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/meander/meander/internal/science/diversify"
+	"github.com/meander/meander/internal/science/graph"
 	"github.com/meander/meander/internal/science/model"
 	"github.com/meander/meander/internal/science/rank"
 )
@@ -42,15 +43,17 @@ func (e *Explorer) scorer(ctx context.Context, s *openStage, cell int) (*cellSco
 
 // candidates returns a user's depth best-scored items.
 func (c *cellScorer) candidates(user uint32, depth int) *diversify.Pool {
-	if !c.filled || c.user != user || c.depth != depth {
+	if _, basket := c.stage.Holdout.Guest(user); basket || !c.filled || c.user != user || c.depth != depth {
 		c.filled, c.user, c.depth = false, user, depth
-		c.scorer.Score(c.stage.Graph.Histories(nil, user), c)
+		c.scorer.Score([]graph.History{c.stage.HistoryOf(user)}, c)
 		c.filled = true
 	}
 	return c.pool
 }
 
-func (c *cellScorer) User(_ int, reach []uint32) { c.ranker.User(c.user, reach) }
+func (c *cellScorer) User(_ int, reach []uint32) {
+	c.ranker.Start(c.stage.Holdout.Excluded(c.stage.Graph, c.user), nil, reach)
+}
 
 func (c *cellScorer) Scores(_ int, scores []float32) { c.fill(c.ranker.Rank(scores, c.depth)) }
 
@@ -59,5 +62,5 @@ func (c *cellScorer) Common(_ int, scores []float32) { c.fill(c.ranker.RankCommo
 func (c *cellScorer) Best(scores []float32, n int) []uint32 { return c.ranker.Rank(scores, n).Items }
 
 func (c *cellScorer) fill(ranking rank.Ranking) {
-	c.pool.Reset(c.stage.Graph.UserKey[c.user], slices.Clone(ranking.Items), slices.Clone(ranking.Scores))
+	c.pool.Reset(c.stage.HistoryOf(c.user).Key, slices.Clone(ranking.Items), slices.Clone(ranking.Scores))
 }

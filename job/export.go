@@ -28,9 +28,8 @@ type ExportRequest struct {
 	// Out is a path or URL. With {dataset} in it, each data set's best cell gets a file.
 	Out    string
 	Format lists.Format
-	// K is the lists' length, or 0 for the one that the run selects at.
-	K           int
-	AsEvaluated bool
+	// A Request.K of 0 stands for the one that the run selects at.
+	export.Request
 	// IfLatest does nothing where the run's sweep has a newer complete run.
 	IfLatest bool
 }
@@ -41,7 +40,9 @@ type Exported struct {
 	Cell        string `json:"cell"`
 	K           int    `json:"k"`
 	AsEvaluated bool   `json:"as_evaluated"`
-	Out         string `json:"out"`
+	// Similar says that the lists are for items, which Counts then counts in place of users.
+	Similar bool   `json:"similar,omitempty"`
+	Out     string `json:"out"`
 	export.Counts
 }
 
@@ -96,11 +97,12 @@ func (q ExportRequest) cells(ctx context.Context, run *shard.Run) (cells []int, 
 }
 
 func (r *Runner) exportCell(ctx context.Context, run *shard.Run, cell int, request ExportRequest) (Exported, error) {
+	request.K = cmp.Or(request.K, run.Sweep.Evaluate.Select.K)
 	file := Exported{
-		Run: run.Name, Cell: run.Cells[cell].ID, K: cmp.Or(request.K, run.Sweep.Evaluate.Select.K),
+		Run: run.Name, Cell: run.Cells[cell].ID, K: request.K, Similar: request.Similar,
 		AsEvaluated: request.AsEvaluated, Out: strings.ReplaceAll(request.Out, datasetMark, run.Cells[cell].Dataset),
 	}
-	source, err := r.findLists(ctx, run, cell, file)
+	source, err := r.findLists(ctx, run, cell, request.Request)
 	if err != nil {
 		return file, err
 	}
@@ -112,12 +114,15 @@ func (r *Runner) exportCell(ctx context.Context, run *shard.Run, cell int, reque
 }
 
 // findLists finds a file's lists in run, or computes them in a child of it.
-func (r *Runner) findLists(ctx context.Context, run *shard.Run, cell int, file Exported) (export.Lists, error) {
-	source, err := export.Find(ctx, run, cell, file.K, file.AsEvaluated, r.planOptions())
+func (r *Runner) findLists(ctx context.Context, run *shard.Run, cell int, request export.Request) (export.Lists, error) {
+	source, err := export.Find(ctx, run, cell, request, r.planOptions())
+	for _, text := range source.Notices {
+		r.noticef("%s", text)
+	}
 	if err != nil || source.Run == run {
 		return source, err
 	}
-	if file.AsEvaluated && run.Results != shard.ResultsVersion {
+	if request.AsEvaluated && run.Results != shard.ResultsVersion {
 		r.noticef("%s kept no lists and has results version %d. They are scored again under version %d, and can differ from those that were evaluated.",
 			run.Name, run.Results, shard.ResultsVersion)
 	}

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"github.com/urfave/cli/v2"
 
@@ -11,7 +10,6 @@ import (
 	"github.com/meander/meander/internal/base/fault"
 	"github.com/meander/meander/internal/support/sweep"
 	"github.com/meander/meander/job"
-	"github.com/meander/meander/shard"
 )
 
 func init() {
@@ -20,10 +18,12 @@ func init() {
 		Description: `Fits the cell again on all filtered interactions, with no window or hold-out, and
 writes a row for each listed item: user, rank, item, score. The work goes through
 the queue, stays in the run's folder, and needs only the store. With {dataset} in
---out, each data set's best cell goes to a file of its own.
+--out, each data set's best cell goes to a file of its own. The summary says how
+many users have a full list, a short one or none, and why.
 
 Example:
    meander export nightly@latest --cell best --out s3://shop/lists.parquet
+   meander export nightly@latest --deny sold-out.csv --users all --fill popular --out lists.parquet
    meander export nightly@latest --cell 3f9a --as-evaluated --out scored.csv`,
 		Flags: append([]cli.Flag{
 			cellFlag, datasetFlag,
@@ -33,6 +33,10 @@ Example:
 				Name: "k", Usage: "list up to `N` items for each user", DefaultText: "the k that evaluate.select compares at",
 				Action: within("k", 1, sweep.MaxK),
 			},
+			choiceFlag("fill", "top up short and empty lists from `SOURCE`", "none", "popular"),
+			choiceFlag("users", "give lists to `WHOM`: the users that the filters kept, or those in the input", "kept", "all"),
+			choiceFlag("layout", "the file's `LAYOUT`, with a row for each listed item or for each list", "flat", "nested"),
+			&cli.BoolFlag{Name: "similar", Usage: "give each item a list of similar ones, in place of each user", DisableDefaultText: true},
 			&cli.BoolFlag{Name: "as-evaluated", Usage: "give the lists that were scored on the test split", DisableDefaultText: true},
 			&cli.BoolFlag{Name: "if-latest", Usage: "do nothing if the sweep has a newer complete run", DisableDefaultText: true},
 			storeFlag, threadsFlag, shardsFlag, jsonFlag,
@@ -48,7 +52,11 @@ func exportLists(c *cli.Context) error {
 	if c.String("out") == "-" {
 		return fault.Inputf("--out needs a file's name or an s3:// URL; lists do not go to standard output")
 	}
-	format, err := lists.FormatOf(c.String("format"), c.String("out"))
+	wanted, err := wantedLists(c)
+	if err != nil {
+		return err
+	}
+	format, err := lists.FormatOf(c.String("format"), c.String("out"), wanted.Nested)
 	if err != nil {
 		return err
 	}
@@ -59,25 +67,11 @@ func exportLists(c *cli.Context) error {
 	files, err := withRunner(c, func(ctx context.Context, r *job.Runner) ([]job.Exported, error) {
 		return r.Export(ctx, run, job.ExportRequest{
 			Cell: c.String("cell"), Dataset: c.String("dataset"), Out: c.String("out"), Format: format,
-			K: c.Int("k"), AsEvaluated: c.Bool("as-evaluated"), IfLatest: c.Bool("if-latest"),
+			Request: wanted, IfLatest: c.Bool("if-latest"),
 		})
 	})
 	for _, file := range files {
 		err = errors.Join(err, printExported(c, run, file))
 	}
-	return err
-}
-
-func printExported(c *cli.Context, run *shard.Run, file job.Exported) error {
-	if c.Bool("json") {
-		return printJSON(c, file)
-	}
-	cell, err := run.FindCell(file.Cell)
-	if err != nil {
-		return err
-	}
-	_, err = fmt.Fprintln(c.App.Writer, printable(fmt.Sprintf(
-		"Wrote %s rows of cell %s (%s) to %s: %s users have a list, and %s have none.",
-		grouped(file.Rows), file.Cell, cellLabeller(run)(&run.Cells[cell]), file.Out, grouped(file.Users), grouped(file.Without))))
 	return err
 }

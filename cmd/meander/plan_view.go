@@ -6,6 +6,7 @@ import (
 	"io"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/dustin/go-humanize"
 
@@ -20,8 +21,9 @@ import (
 
 func printDataset(w io.Writer, set plan.DatasetSummary) error {
 	fmt.Fprintf(w, "Data set %s, split by %s%s\n", printable(set.Name), set.Split.By, printable(heldOut(set.Split)))
+	printMoments(w, set.Moments)
 	printFiles(w, set.Files)
-	for _, table := range [][][]string{stepTable(set), graphTable(set), groupTable(set)} {
+	for _, table := range [][][]string{typeTable(set), stepTable(set), graphTable(set), groupTable(set)} {
 		if len(table) == 1 {
 			continue
 		}
@@ -58,6 +60,35 @@ func heldOut(rule split.Rule) (text string) {
 		text += ", and validates on " + part(rule.Validation, "each user's others")
 	}
 	return text
+}
+
+// printMoments shows what the protocol's dates come to.
+func printMoments(w io.Writer, m split.Moments) {
+	var parts []string
+	for n, moment := range []time.Time{m.Since, m.Validation, m.At} {
+		if !moment.IsZero() {
+			parts = append(parts, []string{"events", "validation", "test"}[n]+" from "+moment.UTC().Format(time.RFC3339))
+		}
+	}
+	if parts != nil {
+		fmt.Fprintf(w, "  dates: %s\n", strings.Join(parts, ", "))
+	}
+}
+
+func typeTable(set plan.DatasetSummary) [][]string {
+	const most = 30
+	table := [][]string{{"event type", "rows", "weight", "counts as a hit"}}
+	for _, t := range set.Types[:min(most, len(set.Types))] {
+		weight := "dropped"
+		if t.Weight > 0 {
+			weight = param.Decimal(t.Weight)
+		}
+		table = append(table, []string{t.Name, grouped(t.Rows), weight, map[bool]string{true: "yes", false: "no"}[t.Target]})
+	}
+	if rest := len(set.Types) - most; rest > 0 {
+		table = append(table, []string{"and " + grouped(rest) + " more", "", "", ""})
+	}
+	return table
 }
 
 func stepTable(set plan.DatasetSummary) [][]string {

@@ -12,24 +12,30 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/meander/meander/explore"
+	"github.com/meander/meander/internal/base/fault"
 	"github.com/meander/meander/internal/science/segment"
+	"github.com/meander/meander/internal/support/sweep"
 	"github.com/meander/meander/job"
+	"github.com/meander/meander/shard"
 )
 
 func init() {
 	register(&cli.Command{
 		Name: "recommend", Category: useResults,
-		Usage:     "show one user's history and list, and zoom in on it",
+		Usage:     "show the list for one user or basket, and zoom in on it",
 		ArgsUsage: "RUN",
 		Description: `Shows the list that the run evaluated. RANK is an item's place by score, HIT marks a
 held-out item, and CLUSTER counts the candidates that the item stands for. --zoom
-chooses a list again among those.
+chooses a list again among those. --items gives the list for a basket that belongs
+to no known user.
 
 Example:
    meander recommend nightly@latest --user 42
-   meander recommend nightly@latest --user 42 --zoom 260 --zoom 1196`,
+   meander recommend nightly@latest --user 42 --zoom 260 --zoom 1196
+   meander recommend nightly@latest --items 260,1196 --deny sold-out.csv`,
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "user", Usage: "the user's `ID`"},
+			&cli.StringSliceFlag{Name: "items", KeepSpace: true, Usage: "a basket's item `IDS`, oldest first, as a line of CSV"},
 			cellFlag, datasetFlag,
 			&cli.StringSliceFlag{Name: "zoom", KeepSpace: true, Usage: "zoom in on the listed item with this `ID`; repeat it to go deeper"},
 			&cli.IntFlag{Name: "k", DefaultText: "that of evaluate.select", Usage: "list `N` items"},
@@ -44,7 +50,8 @@ Example:
 }
 
 func recommend(c *cli.Context) error {
-	if err := need(c, "user"); err != nil {
+	basket, err := basketOf(c)
+	if err != nil {
 		return err
 	}
 	run, err := openRun(c, c.Args().First())
@@ -58,7 +65,7 @@ func recommend(c *cli.Context) error {
 		}
 	}
 	cell := &run.Cells[chosen]
-	query := explore.Query{Cell: cell.ID, User: c.String("user"), K: run.Sweep.Evaluate.Select.K, Zoom: c.StringSlice("zoom")}
+	query := explore.Query{Cell: cell.ID, User: c.String("user"), Items: basket, K: run.Sweep.Evaluate.Select.K, Zoom: c.StringSlice("zoom")}
 	if c.IsSet("k") {
 		query.K = c.Int("k")
 	}
@@ -67,14 +74,44 @@ func recommend(c *cli.Context) error {
 		return err
 	}
 	defer explorer.Close()
-	user, err := explorer.User(c.Context, query.Cell, query.User)
-	if err != nil {
+	if explorer.Filter, err = itemFilter(c); err != nil {
 		return err
 	}
 	list, err := explorer.List(c.Context, query)
 	if err != nil {
 		return err
 	}
+	user := &explore.User{History: list.Basket, HeldOut: []explore.Item{}}
+	if basket == nil {
+		if user, err = explorer.User(c.Context, query.Cell, query.User); err != nil {
+			return err
+		}
+	}
+	if len(list.Unknown) > 0 {
+		notice(c, "The model was not trained on %q, so the list comes from the rest of the basket.", list.Unknown)
+	}
+	return printRecommendation(c, run, cell, user, list)
+}
+
+// basketOf returns the ids of --items, or nil where the command is about a user.
+func basketOf(c *cli.Context) (basket []string, err error) {
+	if !c.IsSet("items") {
+		return nil, need(c, "user")
+	}
+	if c.IsSet("user") {
+		return nil, fault.Inputf("give --user or --items, and not both")
+	}
+	for _, line := range c.StringSlice("items") {
+		ids, err := explore.ParseBasket(line)
+		if err != nil {
+			return nil, fmt.Errorf("--items: %w", err)
+		}
+		basket = append(basket, ids...)
+	}
+	return basket, nil
+}
+
+func printRecommendation(c *cli.Context, run *shard.Run, cell *sweep.Cell, user *explore.User, list *explore.List) error {
 	if c.Bool("json") {
 		return printJSON(c, struct {
 			Run     string         `json:"run"`
@@ -88,6 +125,9 @@ func recommend(c *cli.Context) error {
 	facts := [][]string{
 		{"user", fmt.Sprintf("%s: %d in training, %d held out", user.ID, len(user.History), len(user.HeldOut))},
 		{"cell", fmt.Sprintf("%s: %s on %s", cell.ID, cellLabeller(run)(cell), cell.Dataset)},
+	}
+	if list.Basket != nil {
+		facts[0] = []string{"basket", fmt.Sprintf("%d known, %d unknown", len(list.Basket), len(list.Unknown))}
 	}
 	if list.Group != segment.All {
 		facts = append(facts, []string{"group", list.Group})
@@ -116,7 +156,7 @@ func printHistory(w io.Writer, history []explore.Item, most int) error {
 
 func printList(w io.Writer, list *explore.List) error {
 	if len(list.Items) == 0 {
-		_, err := fmt.Fprintln(w, "\nThe model scores no item for this user.")
+		_, err := fmt.Fprintln(w, "\nThe model scores no candidate for this history.")
 		return err
 	}
 	fmt.Fprint(w, "\nList")

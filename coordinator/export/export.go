@@ -1,38 +1,48 @@
-// Package export copies one cell's lists out of a run's shards.
+// Package export finds or plans one cell's lists, and copies them out of the shards.
 package export
 
 import (
 	"context"
 	"fmt"
 	"io"
-	"slices"
 
 	"github.com/meander/meander/formats/lists"
-	"github.com/meander/meander/formats/result"
+	"github.com/meander/meander/internal/science/serve"
 	"github.com/meander/meander/shard"
 	"github.com/meander/meander/shard/stage"
 )
 
+// Request says which lists of a cell are wanted.
+type Request struct {
+	K int
+	// AsEvaluated takes the graphs that the cell was tested on, and not all the
+	// filtered interactions. Nothing below goes with it, but for Nested.
+	AsEvaluated bool
+	Filter      serve.Filter
+	// AllUsers adds the users whom the filters removed.
+	AllUsers bool
+	// Similar gives a list to each item, and none to a user.
+	Similar bool
+	// Fill tops up short and empty lists with popular items.
+	Fill   bool
+	Nested bool
+}
+
 // Lists names the lists of one cell in a run that keeps them.
 type Lists struct {
+	Request
 	Run   *shard.Run
 	Cell  int // in Run.Cells
 	Split string
-	K     int
+	// Notices are what people should know about them.
+	Notices []string
 }
 
-// Counts says what was written.
-type Counts struct {
-	Rows  int `json:"rows"`
-	Users int `json:"users"`
-	// Without is how many of the data set's users, after its filters, have no row.
-	Without int `json:"users_without_list"`
-}
-
-// Write writes the lists in id order of their users, a group after the other
-// where each has a graph of its own.
+// Write writes the lists in id order of their users, a group after the other where
+// each has a graph of its own. Users whom the filters removed come last.
 func (l Lists) Write(ctx context.Context, to io.Writer, format lists.Format) (Counts, error) {
-	c := &copier{Lists: l}
+	c := &copier{Lists: l, Counts: Counts{ShortBecause: map[Reason]int{}, WithoutBecause: map[Reason]int{}}}
+	var steps []shard.Step
 	for _, pass := range l.Run.PassesOf(l.Cell, l.Split) {
 		s, err := stage.Open(ctx, l.Run, l.Run.Passes[pass].Stage)
 		if err != nil {
@@ -40,72 +50,22 @@ func (l Lists) Write(ctx context.Context, to io.Writer, format lists.Format) (Co
 		}
 		defer s.Close() // the writer reads the first stage's ids until the end
 		if c.file == nil {
-			c.file, c.Without = format(to, s.UserIDs, s.ItemIDs), s.UserIDs.Len()
+			c.file = format(to, lists.Options{ItemIDs: s.ItemIDs, Similar: l.Similar, Nested: l.Nested, Sources: l.Fill})
+			steps = l.Run.Datasets[l.Run.Stages[s.Index].Dataset].Steps
+			c.kept = s.UserIDs.Len()
 		}
-		for _, part := range l.Run.Shards(pass) {
-			if err := c.copyShard(ctx, s, part); err != nil {
-				return Counts{}, err
-			}
+		if err := c.copyPass(ctx, s, pass); err != nil {
+			return Counts{}, err
 		}
 	}
 	if c.file == nil {
 		return Counts{}, fmt.Errorf("%s has no lists on the %s split", l.Run.Name, l.Split)
 	}
-	c.Without -= c.Users
+	if l.Similar {
+		c.add(steps[0].Items-c.InInput, 0, l.K, Filtered)
+	} else {
+		c.add(max(0, c.kept-c.InInput), 0, l.K, NotEvaluated)
+		c.add(steps[0].Users-c.InInput, 0, l.K, Filtered)
+	}
 	return c.Counts, c.file.Close()
-}
-
-type copier struct {
-	Lists
-	Counts
-	file  lists.Writer
-	items []uint32
-}
-
-func (c *copier) copyShard(ctx context.Context, s *stage.Stage, part shard.Shard) error {
-	unreadable := func(err error) error {
-		return fmt.Errorf("shard %s: %w; meander rerun %s computes it again", part.ID, err, c.Run.Name)
-	}
-	data, err := c.Run.Store.Get(ctx, c.Run.ShardKey(part.ID))
-	if err != nil {
-		return unreadable(err)
-	}
-	rows, err := result.Open(data, c.Run.Label(part.ID))
-	if err != nil {
-		return unreadable(err)
-	}
-	position := slices.Index(c.Run.Passes[part.Pass].Cells, c.Cell)
-	for n := range rows.RowGroups() {
-		blocks, err := rows.Blocks(n, func(cell int) bool { return cell == position })
-		if err != nil {
-			return unreadable(err)
-		}
-		for _, block := range blocks {
-			if block.K != c.K {
-				continue
-			}
-			if err := c.copyBlock(s, &block); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func (c *copier) copyBlock(s *stage.Stage, block *result.Block) error {
-	for n, user := range block.Users {
-		items, scores := block.List(n)
-		if len(items) == 0 {
-			continue
-		}
-		c.items = c.items[:0]
-		for _, item := range items {
-			c.items = append(c.items, s.Holdout.ItemRef[item])
-		}
-		if err := c.file.Add(s.Holdout.UserRef[user], c.items, scores); err != nil {
-			return err
-		}
-		c.Users, c.Rows = c.Users+1, c.Rows+len(items)
-	}
-	return nil
 }

@@ -10,41 +10,43 @@ import (
 	"github.com/meander/meander/internal/base/fault"
 	"github.com/meander/meander/internal/science/diversify"
 	"github.com/meander/meander/internal/science/param"
+	"github.com/meander/meander/internal/science/segment"
 	"github.com/meander/meander/internal/science/split"
 	"github.com/meander/meander/internal/support/sweep"
 	"github.com/meander/meander/shard"
 )
 
-// Find returns where a cell's lists of k are: in run, or else in a stored child
-// of run that has yet to be driven. They come from all the filtered interactions,
-// or asEvaluated from the graphs that the cell was tested on.
-func Find(ctx context.Context, run *shard.Run, cell, k int, asEvaluated bool, options plan.Options) (_ Lists, err error) {
-	lists := Lists{Run: run, Cell: cell, Split: shard.Unsplit, K: k}
-	protocol := run.Sweep.Dataset(run.Cells[cell].Dataset).Protocol
+// Find returns where the requested lists of a cell are: in run, or else in a stored
+// child of run that has yet to be driven.
+func Find(ctx context.Context, run *shard.Run, cell int, request Request, options plan.Options) (Lists, error) {
+	lists := Lists{Request: request, Run: run, Cell: cell, Split: shard.Unsplit}
+	if err := request.check(); err != nil {
+		return lists, err
+	}
+	k, protocol := request.K, run.Sweep.Dataset(run.Cells[cell].Dataset).Protocol
 	holdsOut, evaluated := protocol.Split.By != split.ByNone, slices.Contains(run.Sweep.Evaluate.K, k)
 	// With no hold-out and no window, the run was itself fitted on everything.
-	sameGraphs := asEvaluated || !holdsOut && protocol.Window == split.Window{}
-	if asEvaluated && !evaluated {
+	sameGraphs := request.AsEvaluated || !holdsOut && protocol.Window == split.Window{}
+	if request.AsEvaluated && !evaluated {
 		return lists, fault.Inputf("--k is %d, but the run evaluated lists of %v; take one of those, or leave out --as-evaluated", k, run.Sweep.Evaluate.K)
 	}
 	if sameGraphs && holdsOut {
 		lists.Split = shard.Test
 	}
-	if sameGraphs && evaluated && run.Sweep.Output.Lists {
-		return lists, nil
+	audience, err := lists.audience(ctx)
+	if err != nil || sameGraphs && evaluated && run.Sweep.Output.Lists && audience.Name() == "" {
+		return lists, err
 	}
-	name := fmt.Sprintf("%s-k%d", run.Cells[cell].ID, k)
+	name := fmt.Sprintf("%s-k%d%s", run.Cells[cell].ID, k, audience.Name())
 	if sameGraphs {
 		name += "-" + lists.Split + "-as-evaluated"
 	}
 	child, err := newChild(run, name, run.Cells[cell], k)
-	if err != nil {
-		return lists, err
+	if err == nil && !sameGraphs {
+		err = prepareWhole(ctx, child, options.Threads)
 	}
-	if sameGraphs {
-		_, err = plan.Stored(ctx, child, options, func(s shard.Stage) bool { return s.Split == lists.Split })
-	} else {
-		err = planWhole(ctx, child, options)
+	if err == nil {
+		err = planFor(ctx, child, lists.Split, audience, options)
 	}
 	if err != nil {
 		return lists, err
@@ -66,6 +68,7 @@ func newChild(run *shard.Run, name string, cell sweep.Cell, k int) (*shard.Run, 
 	sw := &child.Sweep
 	sw.Models, sw.Segments, sw.Diversify = []param.Setting{cell.Model}, []param.Setting{cell.Segment}, []param.Setting{cell.Diversify}
 	sw.Evaluate.K, sw.Evaluate.Select.K, sw.Output.Lists = []int{k}, k, true
+	sw.Search = nil
 	if cell.Diversify.Name == param.None {
 		sw.Evaluate.Distance = "" // it would only be measured
 	}
@@ -73,20 +76,27 @@ func newChild(run *shard.Run, name string, cell sweep.Cell, k int) (*shard.Run, 
 	return child, nil
 }
 
-// planWhole plans a child's cell on all of its data set's filtered interactions.
-func planWhole(ctx context.Context, child *shard.Run, options plan.Options) error {
-	cell := &child.Cells[0]
-	cell.Fold = 0
-	dataset := slices.IndexFunc(child.Sweep.Datasets, func(set sweep.Dataset) bool { return set.Name == cell.Dataset })
-	if dataset < 0 || dataset >= len(child.Datasets) {
-		return fault.Damagedf("the run lacks the data set of cell %s", cell.ID)
-	}
-	p, err := plan.New(ctx, child.Manifest, options)
+// prepareWhole gives a child the stages of all of its cell's filtered interactions.
+func prepareWhole(ctx context.Context, child *shard.Run, threads int) error {
+	child.Cells[0].Fold = 0
+	dataset, err := datasetOf(child, child.Cells[0])
 	if err != nil {
 		return err
 	}
-	if err := prepare.Whole(ctx, child, dataset, options.Threads, p.Add); err != nil {
-		return err
+	return prepare.Whole(ctx, child, dataset, threads)
+}
+
+// planFor plans a child's cell for an audience, on its stages of one split.
+func planFor(ctx context.Context, child *shard.Run, split string, audience prepare.Audience, options plan.Options) error {
+	wanted := func(s shard.Stage) bool { return s.Split == split && (!audience.Similar || s.Group != segment.Seeking) }
+	for index, s := range child.Stages {
+		if audience.Name() == "" || !wanted(s) || len(child.CellsOn(index)) == 0 {
+			continue
+		}
+		if err := audience.Address(ctx, child, index, options.Threads); err != nil {
+			return err
+		}
 	}
-	return p.Finish()
+	_, err := plan.Stored(ctx, child, options, wanted)
+	return err
 }

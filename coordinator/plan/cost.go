@@ -75,7 +75,7 @@ func (p *Plan) measure(s *staged, cells []modelled) work {
 		from, to := w.position(n), w.position(n+1)
 		taken, sum := min(samples, to-from), 0.0
 		for sample := range taken {
-			sum += cost(users[from+sample*(to-from)/taken])
+			sum += cost(users[from+sample*(to-from)/taken] % uint32(s.Users)) // a guest is taken for some user
 		}
 		w.upTo[n+1] = w.upTo[n] + (fixed+sum/float64(taken))*float64(to-from)
 	}

@@ -5,6 +5,7 @@ import (
 	"encoding/csv"
 	"encoding/json"
 	"errors"
+	"reflect"
 	"slices"
 	"strconv"
 	"testing"
@@ -24,12 +25,12 @@ type row struct {
 
 // write gives each of ids a list of all of them, and returns the file and its rows.
 func write(location string, ids ...string) (file *bytes.Buffer, rows []row, err error) {
-	format, err := FormatOf("", location)
+	format, err := FormatOf("", location, false)
 	if err != nil {
 		return nil, nil, err
 	}
 	file = new(bytes.Buffer)
-	w := format(file, array.NewStrings(ids), array.NewStrings(ids))
+	w := format(file, Options{ItemIDs: array.NewStrings(ids)})
 	for user := range ids {
 		var items []uint32
 		var scores []float32
@@ -37,7 +38,7 @@ func write(location string, ids ...string) (file *bytes.Buffer, rows []row, err 
 			items, scores = append(items, uint32(item)), append(scores, 1e-7/float32(item+3))
 			rows = append(rows, row{ids[user], int32(item + 1), ids[item], scores[item]})
 		}
-		if err := w.Add(uint32(user), items, scores); err != nil {
+		if err := w.Add(List{Owner: []byte(ids[user]), Items: items, Scores: scores}); err != nil {
 			return nil, nil, err
 		}
 	}
@@ -69,7 +70,7 @@ var readers = map[string]func(*bytes.Buffer) ([]row, error){
 func TestIDsAndScoresSurvive(t *testing.T) {
 	for location, read := range readers {
 		ids := []string{"007", "9223372036854775807", "-12", `a,"b"`, "two\nlines", " 映画 ", `<\>`}
-		for location == "a.parquet" && len(ids)*len(ids) < groupRows+5000 {
+		for location == "a.parquet" && len(ids)*len(ids) < groupItems+5000 {
 			ids = append(ids, strconv.Itoa(len(ids)))
 		}
 		file, want, err := write(location, ids...)
@@ -95,5 +96,36 @@ func TestCSVRefusesAFormula(t *testing.T) {
 func TestJSONRefusesWhatItWouldAlter(t *testing.T) {
 	if _, _, err := write("a.jsonl", "caf\xe9"); !errors.Is(err, fault.ErrInput) {
 		t.Error(err)
+	}
+}
+
+func TestANestedFileHasARowForEachList(t *testing.T) {
+	type nested struct {
+		User    string    `parquet:"user"`
+		Items   []string  `parquet:"items,list"`
+		Scores  []float32 `parquet:"scores,list"`
+		Sources []string  `parquet:"sources,list"`
+	}
+	want := []nested{
+		{"u", []string{"b", `"a`}, []float32{0.5, 0}, []string{"model", "popular"}},
+		{"v", []string{"b"}, []float32{0}, []string{"popular"}},
+	}
+	for _, name := range []string{"parquet", "jsonl"} {
+		var file bytes.Buffer
+		format, _ := FormatOf(name, "", true)
+		w := format(&file, Options{ItemIDs: array.NewStrings([]string{`"a`, "b"}), Nested: true, Sources: true})
+		err := errors.Join(w.Add(List{[]byte("u"), []uint32{1, 0}, []float32{0.5, 0}, 1}), w.Add(List{[]byte("v"), []uint32{1}, []float32{0}, 1}), w.Close())
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := make([]nested, 2)
+		if lines := json.NewDecoder(&file); name == "jsonl" {
+			err = errors.Join(lines.Decode(&got[0]), lines.Decode(&got[1]))
+		} else {
+			got, err = parquet.Read[nested](bytes.NewReader(file.Bytes()), int64(file.Len()))
+		}
+		if err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("%s: got %v: %v", name, got, err)
+		}
 	}
 }

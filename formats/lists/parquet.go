@@ -4,44 +4,77 @@ import (
 	"io"
 
 	"github.com/meander/meander/formats/columnar"
-	"github.com/meander/meander/internal/base/array"
 )
 
-// groupRows bounds a row group, and with it the writer's memory.
-const groupRows = 1 << 19
+// groupItems bounds a row group, and with it the writer's memory.
+const groupItems = 1 << 19
 
 type parquetWriter struct {
 	file    *columnar.Writer
 	columns columnar.RowGroup
-	rows    int
+	// rank is nil in a nested file, and source in one without sources.
+	owner, rank, item, score, source *columnar.Column
+
+	current      []byte // the owner of the list that is being added
+	lists, items int    // in the row group
 }
 
-func newParquet(to io.Writer, userIDs, itemIDs array.Strings) Writer {
-	fields := []columnar.Field{
-		{Name: "user", Lookup: userIDs.At, Compress: true},
-		{Name: "rank", Kind: columnar.Int32, Compress: true},
-		{Name: "item", Lookup: itemIDs.At},
-		{Name: "score", Kind: columnar.Float32},
+func newParquet(to io.Writer, o Options) Writer {
+	w, shape := &parquetWriter{}, columnar.Required
+	var fields []columnar.Field
+	declare := func(field columnar.Field) *columnar.Column {
+		fields, w.columns = append(fields, field), append(w.columns, &columnar.Column{Field: field})
+		return w.columns[len(fields)-1]
 	}
-	return &parquetWriter{file: columnar.NewWriter(to, fields, nil), columns: columnar.NewRowGroup(fields)}
+	owner, item, score, source := o.names()
+	w.owner = declare(columnar.Field{Name: owner, Lookup: func(uint32) []byte { return w.current }, Compress: true})
+	if o.Nested {
+		shape = columnar.List
+	} else {
+		w.rank = declare(columnar.Field{Name: "rank", Kind: columnar.Int32, Compress: true})
+	}
+	w.item = declare(columnar.Field{Name: item, Shape: shape, Lookup: o.ItemIDs.At})
+	w.score = declare(columnar.Field{Name: score, Shape: shape, Kind: columnar.Float32})
+	if o.Sources {
+		w.source = declare(columnar.Field{Name: source, Shape: shape, Lookup: func(n uint32) []byte { return []byte(sources[n]) }, Compress: true})
+	}
+	w.file = columnar.NewWriter(to, fields, nil)
+	return w
 }
 
-func (w *parquetWriter) Add(user uint32, items []uint32, scores []float32) error {
-	w.columns[0].RepeatKey(user, len(items))
-	for n := range items {
-		w.columns[1].AddInt(n + 1)
+func (w *parquetWriter) Add(list List) error {
+	n := len(list.Items)
+	w.current = list.Owner
+	if w.rank == nil {
+		w.owner.RepeatKey(uint32(w.lists), 1)
+		for _, column := range w.columns[1:] {
+			column.StartList(n)
+		}
+	} else {
+		w.owner.RepeatKey(uint32(w.lists), n)
+		for at := range n {
+			w.rank.AddInt(at + 1)
+		}
 	}
-	w.columns[2].AddKeys(items)
-	w.columns[3].AddFloat32s(scores)
-	if w.rows += len(items); w.rows < groupRows {
+	w.item.AddKeys(list.Items)
+	w.score.AddFloat32s(list.Scores)
+	if w.source != nil {
+		w.source.RepeatKey(0, n-list.Filled)
+		w.source.RepeatKey(1, list.Filled)
+	}
+	w.lists, w.items = w.lists+1, w.items+n
+	if w.items < groupItems {
 		return nil
 	}
 	return w.flush()
 }
 
 func (w *parquetWriter) flush() error {
-	rows := w.rows
-	w.rows = 0
+	rows := w.items
+	if w.rank == nil {
+		rows = w.lists
+	}
+	w.lists, w.items = 0, 0
 	return w.file.Write(w.columns, rows)
 }
 

@@ -10,28 +10,35 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/meander/meander/internal/base/array"
 	"github.com/meander/meander/internal/base/fault"
 )
 
 // textWriter writes a line for each row. An item's id is quoted only once.
 type textWriter struct {
-	to               *bufio.Writer // keeps its first error until Flush
-	userIDs, itemIDs array.Strings
-	// around has the text before each of the four fields, and after the last.
-	around [5]string
-	quote  func(id []byte) ([]byte, error)
-	quoted [][]byte // by item
+	Options
+	to *bufio.Writer // keeps its first error until Flush
+	// before has the text in front of the owner, rank, item, score and source.
+	before [5]string
+	end    string // of a line
+	// sources has each one as it is written.
+	sources [len(sources)]string
+	quote   func(id []byte) ([]byte, error)
+	quoted  [][]byte // by item
 }
 
-func newText(to io.Writer, userIDs, itemIDs array.Strings) *textWriter {
-	return &textWriter{to: bufio.NewWriterSize(to, 1<<16), userIDs: userIDs, itemIDs: itemIDs, quoted: make([][]byte, itemIDs.Len())}
+func newText(to io.Writer, o Options) *textWriter {
+	return &textWriter{Options: o, to: bufio.NewWriterSize(to, 1<<16), sources: sources, quoted: make([][]byte, o.ItemIDs.Len())}
 }
 
-func newCSV(to io.Writer, userIDs, itemIDs array.Strings) Writer {
-	w := newText(to, userIDs, itemIDs)
-	w.around = [...]string{"", ",", ",", ",", "\n"}
-	_, _ = w.to.WriteString("user,rank,item,score\n")
+func newCSV(to io.Writer, o Options) Writer {
+	w := newText(to, o)
+	w.before, w.end = [...]string{"", ",", ",", ",", ","}, "\n"
+	owner, item, score, source := o.names()
+	header := []string{owner, "rank", item, score}
+	if o.Sources {
+		header = append(header, source)
+	}
+	_, _ = w.to.WriteString(strings.Join(header, ",") + "\n")
 	var field bytes.Buffer
 	fields := csv.NewWriter(&field)
 	w.quote = func(id []byte) ([]byte, error) {
@@ -55,9 +62,13 @@ func IsFormula(field string) bool {
 	return field != "" && strings.ContainsAny(field[:1], "=+-@\t\r\n")
 }
 
-func newJSONLines(to io.Writer, userIDs, itemIDs array.Strings) Writer {
-	w := newText(to, userIDs, itemIDs)
-	w.around = [...]string{`{"user":`, `,"rank":`, `,"item":`, `,"score":`, "}\n"}
+func newJSONLines(to io.Writer, o Options) Writer {
+	w := newText(to, o)
+	owner, item, score, source := o.names()
+	w.before, w.end = [...]string{`{"` + owner + `":`, `,"rank":`, `,"` + item + `":`, `,"` + score + `":`, `,"` + source + `":`}, "}\n"
+	for n, name := range sources {
+		w.sources[n] = strconv.Quote(name)
+	}
 	w.quote = func(id []byte) ([]byte, error) {
 		if !utf8.Valid(id) {
 			return nil, fault.Inputf("JSON cannot hold the id %q, which is not UTF-8; name the data set's encoding, or export to .csv", id)
@@ -67,26 +78,64 @@ func newJSONLines(to io.Writer, userIDs, itemIDs array.Strings) Writer {
 	return w
 }
 
-func (w *textWriter) Add(user uint32, items []uint32, scores []float32) error {
-	userID, err := w.quote(w.userIDs.At(user))
+func (w *textWriter) Add(list List) error {
+	owner, err := w.quote(list.Owner)
+	for _, item := range list.Items {
+		if err == nil && w.quoted[item] == nil {
+			w.quoted[item], err = w.quote(w.ItemIDs.At(item))
+		}
+	}
 	if err != nil {
 		return err
 	}
-	for n, item := range items {
-		if w.quoted[item] == nil {
-			if w.quoted[item], err = w.quote(w.itemIDs.At(item)); err != nil {
-				return err
-			}
+	if w.Nested {
+		return w.writeNested(owner, &list)
+	}
+	for at := range list.Items {
+		line := append(append(w.to.AvailableBuffer(), w.before[0]...), owner...)
+		line = strconv.AppendInt(append(line, w.before[1]...), int64(at+1), 10)
+		for field := range w.fields() {
+			line = w.appendField(append(line, w.before[2+field]...), field, &list, at)
 		}
-		line := append(append(w.to.AvailableBuffer(), w.around[0]...), userID...)
-		line = strconv.AppendInt(append(line, w.around[1]...), int64(n+1), 10)
-		line = append(append(line, w.around[2]...), w.quoted[item]...)
-		line = strconv.AppendFloat(append(line, w.around[3]...), float64(scores[n]), 'g', -1, 32)
-		if _, err := w.to.Write(append(line, w.around[4]...)); err != nil {
+		if _, err := w.to.Write(append(line, w.end...)); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (w *textWriter) writeNested(owner []byte, list *List) error {
+	line := append(append(w.to.AvailableBuffer(), w.before[0]...), owner...)
+	for field := range w.fields() {
+		line = append(append(line, w.before[2+field]...), '[')
+		for at := range list.Items {
+			if at > 0 {
+				line = append(line, ',')
+			}
+			line = w.appendField(line, field, list, at)
+		}
+		line = append(line, ']')
+	}
+	_, err := w.to.Write(append(line, w.end...))
+	return err
+}
+
+// fields returns how many values a listed item has: its id, its score and perhaps its source.
+func (w *textWriter) fields() int {
+	if w.Sources {
+		return 3
+	}
+	return 2
+}
+
+func (w *textWriter) appendField(line []byte, field int, list *List, at int) []byte {
+	switch field {
+	case 0:
+		return append(line, w.quoted[list.Items[at]]...)
+	case 1:
+		return strconv.AppendFloat(line, float64(list.Scores[at]), 'g', -1, 32)
+	}
+	return append(line, w.sources[list.source(at)]...)
 }
 
 func (w *textWriter) Close() error { return w.to.Flush() }

@@ -45,8 +45,16 @@ func Open(ctx context.Context, run *shard.Run, index int) (*Stage, error) {
 	return s, nil
 }
 
-// UserID returns the id of one of the graph's users.
-func (s *Stage) UserID(user uint32) []byte { return s.UserIDs.At(s.Holdout.UserRef[user]) }
+// UserID returns the id of one of the graph's users, or of a guest.
+func (s *Stage) UserID(user uint32) []byte {
+	if guest, ok := s.Holdout.Guest(user); ok {
+		return s.Holdout.Guests.IDs.At(guest)
+	}
+	return s.UserIDs.At(s.Holdout.UserRef[user])
+}
+
+// HistoryOf returns what a model starts from for one of the graph's users, or for a guest.
+func (s *Stage) HistoryOf(user uint32) graph.History { return s.Holdout.History(s.Graph, user) }
 
 // ItemID returns the id of one of the graph's or the hold-out's items.
 func (s *Stage) ItemID(item uint32) []byte { return s.ItemIDs.At(s.Holdout.ItemRef[item]) }

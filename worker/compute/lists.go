@@ -91,7 +91,7 @@ func (l *lister) fill(scoring, row int, user uint32, ranking rank.Ranking) {
 		l.relevantTo[item] = user + 1
 	}
 	pooled := min(l.pooled(scoring), len(ranking.Items))
-	l.pool.Reset(l.stage.Graph.UserKey[user], ranking.Items[:pooled], ranking.Scores[:pooled])
+	l.pool.Reset(l.stage.HistoryOf(user).Key, ranking.Items[:pooled], ranking.Scores[:pooled])
 	for _, cell := range l.scorings[scoring] {
 		blocks, d := l.cellBlocks(cell), l.diversifier(cell)
 		for at := range blocks {

@@ -29,7 +29,10 @@ func newThread(p *pass) *thread {
 // score fills the rows from from up to to of the batch of users.
 func (t *thread) score(users []uint32, from, to int) {
 	t.users, t.first = users, from
-	t.histories = t.lister.stage.Graph.Histories(t.histories[:0], users[from:to]...)
+	t.histories = t.histories[:0]
+	for _, user := range users[from:to] {
+		t.histories = append(t.histories, t.lister.stage.HistoryOf(user))
+	}
 	t.scorer.Score(t.histories, t)
 }
 

@@ -24,9 +24,10 @@ type Holdout struct {
 	Seen sparse.CSR
 	// Cuts has the two numbers of each user's interaction.Cut. It is empty where the
 	// data set keeps no repeats.
-	Cuts []uint32
+	Cuts   []uint32
+	Guests Guests
 	// Users are those that get a list, ascending: the users with a relevant item
-	// and another candidate or, where the data set holds nothing out, everyone.
+	// and another candidate or, where the data set holds nothing out, everyone. Guests come last.
 	Users []uint32
 }
 
@@ -36,6 +37,9 @@ func (h *Holdout) Candidates() int { return h.Limit - len(h.Barred) }
 // Excluded returns those of a user's training items that are not their candidates,
 // ascending. None of them is relevant.
 func (h *Holdout) Excluded(g *Graph, user uint32) []uint32 {
+	if guest, ok := h.Guest(user); ok {
+		return h.Guests.Seen.Row(guest)
+	}
 	if len(h.Seen.Start) == 0 {
 		return g.Users.Row(user)
 	}
@@ -44,6 +48,9 @@ func (h *Holdout) Excluded(g *Graph, user uint32) []uint32 {
 
 // Relevant returns a user's held-out candidates, ascending.
 func (h *Holdout) Relevant(user uint32) []uint32 {
+	if _, ok := h.Guest(user); ok {
+		return nil
+	}
 	row := h.Edges.Row(user)
 	for len(row) > 0 && int(row[len(row)-1]) >= h.Limit {
 		row = row[:len(row)-1]
@@ -59,6 +66,9 @@ func (h *Holdout) Arrays() array.Set {
 	}
 	h.Edges.Put(set, "edges")
 	h.Seen.Put(set, "seen")
+	if h.Guests.IDs.Len() > 0 {
+		h.Guests.put(set)
+	}
 	return set
 }
 
@@ -71,6 +81,7 @@ func HoldoutFromArrays(set array.Set) *Holdout {
 		ItemRef: array.Get[uint32](set, "item_ref"),
 		Limit:   int(array.Get[int64](set, "limit")[0]),
 		Barred:  array.Get[uint32](set, "barred"),
+		Guests:  getGuests(set),
 		Cuts:    array.Get[uint32](set, "cuts"),
 		Users:   array.Get[uint32](set, "users"),
 	}

@@ -3,7 +3,6 @@ package segment
 
 import (
 	"github.com/meander/meander/internal/base/array"
-	"github.com/meander/meander/internal/science/graph"
 )
 
 // The groups that a report has rows for.
@@ -21,9 +20,9 @@ type Assignment struct {
 }
 
 // Seeking reports whether user is in the seeking group. On a nil Assignment,
-// which stands for no segmentation, nobody is. Nor is a stranger.
+// which stands for no segmentation, nobody is. Nor is anyone outside the graph.
 func (a *Assignment) Seeking(user uint32) bool {
-	return a != nil && user != graph.Stranger && a.Seeks[user] != 0
+	return a != nil && int(user) < len(a.Seeks) && a.Seeks[user] != 0
 }
 
 // Group returns the name of user's group: [All] on a nil Assignment.

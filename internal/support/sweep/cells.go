@@ -50,10 +50,14 @@ func (s *Sweep) appendCells(cells []Cell, set Dataset, cell Cell) []Cell {
 	protocol := set.Protocol
 	protocol.Split = withoutFiles(protocol.Split)
 	protocol.Split.Repeats = 0 // more folds leave the first ones as they are
-	context := Digest([]any{
+	facts := []any{
 		set.Name, protocol, cell.Fold, s.Seed, s.Evaluate.Candidates,
 		cmp.Or(s.Evaluate.Distance, distance.Default), segmentations().identity(cell.Segment),
-	})
+	}
+	if s.Evaluate.ListsSeen() {
+		facts = append(facts, s.Evaluate.Seen)
+	}
+	context := Digest(facts)
 	scores, lists := models(), diversifiers()
 	for _, cell.Model = range s.Models {
 		if spec, err := registry.Resolve(cell.Model, false); err == nil && cell.Segmentation == "" && spec.AllNeeds().Segments {

@@ -163,7 +163,7 @@ datasets:
     window: {skip: 1}
     split: {by: random, test: 2, validation: .10, repeats: 2}
   - {path: b.csv.gz, delimiter: " ", split: {by: date, at: 2020-01-31T01:00:00+01:00, validation: 1500000000}}
-  - {path: e, events: {view: 0.5, 2: 3}, target: 2, filter: {since: -90d}, split: {by: date, at: -7d, validation: -2w}}
+  - {path: e, events: {view: 0.5, buy: 3}, target: buy, filter: {since: -90d}, split: {by: date, at: -7d, validation: -2w}}
   - {path: c, split: {by: given, test: t.csv, validation: v.csv}}
 models:
   - {model: nrrw, beta: [0, 0.5]}
@@ -191,8 +191,8 @@ func TestAResolvedSweepReadsBackTheSame(t *testing.T) {
 
 func TestCells(t *testing.T) {
 	cells := parse(t, everything).Cells()
-	// Four folds and two diversifiers; adaptive has no cell without a segmentation.
-	if want := 4 * (3 + 4 + 4) * 2; len(distinct(slices.Clone(cells), func(c Cell) string { return c.ID })) != want || len(cells) != want {
+	// Five folds and two diversifiers; adaptive has no cell without a segmentation.
+	if want := 5 * (3 + 4 + 4) * 2; len(distinct(slices.Clone(cells), func(c Cell) string { return c.ID })) != want || len(cells) != want {
 		t.Fatalf("%d cells, want %d with ids of their own", len(cells), want)
 	}
 	for _, cell := range cells {
