@@ -117,7 +117,7 @@ segments: shannon`, plan.Options{}).Manifest
 	for _, pass := range m.Passes {
 		got = append(got, fmt.Sprint(len(pass.Cells), pass.Fits, len(pass.Cuts)-1))
 	}
-	if want := []string{"150 [] 1", "150 [] 1", "1 [] 1", "1 [0] 1", "1 [0 1] 1"}; !slices.Equal(got, want) {
+	if want := []string{"150 [] 1", "150 [] 1", "1 [] 1", "1 [1] 1", "1 [1 2] 1"}; !slices.Equal(got, want) {
 		t.Errorf("the cells, fits and shards of the passes are %q, want %q", got, want)
 	}
 }

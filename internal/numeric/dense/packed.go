@@ -52,9 +52,9 @@ func (p *Packed[F]) Panel(left int) Matrix[F] {
 	return Of(p.Data[left*p.Rows:], p.Rows, vec.PanelWidth[F]())
 }
 
-// SliceCols returns the columns from left, where a panel starts, up to right, without copying.
-func (p *Packed[F]) SliceCols(left, right int) *Packed[F] {
-	return &Packed[F]{p.Rows, right - left, p.Data[left*p.Rows:]}
+// Padded returns p with its padding as further columns, without copying.
+func (p *Packed[F]) Padded() *Packed[F] {
+	return &Packed[F]{p.Rows, roundUp(p.Cols, vec.PanelWidth[F]()), p.Data}
 }
 
 // Mul sets c to a·p, on the calling thread.
@@ -67,8 +67,11 @@ func (p *Packed[F]) multiply(c, a Matrix[F], add bool) {
 	if !begin(c, a, p.Rows, p.Cols, add) {
 		return
 	}
-	s := borrow[F]()
-	defer s.release()
+	var s *scratch[F]
+	if a.ColStep != 1 || p.Cols%vec.PanelWidth[F]() != 0 {
+		s = borrow[F]()
+		defer s.release()
+	}
 	for first := 0; first < p.Rows; first += blockDepth {
 		last := min(first+blockDepth, p.Rows)
 		for top := 0; top < c.Rows; top += blockRows {
@@ -97,7 +100,8 @@ type scratch[F Float] struct {
 	b       Packed[F]
 }
 
-// block multiplies a by b's rows from first on.
+// block multiplies a by b's rows from first on. It needs no room where a is held
+// row by row and b is whole panels.
 func (s *scratch[F]) block(c, a Matrix[F], b *Packed[F], first int, add bool) {
 	if a.ColStep != 1 { // its columns may lie far apart
 		s.a = array.Resize(s.a, a.Rows*a.Cols)

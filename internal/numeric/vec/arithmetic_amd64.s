@@ -225,11 +225,9 @@ vectors_test:
 	RET
 
 // func reciprocalAVX2(dst []float32, x []float32)
-// Requires: AVX, AVX2
+// Requires: AVX
 TEXT ·reciprocalAVX2(SB), NOSPLIT, $0-48
-	MOVL         $0x3f800000, AX
-	VMOVD        AX, X0
-	VPBROADCASTD X0, Y0
+	VBROADCASTSS bits3f800000<>+0(SB), Y0
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         dst_len+8(FP), CX
 	XORQ         DX, DX
@@ -261,12 +259,13 @@ rest_test:
 	VZEROUPPER
 	RET
 
+DATA bits3f800000<>+0(SB)/4, $0x3f800000
+GLOBL bits3f800000<>(SB), RODATA|NOPTR, $4
+
 // func reciprocalAVX512(dst []float32, x []float32)
 // Requires: AVX, AVX512DQ, AVX512F, BMI2
 TEXT ·reciprocalAVX512(SB), NOSPLIT, $0-48
-	MOVL         $0x3f800000, AX
-	VMOVD        AX, X0
-	VPBROADCASTD X0, Z0
+	VBROADCASTSS bits3f800000<>+0(SB), Z0
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         dst_len+8(FP), CX
 	XORQ         DX, DX

@@ -3,16 +3,18 @@
 package vec
 
 //go:noescape
-func marginAVX2(p []float32, i []float32, j []float32) float32
+func exp2AVX2(dst []float32, x []float32, factor float32, offset float32)
 
 //go:noescape
-func descendAVX2(p []float32, i []float32, j []float32, step float32, keep float32, keepJ float32)
+func exp2AVX512(dst []float32, x []float32, factor float32, offset float32)
 
 //go:noescape
-func combineAVX2(dst *Strip, rows []Strip, weights []float32)
+func descendAVX2(m *Pairwise, triples []Triple)
+
+//go:noescape
+func descendAVX512(m *Pairwise, triples []Triple)
 
 func init() {
-	offer(&margin, marginAVX2)
-	offer(&descend, descendAVX2)
-	offer(&combine, combineAVX2)
+	offer(&exp2, exp2AVX2, exp2AVX512)
+	offer(&descend, descendAVX2, descendAVX512)
 }

@@ -2,123 +2,480 @@
 
 #include "textflag.h"
 
-// func marginAVX2(p []float32, i []float32, j []float32) float32
-// Requires: AVX
-TEXT ·marginAVX2(SB), NOSPLIT, $0-76
-	MOVQ   p_base+0(FP), AX
-	MOVQ   i_base+24(FP), CX
-	MOVQ   j_base+48(FP), DX
-	MOVQ   p_len+8(FP), BX
-	XORQ   SI, SI
-	VXORPS Y0, Y0, Y0
-	JMP    factors_test
+// func exp2AVX2(dst []float32, x []float32, factor float32, offset float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·exp2AVX2(SB), NOSPLIT, $0-56
+	VBROADCASTSS factor+48(FP), Y0
+	VBROADCASTSS offset+52(FP), Y1
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         dst_len+8(FP), CX
+	XORQ         DX, DX
+	VXORPS       Y2, Y2, Y2
+	MOVQ         x_base+24(FP), SI
+	LEAQ         -7(CX), BX
+	JMP          vectors_test
 
-factors:
-	VMOVUPS (CX)(SI*4), Y1
-	VSUBPS  (DX)(SI*4), Y1, Y1
-	VMULPS  (AX)(SI*4), Y1, Y1
-	VADDPS  Y1, Y0, Y0
-	ADDQ    $+8, SI
+vectors:
+	VMOVUPS      (SI)(DX*4), Y2
+	VFMADD213PS  Y1, Y0, Y2
+	VBROADCASTSS bits42700000<>+0(SB), Y3
+	VMINPS       Y3, Y2, Y2
+	VBROADCASTSS bitsc2700000<>+0(SB), Y3
+	VMAXPS       Y3, Y2, Y2
+	VBROADCASTSS bits4b400000<>+0(SB), Y3
+	VADDPS       Y3, Y2, Y4
+	VSUBPS       Y3, Y4, Y3
+	VSUBPS       Y3, Y2, Y2
+	VBROADCASTSS bits3aaddd0b<>+0(SB), Y3
+	VBROADCASTSS bits3c1e7545<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y3
+	VBROADCASTSS bits3d635ba9<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y3
+	VBROADCASTSS bits3e75fcde<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y3
+	VBROADCASTSS bits3f317215<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y3
+	VBROADCASTSS bits3f800000<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y3
+	VPSLLD       $0x17, Y4, Y4
+	VPADDD       Y4, Y3, Y2
+	VMOVUPS      Y2, (AX)(DX*4)
+	ADDQ         $+8, DX
 
-factors_test:
-	CMPQ         SI, BX
-	JLT          factors
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPS       X1, X0, X0
-	VMOVHLPS     X0, X0, X1
-	VADDPS       X1, X0, X0
-	VMOVSHDUP    X0, X1
-	VADDSS       X1, X0, X0
-	VMOVSS       X0, ret+72(FP)
+vectors_test:
+	CMPQ DX, BX
+	JLT  vectors
+	JMP  rest_test
+
+rest:
+	VBROADCASTSS (SI)(DX*4), Y2
+	VFMADD213PS  Y1, Y0, Y2
+	VBROADCASTSS bits42700000<>+0(SB), Y3
+	VMINPS       Y3, Y2, Y2
+	VBROADCASTSS bitsc2700000<>+0(SB), Y3
+	VMAXPS       Y3, Y2, Y2
+	VBROADCASTSS bits4b400000<>+0(SB), Y3
+	VADDPS       Y3, Y2, Y4
+	VSUBPS       Y3, Y4, Y3
+	VSUBPS       Y3, Y2, Y2
+	VBROADCASTSS bits3aaddd0b<>+0(SB), Y3
+	VBROADCASTSS bits3c1e7545<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y3
+	VBROADCASTSS bits3d635ba9<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y3
+	VBROADCASTSS bits3e75fcde<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y3
+	VBROADCASTSS bits3f317215<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y3
+	VBROADCASTSS bits3f800000<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y3
+	VPSLLD       $0x17, Y4, Y4
+	VPADDD       Y4, Y3, Y2
+	VMOVSS       X2, (AX)(DX*4)
+	ADDQ         $+1, DX
+
+rest_test:
+	CMPQ DX, CX
+	JLT  rest
 	VZEROUPPER
 	RET
 
-// func descendAVX2(p []float32, i []float32, j []float32, step float32, keep float32, keepJ float32)
-// Requires: AVX
-TEXT ·descendAVX2(SB), NOSPLIT, $0-84
-	MOVQ         p_base+0(FP), AX
-	MOVQ         i_base+24(FP), CX
-	MOVQ         j_base+48(FP), DX
-	MOVQ         p_len+8(FP), BX
-	XORQ         SI, SI
-	VBROADCASTSS step+72(FP), Y0
-	VBROADCASTSS keep+76(FP), Y1
-	VBROADCASTSS keepJ+80(FP), Y2
-	JMP          factors_test
+DATA bits42700000<>+0(SB)/4, $0x42700000
+GLOBL bits42700000<>(SB), RODATA|NOPTR, $4
 
-factors:
-	VMOVUPS (AX)(SI*4), Y3
-	VMOVUPS (CX)(SI*4), Y4
-	VMOVUPS (DX)(SI*4), Y5
-	VMULPS  Y0, Y3, Y6
-	VSUBPS  Y5, Y4, Y7
-	VMULPS  Y0, Y7, Y7
-	VMULPS  Y1, Y3, Y3
-	VADDPS  Y7, Y3, Y3
-	VMULPS  Y1, Y4, Y4
-	VADDPS  Y6, Y4, Y4
-	VMULPS  Y2, Y5, Y5
-	VSUBPS  Y6, Y5, Y5
-	VMOVUPS Y3, (AX)(SI*4)
-	VMOVUPS Y4, (CX)(SI*4)
-	VMOVUPS Y5, (DX)(SI*4)
-	ADDQ    $+8, SI
+DATA bitsc2700000<>+0(SB)/4, $0xc2700000
+GLOBL bitsc2700000<>(SB), RODATA|NOPTR, $4
 
-factors_test:
-	CMPQ SI, BX
-	JLT  factors
+DATA bits4b400000<>+0(SB)/4, $0x4b400000
+GLOBL bits4b400000<>(SB), RODATA|NOPTR, $4
+
+DATA bits3aaddd0b<>+0(SB)/4, $0x3aaddd0b
+GLOBL bits3aaddd0b<>(SB), RODATA|NOPTR, $4
+
+DATA bits3c1e7545<>+0(SB)/4, $0x3c1e7545
+GLOBL bits3c1e7545<>(SB), RODATA|NOPTR, $4
+
+DATA bits3d635ba9<>+0(SB)/4, $0x3d635ba9
+GLOBL bits3d635ba9<>(SB), RODATA|NOPTR, $4
+
+DATA bits3e75fcde<>+0(SB)/4, $0x3e75fcde
+GLOBL bits3e75fcde<>(SB), RODATA|NOPTR, $4
+
+DATA bits3f317215<>+0(SB)/4, $0x3f317215
+GLOBL bits3f317215<>(SB), RODATA|NOPTR, $4
+
+DATA bits3f800000<>+0(SB)/4, $0x3f800000
+GLOBL bits3f800000<>(SB), RODATA|NOPTR, $4
+
+// func exp2AVX512(dst []float32, x []float32, factor float32, offset float32)
+// Requires: AVX, AVX512DQ, AVX512F, BMI2
+TEXT ·exp2AVX512(SB), NOSPLIT, $0-56
+	VBROADCASTSS factor+48(FP), Z0
+	VBROADCASTSS offset+52(FP), Z1
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         dst_len+8(FP), CX
+	XORQ         DX, DX
+	VXORPS       Z2, Z2, Z2
+	MOVQ         x_base+24(FP), SI
+	LEAQ         -15(CX), BX
+	JMP          vectors_test
+
+vectors:
+	VMOVUPS      (SI)(DX*4), Z2
+	VFMADD213PS  Z1, Z0, Z2
+	VBROADCASTSS bits42700000<>+0(SB), Z3
+	VMINPS       Z3, Z2, Z2
+	VBROADCASTSS bitsc2700000<>+0(SB), Z3
+	VMAXPS       Z3, Z2, Z2
+	VBROADCASTSS bits4b400000<>+0(SB), Z3
+	VADDPS       Z3, Z2, Z4
+	VSUBPS       Z3, Z4, Z3
+	VSUBPS       Z3, Z2, Z2
+	VBROADCASTSS bits3aaddd0b<>+0(SB), Z3
+	VBROADCASTSS bits3c1e7545<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z3
+	VBROADCASTSS bits3d635ba9<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z3
+	VBROADCASTSS bits3e75fcde<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z3
+	VBROADCASTSS bits3f317215<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z3
+	VBROADCASTSS bits3f800000<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z3
+	VPSLLD       $0x17, Z4, Z4
+	VPADDD       Z4, Z3, Z2
+	VMOVUPS      Z2, (AX)(DX*4)
+	ADDQ         $+16, DX
+
+vectors_test:
+	CMPQ         DX, BX
+	JLT          vectors
+	SUBQ         DX, CX
+	MOVQ         $-1, BX
+	BZHIQ        CX, BX, BX
+	KMOVW        BX, K1
+	VMOVUPS.Z    (SI)(DX*4), K1, Z2
+	VFMADD213PS  Z1, Z0, Z2
+	VBROADCASTSS bits42700000<>+0(SB), Z0
+	VMINPS       Z0, Z2, Z2
+	VBROADCASTSS bitsc2700000<>+0(SB), Z0
+	VMAXPS       Z0, Z2, Z2
+	VBROADCASTSS bits4b400000<>+0(SB), Z0
+	VADDPS       Z0, Z2, Z1
+	VSUBPS       Z0, Z1, Z0
+	VSUBPS       Z0, Z2, Z2
+	VBROADCASTSS bits3aaddd0b<>+0(SB), Z0
+	VBROADCASTSS bits3c1e7545<>+0(SB), Z3
+	VFMADD213PS  Z3, Z2, Z0
+	VBROADCASTSS bits3d635ba9<>+0(SB), Z3
+	VFMADD213PS  Z3, Z2, Z0
+	VBROADCASTSS bits3e75fcde<>+0(SB), Z3
+	VFMADD213PS  Z3, Z2, Z0
+	VBROADCASTSS bits3f317215<>+0(SB), Z3
+	VFMADD213PS  Z3, Z2, Z0
+	VBROADCASTSS bits3f800000<>+0(SB), Z3
+	VFMADD213PS  Z3, Z2, Z0
+	VPSLLD       $0x17, Z1, Z1
+	VPADDD       Z1, Z0, Z2
+	VMOVUPS      Z2, K1, (AX)(DX*4)
 	VZEROUPPER
 	RET
 
-// func combineAVX2(dst *Strip, rows []Strip, weights []float32)
-// Requires: AVX
-TEXT ·combineAVX2(SB), NOSPLIT, $0-56
-	MOVQ   dst+0(FP), AX
-	MOVQ   rows_base+8(FP), CX
-	MOVQ   weights_base+32(FP), DX
-	MOVQ   rows_len+16(FP), BX
-	XORQ   SI, SI
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
+// func descendAVX2(m *Pairwise, triples []Triple)
+// Requires: AVX, AVX2, CMOV, FMA3, MMX+
+TEXT ·descendAVX2(SB), NOSPLIT, $0-32
+	MOVQ         m+0(FP), AX
+	MOVQ         (AX), CX
+	MOVQ         24(AX), DX
+	MOVQ         48(AX), BX
+	MOVQ         72(AX), SI
+	SHLQ         $0x02, SI
+	VBROADCASTSS 80(AX), Y0
+	VBROADCASTSS 84(AX), Y1
+	VBROADCASTSS 88(AX), Y2
+	MOVQ         triples_base+8(FP), AX
+	MOVQ         triples_len+16(FP), DI
+	IMUL3Q       $0x0c, DI, DI
+	ADDQ         AX, DI
+	JMP          triples_test
+
+triples:
+	LEAQ    96(AX), R8
+	CMPQ    R8, DI
+	CMOVQGE AX, R8
+	MOVL    (R8), R9
+	IMULQ   SI, R9
+	ADDQ    CX, R9
+	MOVL    4(R8), R10
+	IMULQ   SI, R10
+	ADDQ    DX, R10
+	MOVL    8(R8), R8
+	IMULQ   SI, R8
+	ADDQ    DX, R8
+	XORQ    R11, R11
+	JMP     fetch_test
+
+fetch:
+	PREFETCHT0 (R9)(R11*1)
+	PREFETCHT0 (R10)(R11*1)
+	PREFETCHT0 (R8)(R11*1)
+	ADDQ       $+64, R11
+
+fetch_test:
+	CMPQ   R11, SI
+	JLT    fetch
+	MOVL   (AX), R8
+	IMULQ  SI, R8
+	ADDQ   CX, R8
+	MOVL   4(AX), R9
+	IMULQ  SI, R9
+	ADDQ   DX, R9
+	MOVL   8(AX), R10
+	IMULQ  SI, R10
+	ADDQ   DX, R10
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
-	VXORPS Y5, Y5, Y5
-	VXORPS Y6, Y6, Y6
-	VXORPS Y7, Y7, Y7
-	JMP    rows_test
+	XORQ   R11, R11
+	JMP    margin_test
 
-rows:
-	VBROADCASTSS (DX)(SI*4), Y8
-	VMULPS       (CX), Y8, Y9
-	VADDPS       Y9, Y0, Y0
-	VMULPS       32(CX), Y8, Y9
-	VADDPS       Y9, Y1, Y1
-	VMULPS       64(CX), Y8, Y9
-	VADDPS       Y9, Y2, Y2
-	VMULPS       96(CX), Y8, Y9
-	VADDPS       Y9, Y3, Y3
-	VMULPS       128(CX), Y8, Y9
-	VADDPS       Y9, Y4, Y4
-	VMULPS       160(CX), Y8, Y9
-	VADDPS       Y9, Y5, Y5
-	VMULPS       192(CX), Y8, Y9
-	VADDPS       Y9, Y6, Y6
-	VMULPS       224(CX), Y8, Y9
-	VADDPS       Y9, Y7, Y7
-	ADDQ         $+256, CX
-	ADDQ         $+1, SI
+margin:
+	VMOVUPS     (R9)(R11*1), Y5
+	VSUBPS      (R10)(R11*1), Y5, Y5
+	VFMADD231PS (R8)(R11*1), Y5, Y3
+	VMOVUPS     32(R9)(R11*1), Y5
+	VSUBPS      32(R10)(R11*1), Y5, Y5
+	VFMADD231PS 32(R8)(R11*1), Y5, Y4
+	ADDQ        $+64, R11
 
-rows_test:
-	CMPQ    SI, BX
-	JLT     rows
-	VMOVUPS Y0, (AX)
-	VMOVUPS Y1, 32(AX)
-	VMOVUPS Y2, 64(AX)
-	VMOVUPS Y3, 96(AX)
-	VMOVUPS Y4, 128(AX)
-	VMOVUPS Y5, 160(AX)
-	VMOVUPS Y6, 192(AX)
-	VMOVUPS Y7, 224(AX)
+margin_test:
+	CMPQ         R11, SI
+	JLT          margin
+	VADDPS       Y4, Y3, Y4
+	VEXTRACTF128 $0x01, Y4, X3
+	VADDPS       X4, X3, X3
+	VMOVHLPS     X3, X3, X4
+	VADDPS       X4, X3, X3
+	VMOVSHDUP    X3, X4
+	VADDSS       X4, X3, X3
+	MOVL         4(AX), R11
+	MOVL         8(AX), R12
+	VMOVSS       (BX)(R11*4), X4
+	VMOVSS       (BX)(R12*4), X5
+	VSUBSS       X5, X4, X6
+	VADDSS       X3, X6, X6
+	VBROADCASTSS X6, Y6
+	VBROADCASTSS bits3fb8aa3b<>+0(SB), Y3
+	VMULPS       Y3, Y6, Y6
+	VBROADCASTSS bits42700000<>+0(SB), Y3
+	VMINPS       Y3, Y6, Y6
+	VBROADCASTSS bitsc2700000<>+0(SB), Y3
+	VMAXPS       Y3, Y6, Y6
+	VBROADCASTSS bits4b400000<>+0(SB), Y3
+	VADDPS       Y3, Y6, Y7
+	VSUBPS       Y3, Y7, Y3
+	VSUBPS       Y3, Y6, Y6
+	VBROADCASTSS bits3aaddd0b<>+0(SB), Y3
+	VBROADCASTSS bits3c1e7545<>+0(SB), Y8
+	VFMADD213PS  Y8, Y6, Y3
+	VBROADCASTSS bits3d635ba9<>+0(SB), Y8
+	VFMADD213PS  Y8, Y6, Y3
+	VBROADCASTSS bits3e75fcde<>+0(SB), Y8
+	VFMADD213PS  Y8, Y6, Y3
+	VBROADCASTSS bits3f317215<>+0(SB), Y8
+	VFMADD213PS  Y8, Y6, Y3
+	VBROADCASTSS bits3f800000<>+0(SB), Y8
+	VFMADD213PS  Y8, Y6, Y3
+	VPSLLD       $0x17, Y7, Y7
+	VPADDD       Y7, Y3, Y6
+	VBROADCASTSS bits3f800000<>+0(SB), Y3
+	VADDPS       Y3, Y6, Y6
+	VDIVPS       Y6, Y0, Y6
+	VADDSS       X6, X4, X4
+	VSUBSS       X6, X5, X5
+	VMOVSS       X4, (BX)(R11*4)
+	VMOVSS       X5, (BX)(R12*4)
+	XORQ         R11, R11
+	JMP          update_test
+
+update:
+	VMOVUPS      (R8)(R11*1), Y3
+	VMOVUPS      (R9)(R11*1), Y4
+	VMOVUPS      (R10)(R11*1), Y5
+	VSUBPS       Y5, Y4, Y7
+	VMULPS       Y1, Y3, Y8
+	VMULPS       Y1, Y4, Y4
+	VMULPS       Y2, Y5, Y5
+	VFMADD231PS  Y6, Y7, Y8
+	VFMADD231PS  Y6, Y3, Y4
+	VFNMADD231PS Y6, Y3, Y5
+	VMOVUPS      Y8, (R8)(R11*1)
+	VMOVUPS      Y4, (R9)(R11*1)
+	VMOVUPS      Y5, (R10)(R11*1)
+	VMOVUPS      32(R8)(R11*1), Y3
+	VMOVUPS      32(R9)(R11*1), Y4
+	VMOVUPS      32(R10)(R11*1), Y5
+	VSUBPS       Y5, Y4, Y7
+	VMULPS       Y1, Y3, Y8
+	VMULPS       Y1, Y4, Y4
+	VMULPS       Y2, Y5, Y5
+	VFMADD231PS  Y6, Y7, Y8
+	VFMADD231PS  Y6, Y3, Y4
+	VFNMADD231PS Y6, Y3, Y5
+	VMOVUPS      Y8, 32(R8)(R11*1)
+	VMOVUPS      Y4, 32(R9)(R11*1)
+	VMOVUPS      Y5, 32(R10)(R11*1)
+	ADDQ         $+64, R11
+
+update_test:
+	CMPQ R11, SI
+	JLT  update
+	ADDQ $+12, AX
+
+triples_test:
+	CMPQ AX, DI
+	JLT  triples
+	VZEROUPPER
+	RET
+
+DATA bits3fb8aa3b<>+0(SB)/4, $0x3fb8aa3b
+GLOBL bits3fb8aa3b<>(SB), RODATA|NOPTR, $4
+
+// func descendAVX512(m *Pairwise, triples []Triple)
+// Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
+TEXT ·descendAVX512(SB), NOSPLIT, $0-32
+	MOVQ         m+0(FP), AX
+	MOVQ         (AX), CX
+	MOVQ         24(AX), DX
+	MOVQ         48(AX), BX
+	MOVQ         72(AX), SI
+	SHLQ         $0x02, SI
+	VBROADCASTSS 80(AX), Z0
+	VBROADCASTSS 84(AX), Z1
+	VBROADCASTSS 88(AX), Z2
+	MOVQ         triples_base+8(FP), AX
+	MOVQ         triples_len+16(FP), DI
+	IMUL3Q       $0x0c, DI, DI
+	ADDQ         AX, DI
+	JMP          triples_test
+
+triples:
+	LEAQ    96(AX), R8
+	CMPQ    R8, DI
+	CMOVQGE AX, R8
+	MOVL    (R8), R9
+	IMULQ   SI, R9
+	ADDQ    CX, R9
+	MOVL    4(R8), R10
+	IMULQ   SI, R10
+	ADDQ    DX, R10
+	MOVL    8(R8), R8
+	IMULQ   SI, R8
+	ADDQ    DX, R8
+	XORQ    R11, R11
+	JMP     fetch_test
+
+fetch:
+	PREFETCHT0 (R9)(R11*1)
+	PREFETCHT0 (R10)(R11*1)
+	PREFETCHT0 (R8)(R11*1)
+	ADDQ       $+64, R11
+
+fetch_test:
+	CMPQ   R11, SI
+	JLT    fetch
+	MOVL   (AX), R8
+	IMULQ  SI, R8
+	ADDQ   CX, R8
+	MOVL   4(AX), R9
+	IMULQ  SI, R9
+	ADDQ   DX, R9
+	MOVL   8(AX), R10
+	IMULQ  SI, R10
+	ADDQ   DX, R10
+	VXORPS Z3, Z3, Z3
+	XORQ   R11, R11
+	JMP    margin_test
+
+margin:
+	VMOVUPS     (R9)(R11*1), Z4
+	VSUBPS      (R10)(R11*1), Z4, Z4
+	VFMADD231PS (R8)(R11*1), Z4, Z3
+	ADDQ        $+64, R11
+
+margin_test:
+	CMPQ          R11, SI
+	JLT           margin
+	VEXTRACTF32X8 $0x01, Z3, Y4
+	VADDPS        Y4, Y3, Y4
+	VEXTRACTF128  $0x01, Y4, X3
+	VADDPS        X4, X3, X3
+	VMOVHLPS      X3, X3, X4
+	VADDPS        X4, X3, X3
+	VMOVSHDUP     X3, X4
+	VADDSS        X4, X3, X3
+	MOVL          4(AX), R11
+	MOVL          8(AX), R12
+	VMOVSS        (BX)(R11*4), X4
+	VMOVSS        (BX)(R12*4), X5
+	VSUBSS        X5, X4, X6
+	VADDSS        X3, X6, X6
+	VBROADCASTSS  X6, Z6
+	VBROADCASTSS  bits3fb8aa3b<>+0(SB), Z3
+	VMULPS        Z3, Z6, Z6
+	VBROADCASTSS  bits42700000<>+0(SB), Z3
+	VMINPS        Z3, Z6, Z6
+	VBROADCASTSS  bitsc2700000<>+0(SB), Z3
+	VMAXPS        Z3, Z6, Z6
+	VBROADCASTSS  bits4b400000<>+0(SB), Z3
+	VADDPS        Z3, Z6, Z7
+	VSUBPS        Z3, Z7, Z3
+	VSUBPS        Z3, Z6, Z6
+	VBROADCASTSS  bits3aaddd0b<>+0(SB), Z3
+	VBROADCASTSS  bits3c1e7545<>+0(SB), Z8
+	VFMADD213PS   Z8, Z6, Z3
+	VBROADCASTSS  bits3d635ba9<>+0(SB), Z8
+	VFMADD213PS   Z8, Z6, Z3
+	VBROADCASTSS  bits3e75fcde<>+0(SB), Z8
+	VFMADD213PS   Z8, Z6, Z3
+	VBROADCASTSS  bits3f317215<>+0(SB), Z8
+	VFMADD213PS   Z8, Z6, Z3
+	VBROADCASTSS  bits3f800000<>+0(SB), Z8
+	VFMADD213PS   Z8, Z6, Z3
+	VPSLLD        $0x17, Z7, Z7
+	VPADDD        Z7, Z3, Z6
+	VBROADCASTSS  bits3f800000<>+0(SB), Z3
+	VADDPS        Z3, Z6, Z6
+	VDIVPS        Z6, Z0, Z6
+	VADDSS        X6, X4, X4
+	VSUBSS        X6, X5, X5
+	VMOVSS        X4, (BX)(R11*4)
+	VMOVSS        X5, (BX)(R12*4)
+	XORQ          R11, R11
+	JMP           update_test
+
+update:
+	VMOVUPS      (R8)(R11*1), Z3
+	VMOVUPS      (R9)(R11*1), Z4
+	VMOVUPS      (R10)(R11*1), Z5
+	VSUBPS       Z5, Z4, Z7
+	VMULPS       Z1, Z3, Z8
+	VMULPS       Z1, Z4, Z4
+	VMULPS       Z2, Z5, Z5
+	VFMADD231PS  Z6, Z7, Z8
+	VFMADD231PS  Z6, Z3, Z4
+	VFNMADD231PS Z6, Z3, Z5
+	VMOVUPS      Z8, (R8)(R11*1)
+	VMOVUPS      Z4, (R9)(R11*1)
+	VMOVUPS      Z5, (R10)(R11*1)
+	ADDQ         $+64, R11
+
+update_test:
+	CMPQ R11, SI
+	JLT  update
+	ADDQ $+12, AX
+
+triples_test:
+	CMPQ AX, DI
+	JLT  triples
 	VZEROUPPER
 	RET

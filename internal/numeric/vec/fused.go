@@ -8,7 +8,7 @@ import (
 // FMA returns x·y + z, rounded once.
 func FMA(x, y, z float32) float32 {
 	if runtime.GOARCH == "arm64" {
-		return x*y + z // the compiler makes this one instruction
+		return x*y + float32(z) // one instruction; the conversion keeps a product in z out of it
 	}
 	return emulatedFMA(x, y, z)
 }

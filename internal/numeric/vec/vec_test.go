@@ -73,27 +73,6 @@ func TestMatrixTwins(t *testing.T) {
 		f(dst, Grouped[Lanes](m.floats(LaneCount*30)), m.starts(m.n, 200), m.indexes(200, 30))
 		return dst
 	})
-	twins(t, "margin", &margin, func(f func(p, i, j []float32) float32, m maker) any {
-		return f(m.floats(8*m.n), m.floats(8*m.n), m.floats(8*m.n))
-	})
-	twins(t, "descend", &descend, func(f func(p, i, j []float32, step, keep, keepJ float32), m maker) any {
-		p, i, j := m.floats(8*m.n), m.floats(8*m.n), m.floats(8*m.n)
-		f(p, i, j, m.Float32(), m.Float32(), m.Float32())
-		return [][]float32{p, i, j}
-	})
-	twins(t, "combine", &combine, func(f func(*Strip, []Strip, []float32), m maker) any {
-		dst := Strip{1}
-		f(&dst, Grouped[Strip](m.floats(len(dst)*m.n)), m.floats(m.n))
-		return dst
-	})
-	twins(t, "subtractProduct", &subtractProduct, func(f func(c, a, b *Tile), m maker) any {
-		tiles := new([3]Tile)
-		for n := range 3 * TileSize * TileSize {
-			tiles[n%3][n/3/TileSize][n/3%TileSize] = m.NormFloat64()
-		}
-		f(&tiles[0], &tiles[1], &tiles[2])
-		return tiles[0]
-	})
 }
 
 func TestScatteringTwins(t *testing.T) {

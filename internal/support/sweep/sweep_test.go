@@ -36,12 +36,12 @@ var grids = map[string][]string{
 		"{model: trw, beta: 0, engine: walk, forward: 0, recency: 0, seed: 7, strength: 0, walks: 10}",
 		"{model: trw, beta: 0, engine: walk, forward: 0, recency: 0, seed: 7, strength: 0, walks: 1000}",
 	},
-	"[{model: [popular, ease], l2: [1, 2.50]}, popular]": {"{model: popular, half_life: 0}", "{model: ease, l2: 1}", "{model: ease, l2: 2.5}"},
+	"[{model: [popular, ease], l2: [1, 2.50]}, popular]": {"{model: popular, half_life: 0}", "{model: ease, l2: 1, recency: 0, strength: 0}", "{model: ease, l2: 2.5, recency: 0, strength: 0}"},
 	"{model: random, seed: [9, {from: 1, to: 2}]}":       {"{model: random, seed: 9}", "{model: random, seed: 1}", "{model: random, seed: 2}"},
-	"[&a {model: ease, l2: 3}, {<<: *a, l2: 4}]":         {"{model: ease, l2: 3}", "{model: ease, l2: 4}"},
+	"[&a {model: ease, l2: 3}, {<<: *a, l2: 4}]":         {"{model: ease, l2: 3, recency: 0, strength: 0}", "{model: ease, l2: 4, recency: 0, strength: 0}"},
 	"[{model: routed, seeking: [popular, random], others: {model: ease, l2: 1}}]": {
-		"{model: routed, others: {model: ease, l2: 1}, seeking: {model: popular, half_life: 0}}",
-		"{model: routed, others: {model: ease, l2: 1}, seeking: {model: random, seed: 7}}",
+		"{model: routed, others: {model: ease, l2: 1, recency: 0, strength: 0}, seeking: {model: popular, half_life: 0}}",
+		"{model: routed, others: {model: ease, l2: 1, recency: 0, strength: 0}, seeking: {model: random, seed: 7}}",
 	},
 }
 
@@ -242,7 +242,7 @@ func TestDiff(t *testing.T) {
 	got := was.Diff(parse(t, "datasets: [{name: d, path: d.csv, filter: {min_user: 3}}]\nmodels: {model: ease, l2: [250, 1, 2]}\nevaluate: {candidates: all}"))
 	if diff := cmp.Diff([]string{
 		"datasets[1].filter.min_user was not set, and is now 3",
-		"models now has {model: ease, l2: 1} and 1 more",
+		"models now has {model: ease, l2: 1, recency: 0, strength: 0} and 1 more",
 		"models no longer has {model: popular, half_life: 0}",
 		"evaluate.candidates was train, and is now all",
 	}, got); diff != "" {

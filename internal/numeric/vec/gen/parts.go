@@ -1,9 +1,11 @@
 package main
 
 import (
+	"fmt"
 	"math"
 
 	. "github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/gotypes"
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
@@ -42,13 +44,18 @@ func zeros(n int) []reg.VecVirtual {
 
 // broadcast returns a vector with a 32-bit parameter in every lane.
 func broadcast(name string) reg.VecVirtual {
-	param, err := Param(name).Resolve()
+	v := newVector()
+	VBROADCASTSS(address(Param(name)), v)
+	return v
+}
+
+// address returns where a parameter, a result or a field is.
+func address(c gotypes.Component) Mem {
+	basic, err := c.Resolve()
 	if err != nil {
 		panic(err)
 	}
-	v := newVector()
-	VBROADCASTSS(param.Addr, v)
-	return v
+	return basic.Addr
 }
 
 // loop runs body, and adds step to i, while i is below end.
@@ -80,12 +87,15 @@ func constant(x float32) reg.VecVirtual { return constantBits(math.Float32bits(x
 
 // constantBits returns a vector with the same 32 bits in every lane.
 func constantBits(bits uint32) reg.VecVirtual {
-	r, v := GP32(), newVector()
-	MOVL(U32(bits), r)
-	VMOVD(r, v.AsX())
-	VPBROADCASTD(v.AsX(), v)
+	if _, ok := constants[bits]; !ok {
+		constants[bits] = ConstData(fmt.Sprintf("bits%08x", bits), U32(bits))
+	}
+	v := newVector()
+	VBROADCASTSS(constants[bits], v)
 	return v
 }
+
+var constants = map[uint32]Mem{}
 
 // firstLanes returns an AVX-512 mask of the lanes from i up to n, of which there
 // are at most 16.

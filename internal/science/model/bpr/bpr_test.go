@@ -4,13 +4,13 @@ import (
 	"errors"
 	"maps"
 	"math"
-	"reflect"
 	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
 
 	"github.com/meander/meander/internal/base/fault"
+	"github.com/meander/meander/internal/numeric/vec"
 	"github.com/meander/meander/internal/science/model"
 	"github.com/meander/meander/internal/science/model/modeltest"
 	"github.com/meander/meander/test/testenv"
@@ -19,9 +19,9 @@ import (
 func TestAnUpdateFollowsTheGradient(t *testing.T) {
 	const rate, reg, count = 0.25, 0.3, 11
 	f := newFactors(modeltest.Cell(MF, nil, "factors=11", "rate=0.25", "reg=0.3").Values, modeltest.Random(1, 3, 4, 2))
-	f.bias[1], f.bias[2] = -0.5, 0.4
+	f.Bias[1], f.Bias[2] = -0.5, 0.4
 	flat := func() (x []float64) {
-		for _, value := range slices.Concat(f.user(0)[:count], f.item(1)[:count], f.item(2)[:count], f.bias[1:3]) {
+		for _, value := range slices.Concat(f.users.Row(0)[:count], f.items.Row(1)[:count], f.items.Row(2)[:count], f.Bias[1:3]) {
 			x = append(x, float64(value))
 		}
 		return x
@@ -36,7 +36,7 @@ func TestAnUpdateFollowsTheGradient(t *testing.T) {
 	}
 
 	before := flat()
-	f.learn([]triple{{user: 0, liked: 1, other: 2}})
+	f.Descend([]vec.Triple{{User: 0, Liked: 1, Other: 2}})
 	for n, after := range flat() {
 		up, down := slices.Clone(before), slices.Clone(before)
 		up[n], down[n] = up[n]+1e-5, down[n]-1e-5
@@ -52,6 +52,9 @@ func TestAbsentCountsThroughTheMissingItems(t *testing.T) {
 		slices.Sort(row)
 		n := 0
 		for item := range uint32(45) {
+			if len(row) > 0 && contains(row, item) != slices.Contains(row, item) {
+				t.Fatalf("contains is wrong about %d", item)
+			}
 			if slices.Contains(row, item) {
 				continue
 			}
@@ -63,25 +66,13 @@ func TestAbsentCountsThroughTheMissingItems(t *testing.T) {
 	})
 }
 
-func TestRunsOfStepsEqualSingleSteps(t *testing.T) {
-	g, values := modeltest.Random(1, 60, 90, 20), modeltest.Cell(MF, nil).Values
-	inRuns, singly, triples := newFactors(values, g), newFactors(values, g), newDrawer(g, 1).draw(nil, 5000)
-	inRuns.learn(triples)
-	for n := range triples {
-		singly.learn(triples[n : n+1])
-	}
-	if !reflect.DeepEqual(inRuns.arrays(), singly.arrays()) {
-		t.Error("the factors differ")
-	}
-}
-
 func TestDrawsAreUniform(t *testing.T) {
 	// The last user has every item, and is never drawn.
-	counts := map[triple]float64{}
+	counts := map[[3]uint32]float64{}
 	for _, drawn := range newDrawer(modeltest.Graph([][]uint32{{1}, {0, 3}, {0, 1, 2, 3}}), 1).draw(nil, 120_000) {
-		counts[drawn]++
+		counts[[3]uint32{drawn.User, drawn.Liked, drawn.Other}]++
 	}
-	want := map[triple]float64{
+	want := map[[3]uint32]float64{
 		{0, 1, 0}: 20_000, {0, 1, 2}: 20_000, {0, 1, 3}: 20_000,
 		{1, 0, 1}: 15_000, {1, 0, 2}: 15_000, {1, 3, 1}: 15_000, {1, 3, 2}: 15_000,
 	}

@@ -2,139 +2,108 @@ package ease
 
 import (
 	"context"
+	"math"
 
 	"github.com/meander/meander/internal/base/parallel"
-	"github.com/meander/meander/internal/numeric/vec"
+	"github.com/meander/meander/internal/numeric/dense"
 )
 
-const size = vec.TileSize
+// tile is the side of the squares that the inverse is taken in, a multiple of band.
+const tile = 128
 
-// symmetric is a symmetric matrix, held as the tiles on and below its diagonal.
-// It is padded to whole tiles with an identity matrix.
-type symmetric struct {
-	side  int // in tiles
-	tiles []vec.Tile
-}
+// symmetric is a symmetric matrix, held as strips of tile columns, each from the
+// diagonal down. A tile on the diagonal holds both of its halves.
+type symmetric[F dense.Float] []dense.Matrix[F]
 
-func newSymmetric(n int) *symmetric {
-	side := (n + size - 1) / size
-	m := &symmetric{side, make([]vec.Tile, side*(side+1)/2)}
-	for i := n; i < side*size; i++ {
-		*m.at(i, i) = 1
+// tile returns a view of any tile.
+func (m symmetric[F]) tile(row, column int) dense.Matrix[F] {
+	if row < column {
+		return m.tile(column, row).T()
 	}
-	return m
-}
-
-// tile returns a tile that is not above the diagonal.
-func (m *symmetric) tile(row, column int) *vec.Tile { return &m.tiles[row*(row+1)/2+column] }
-
-// at returns where an entry is held. A tile on the diagonal holds both of its halves.
-func (m *symmetric) at(row, column int) *float64 {
-	r, c := uint(row), uint(column)
-	if r/size < c/size {
-		r, c = c, r
-	}
-	return &m.tile(int(r/size), int(c/size))[r%size][c%size]
-}
-
-// scaleColumns copies a piece of one tile, from row and column on, into dst,
-// with each column times its scale.
-func (m *symmetric) scaleColumns(dst []vec.Lanes, row, column int, scale *[vec.LaneCount]float64) {
-	if row/size >= column/size {
-		tile := m.tile(row/size, column/size)
-		for r := range dst {
-			for lane, x := range tile[r][column%size:][:vec.LaneCount] {
-				dst[r][lane] = float32(x * scale[lane])
-			}
-		}
-		return
-	}
-	tile := m.tile(column/size, row/size)
-	for lane, factor := range scale {
-		for r, x := range tile[column%size+lane][:len(dst)] {
-			dst[r][lane] = float32(x * factor)
-		}
-	}
+	top := (row - column) * tile
+	return m[column].SliceRows(top, top+m[row].Cols)
 }
 
 // invert replaces a positive definite matrix by the negative of its inverse,
-// with the sweep operator (Goodnight 1979), a tile at a time. That takes n³
-// operations, nearly all in products of tiles, and no second matrix. Each tile
-// gets the same operations in the same order, whatever the threads.
-func (m *symmetric) invert(ctx context.Context, threads int) error {
-	// across[i] is the tile in the pivot's row and column i, before the step.
-	across := make([]vec.Tile, m.side)
-	scratch := parallel.Scratch(threads, func() *[2]vec.Tile { return new([2]vec.Tile) })
-	for k := range m.side {
+// with the sweep operator (Goodnight 1979), a tile at a time. That takes n³/2
+// multiply-adds, nearly all in products of matrices, and no second matrix.
+//
+// Step k takes W·D⁻¹·Wᵀ from the rest, where W is column k and D its tile on the
+// diagonal. It does so as Z·Zᵀ, with Z = W·Rᵀ and D⁻¹ = Rᵀ·R, which loses far
+// fewer digits than multiplying by D⁻¹.
+func (m symmetric[F]) invert(ctx context.Context, threads int, progress func(float64)) error {
+	if len(m) == 0 {
+		return nil
+	}
+	n := m[0].Rows
+	room := dense.New[F](n, tile)
+	spare := parallel.Scratch(threads, func() *[tile * tile]F { return new([tile * tile]F) })
+	for k := range m {
 		pivot := m.tile(k, k)
-		err := parallel.Ranges(ctx, threads, m.side, 1, func(_, n, _ int) error {
-			switch i := (k + n) % m.side; { // the pivot takes longest, so it starts first
-			case i == k:
-				sweep(pivot)
-			case i < k:
-				across[i] = *m.tile(k, i)
-			default:
-				across[i].Transpose(m.tile(i, k))
+		exact := dense.Convert[float64](pivot)
+		invertRoot(exact)
+		root, z := dense.Convert[F](exact), room.SliceCols(0, pivot.Cols)
+		forth, back := dense.Pack(root.T()), dense.Pack(root)
+		err := parallel.Ranges(ctx, threads, n, tile, func(thread, top, bottom int) error {
+			if top/tile == k {
+				clear(pivot.Data[:pivot.Rows*pivot.Cols])
+				dense.MulSub(pivot, root.T(), root, 1)
+				return nil
 			}
+			w, solved := m.tile(top/tile, k), dense.Of(spare(thread)[:], bottom-top, z.Cols)
+			forth.Mul(z.SliceRows(top, bottom), w)
+			back.Mul(solved, z.SliceRows(top, bottom))
+			dense.Copy(w, solved)
 			return nil
 		})
 		if err != nil {
 			return err
 		}
-		err = parallel.Ranges(ctx, threads, m.side, 1, func(thread, n, _ int) error {
-			if i := m.side - 1 - n; i != k { // the longest rows start first
-				m.eliminate(i, k, across, scratch(thread))
-			}
+		err = parallel.Ranges(ctx, threads, len(m), 1, func(_, column, _ int) error {
+			m.eliminate(column, k, z)
 			return nil
 		})
 		if err != nil {
 			return err
 		}
+		progress(float64(k+1) / float64(len(m)))
 	}
 	return nil
 }
 
-// eliminate does step k for tile row i, once the pivot has been swept.
-func (m *symmetric) eliminate(i, k int, across []vec.Tile, scratch *[2]vec.Tile) {
-	// solved is pivot⁻¹ · across[i], and factor its transpose.
-	solved, factor := &scratch[0], &scratch[1]
-	*solved = vec.Tile{}
-	solved.SubtractProduct(m.tile(k, k), &across[i])
-	factor.Transpose(solved)
-	for j := range i + 1 {
-		if j != k {
-			m.tile(i, j).SubtractProduct(factor, &across[j])
-		}
+// eliminate takes Z·Zᵀ from one strip, except in row and column k.
+func (m symmetric[F]) eliminate(column, k int, z dense.Matrix[F]) {
+	strip, left := m[column], column*tile
+	subtract := func(top, bottom int) {
+		dense.MulSub(strip.SliceRows(top-left, bottom-left), z.SliceRows(top, bottom), z.SliceRows(left, left+strip.Cols).T(), 1)
 	}
-	if i < k {
-		*m.tile(k, i) = *solved
-	} else {
-		*m.tile(i, k) = *factor
+	if column < k {
+		subtract(left, k*tile)
+		subtract(k*tile+z.Cols, z.Rows)
+	} else if column > k {
+		subtract(left, z.Rows)
 	}
 }
 
-// sweep replaces a positive definite tile by the negative of its inverse.
-func sweep(t *vec.Tile) {
-	for k := range t {
-		pivot, inverse := t[k], 1/t[k][k]
-		for i := range t {
-			row, factor := &t[i], float64(pivot[i]*inverse)
-			for j, x := range pivot[:i+1] {
-				row[j] -= float64(factor * x)
-			}
-		}
-		for i, x := range pivot {
-			t[i][k], t[k][i] = x*inverse, x*inverse
-		}
-		t[k][k] = -inverse
-		// Only the lower half is kept up, so complete the next pivot's row.
-		for i := k + 2; i < size; i++ {
-			t[k+1][i] = t[i][k+1]
-		}
+// invertRoot replaces a positive definite matrix by R, the inverse of its lower
+// Cholesky factor, half by half.
+func invertRoot(m dense.Matrix[float64]) {
+	n, half := m.Rows, m.Rows/2
+	if n == 1 {
+		m.Data[0] = 1 / math.Sqrt(m.Data[0])
+		return
 	}
-	for i := range t {
-		for j := range i {
-			t[j][i] = t[i][j]
-		}
+	first, corner, second := m.Slice(0, half, 0, half), m.Slice(half, n, 0, half), m.Slice(half, n, half, n)
+	factor := dense.New[float64](n-half, half)
+	invertRoot(first)
+	dense.Mul(factor, corner, first.T(), 1)
+	dense.MulSub(second, factor, factor.T(), 1)
+	invertRoot(second)
+	dense.Mul(corner, factor, first, 1)
+	clear(factor.Data)
+	dense.MulSub(factor, second, corner, 1)
+	dense.Copy(corner, factor)
+	for row := range half {
+		clear(m.Row(row)[half:])
 	}
 }
