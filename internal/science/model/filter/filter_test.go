@@ -191,11 +191,12 @@ func TestCoefficientsShareAPassAndNoBitDependsOnItOrTheProcessor(t *testing.T) {
 	cells := []model.Cell{
 		modeltest.Cell(BSPM, nil, "factors=8"),
 		modeltest.Cell(BSPM, nil, "factors=8", "low=1", "sharpen=0.4", "residual=0"),
+		modeltest.Cell(BSPM, nil, "factors=8", "sharpen=2"),
 	}
 	if cells[0].PassKey() != cells[1].PassKey() || cells[0].AllFits()[0].Key != modeltest.Cell(Truncated, nil, "factors=32").AllFits()[0].Key {
 		t.Error("the cells do not share their work")
 	}
-	want := []modeltest.Table{modeltest.Score(g, cells[0]), modeltest.Score(g, cells[1])}
+	want := []modeltest.Table{modeltest.Score(g, cells[0]), modeltest.Score(g, cells[1]), modeltest.Score(g, cells[2])}
 	vec.OnEachPath(func(vec.Path) {
 		for n, got := range modeltest.Scores(g, modeltest.Open(g, 3, cells...), len(cells), 37) {
 			modeltest.Near(t, got, want[n], 0, 0)

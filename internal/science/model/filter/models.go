@@ -14,35 +14,37 @@ import (
 	"github.com/meander/meander/internal/science/param"
 )
 
-// design is any of the filters:
+// design is any of the filters. It smooths a history, and may then sharpen that:
 //
-//	score = x · pop^−shift · direct(P) · pop^shift + x · L(lowShift) · low(P)
+//	y     = x·F + low·x·L(lowShift)
+//	score = y + residual·x·F + y·(sharpen[0]·P + sharpen[1]·P² + …)
 //
-// Where low has a degree above 0, shift is 0. Either polynomial can be absent.
+// F is nothing, or P, or pop^−shift · (the sum of direct[k]·T_k(I − 2P)) · pop^shift
+// with Chebyshev's polynomials T_k, as direct has no, one or more coefficients.
+// A design that sharpens has no shift.
 type design struct {
-	direct, low     polynomial
+	direct, sharpen []float64
+	low, residual   float64
 	shift, lowShift float64
-	svd             SVD
+	svd             SVD  // without Factors, L is left out
 	cosine          bool // L divides by the length of V's row, in place of multiplying by pop^e
+}
+
+func gfcf(v param.Values) design {
+	return design{direct: []float64{1}, low: v.Float("low"), lowShift: 0.5, svd: normalized(v)}
 }
 
 // GFCF is GF-CF (Shen et al. 2021).
 var GFCF = define("gfcf", "A graph filter: the items two steps away, plus a smoothing by the graph's top singular vectors.",
-	func(v param.Values) design {
-		return design{direct: inPowers(0, 1), low: polynomial{v.Float("low")}, lowShift: 0.5, svd: normalized(v)}
-	},
-	factors("256", 0), low("0.3"),
+	gfcf, factors("256", 0), low("0.3"),
 )
 
 // BSPM is the blurring-sharpening process model (Choi et al. 2023).
 var BSPM = define("bspm", "A graph filter: gfcf's scores, sharpened by taking away what similar items have in common.",
 	func(v param.Values) design {
-		sharpen := sharpening(v.Float("sharpen"), v.Int("order"))
-		direct := sharpen.timesP()
-		for k, c := range inPowers(0, v.Float("residual")) {
-			direct[k] += c
-		}
-		return design{direct: direct, low: sharpen.times(v.Float("low")), lowShift: 0.5, svd: normalized(v)}
+		d := gfcf(v)
+		d.residual, d.sharpen = v.Float("residual"), sharpening(v.Float("sharpen"), v.Int("order"))
+		return d
 	},
 	factors("384", 0), low("0.3"),
 	param.Spec{
@@ -60,7 +62,7 @@ var BSPM = define("bspm", "A graph filter: gfcf's scores, sharpened by taking aw
 var ChebyCF = define("chebycf", "A graph filter: a polynomial that reaches many steps away, plus a smoothing by the top singular vectors.",
 	func(v param.Values) design {
 		return design{
-			direct: plateau(v.Float("flatness"), v.Int("order")), low: polynomial{v.Float("low")},
+			direct: plateau(v.Float("flatness"), v.Int("order")), low: v.Float("low"),
 			shift: v.Float("shift"), lowShift: v.Float("shift"), svd: normalized(v),
 		}
 	},
@@ -80,7 +82,7 @@ var ChebyCF = define("chebycf", "A graph filter: a polynomial that reaches many 
 var Truncated = define("svd", "The history projected onto the graph's top singular vectors.",
 	func(v param.Values) design {
 		svd := SVD{v.Int("factors"), v.Float("user_power"), v.Float("item_power")}
-		return design{low: polynomial{1}, lowShift: svd.ItemPower, svd: svd, cosine: v.Bool("cosine")}
+		return design{low: 1, lowShift: svd.ItemPower, svd: svd, cosine: v.Bool("cosine")}
 	},
 	factors("64", 1),
 	param.Spec{
@@ -122,35 +124,28 @@ func order(standard string, least float64) param.Spec {
 }
 
 func define(name, doc string, designOf func(param.Values) design, params ...param.Spec) *model.Definition {
-	of := func(s model.Spec) design {
-		d := designOf(s.Values)
-		if d.svd.Factors == 0 {
-			d.low = nil
-		}
-		return d
-	}
 	return &model.Definition{
 		Name: name, Doc: doc, Params: append(params, model.Recency, model.Strength),
 		Needs: model.WeightingNeeds, Baskets: true,
 		// All that settings of a pass differ in is their coefficients.
 		Share: func(s model.Spec) string {
-			d := of(s)
-			return fmt.Sprint(name, len(d.direct), len(d.low), d.shift, d.lowShift, d.svd, d.cosine, s.Weighting())
+			d := designOf(s.Values)
+			return fmt.Sprint(name, len(d.direct), len(d.sharpen), d.shift, d.lowShift, d.svd, d.cosine, s.Weighting())
 		},
 		Fits: func(s model.Spec) []model.Fit {
-			if d := of(s); d.low != nil {
+			if d := designOf(s.Values); d.svd.Factors > 0 {
 				return []model.Fit{d.svd.Fit()}
 			}
 			return nil
 		},
 		Cost: func(s model.Spec, g *graph.Graph) func(uint32) float64 {
-			cost := of(s).cost(g)
+			cost := designOf(s.Values).cost(g)
 			return func(uint32) float64 { return cost }
 		},
 		Open: func(pass model.Pass) func() model.Scorer {
 			designs := make([]design, len(pass.Cells))
 			for n, cell := range pass.Cells {
-				designs[n] = of(cell.Spec)
+				designs[n] = designOf(cell.Values)
 			}
 			return newEngine(pass, designs).newScorer
 		},

@@ -13,7 +13,7 @@ import (
 // product not to wait for memory. They then go through P sixteen at a time.
 const batch = 64
 
-// scorer computes every term of both polynomials once, and each cell only adds them up.
+// scorer computes each term once, and each cell only adds them up.
 type scorer struct {
 	*engine
 	weigher model.Weigher
@@ -31,38 +31,38 @@ type scorer struct {
 func (e *engine) newScorer() model.Scorer {
 	items := len(e.in)
 	s := &scorer{engine: e, weigher: model.Weigher{Weighting: e.weighting}, scores: dense.New[float32](vec.LaneCount, items)}
-	for range e.coefficients[0] {
+	for range e.cells[0].score {
 		s.terms = append(s.terms, make([]vec.Lanes, items))
 	}
 	if e.direct != nil {
 		s.middle = make([]vec.Lanes, len(e.gram.Through))
 	}
-	if e.low != nil {
+	if e.svd.Factors > 0 {
 		s.factors, s.projected = dense.New[float32](batch, e.v.Cols), dense.New[float32](items, batch)
 	}
 	return s
 }
 
 func (s *scorer) Score(histories []graph.History, sink model.Sink) {
-	direct, low := s.terms[:len(s.direct)], s.terms[len(s.direct):]
 	for first := 0; first < len(histories); first += vec.LaneCount {
 		group := histories[first:min(first+vec.LaneCount, len(histories))]
-		if len(low) > 0 {
-			if first%batch == 0 {
-				s.project(histories[first:min(first+batch, len(histories))])
+		if s.svd.Factors > 0 && first%batch == 0 {
+			s.project(histories[first:min(first+batch, len(histories))])
+		}
+		if len(s.direct) > 0 {
+			s.smooth(group)
+		}
+		if s.svd.Factors > 0 {
+			vec.ScaleLanes(vec.Flat(s.terms[len(s.direct)]), s.projected.Data[first%batch:], s.lowOut, vec.LaneCount, batch)
+		}
+		for n, m := range s.cells {
+			if n == 0 || !slices.Equal(m.y, s.cells[n-1].y) {
+				s.sharpen(m.y)
 			}
-			vec.ScaleLanes(vec.Flat(low[0]), s.projected.Data[first%batch:], s.lowOut, vec.LaneCount, batch)
-			s.recur(low, nil)
-		}
-		if len(direct) > 0 {
-			s.start(direct[0], group)
-			s.recur(direct, s.items)
-		}
-		for cell, coefficients := range s.coefficients {
-			s.combine(coefficients)
+			s.combine(m.score)
 			for lane := range group {
 				sink.User(first+lane, nil)
-				sink.Scores(cell, s.scores.Row(lane))
+				sink.Scores(m.cell, s.scores.Row(lane))
 			}
 		}
 	}
@@ -81,49 +81,64 @@ func (s *scorer) project(histories []graph.History) {
 	s.packed.Mul(s.projected, s.v)
 }
 
-// start replaces the last group's histories in x by these, one in each lane.
-func (s *scorer) start(x []vec.Lanes, group []graph.History) {
-	for _, item := range s.items {
-		x[item] = vec.Lanes{}
-	}
+// smooth sets the terms of x·F, with a history in each lane.
+func (s *scorer) smooth(group []graph.History) {
+	t := s.terms[:len(s.direct)]
+	clear(t[0])
 	s.items = s.items[:0]
 	for lane, h := range group {
 		for at, weight := range s.weigher.Of(h) {
-			x[h.Items[at]][lane] = weight * s.in[h.Items[at]]
+			t[0][h.Items[at]][lane] = weight * s.in[h.Items[at]]
 		}
 		s.items = append(s.items, h.Items...)
 	}
 	slices.Sort(s.items)
-	s.items = slices.Compact(s.items)
-}
-
-// recur sets each later term k to the first times T_k(I − 2P). few, unless it
-// is nil, lists the only items at which the first is not zero.
-func (s *scorer) recur(terms [][]vec.Lanes, few []uint32) {
-	for k := 1; k < len(terms); k++ {
-		if k == 1 && few != nil {
-			s.gram.SpreadFew(s.middle, terms[0], few)
-		} else {
-			s.gram.Spread(s.middle, terms[k-1])
-		}
-		if k == 1 {
-			s.gram.Recur(terms[1], s.middle, terms[0], nil, -2, 1)
-		} else {
-			s.gram.Recur(terms[k], s.middle, terms[k-1], terms[k-2], -4, 2)
-		}
+	s.gram.SpreadFew(s.middle, t[0], slices.Compact(s.items))
+	if len(t) == 1 {
+		s.gram.Collect(t[0], s.middle)
+		return
+	}
+	s.gram.Recur(t[1], s.middle, t[0], nil, -2, 1)
+	for k := 2; k < len(t); k++ {
+		s.gram.Spread(s.middle, t[k-1])
+		s.gram.Recur(t[k], s.middle, t[k-1], t[k-2], -4, 2)
 	}
 }
 
-// combine sets scores, a few items at a time so that their sums stay in the cache.
+// sharpen sets the terms y·P, y·P² and so on, for the y with those coefficients.
+func (s *scorer) sharpen(y []float32) {
+	powers := s.terms[len(y):]
+	if len(powers) == 0 {
+		return
+	}
+	last := powers[0]
+	for from := 0; from < len(last); from += len(s.sum) {
+		s.add(last[from:min(from+len(s.sum), len(last))], from, y)
+	}
+	for _, next := range powers {
+		s.gram.Spread(s.middle, last)
+		s.gram.Collect(next, s.middle)
+		last = next
+	}
+}
+
+// combine sets scores.
 func (s *scorer) combine(coefficients []float32) {
 	for from := 0; from < s.scores.Cols; from += len(s.sum) {
 		to := min(from+len(s.sum), s.scores.Cols)
-		sum := vec.Flat(s.sum[:to-from])
-		vec.Affine(sum, vec.Flat(s.terms[0][from:to]), coefficients[0], 0)
-		for k := 1; k < len(coefficients); k++ {
-			vec.AddScaled(sum, vec.Flat(s.terms[k][from:to]), coefficients[k])
-		}
+		sum := s.add(s.sum[:to-from], from, coefficients)
 		vec.ScaleLanes(sum, sum, s.out[from:to], vec.LaneCount, vec.LaneCount)
 		dense.Copy(s.scores.SliceCols(from, to), dense.Of(sum, to-from, vec.LaneCount).T())
 	}
+}
+
+// add sets dst, which is short enough to stay in the cache, to the weighted sum
+// of the terms from an item on, and returns its values.
+func (s *scorer) add(dst []vec.Lanes, from int, coefficients []float32) []float32 {
+	sum := vec.Flat(dst)
+	vec.Affine(sum, vec.Flat(s.terms[0][from:]), coefficients[0], 0)
+	for k := 1; k < len(coefficients); k++ {
+		vec.AddScaled(sum, vec.Flat(s.terms[k][from:]), coefficients[k])
+	}
+	return sum
 }

@@ -123,8 +123,7 @@ func newCosine(s model.Spec, rows, columns sparse.CSR) *cosine {
 	for r := range c.root {
 		c.root[r] = math.Sqrt(float64(rows.Degree(uint32(r))))
 	}
-	appeal := rows.ByDegree(func(degree float64) float64 { return -degree })
-	c.Overlaps = NewOverlaps(columns, slices.Repeat([]float32{1}, columns.Len()), appeal, c.keep)
+	c.Overlaps = NewCounts(rows, columns, c.keep)
 	return c
 }
 

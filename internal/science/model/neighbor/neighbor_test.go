@@ -144,7 +144,7 @@ func TestCrowdsAreCutShortAndLoseNoNeighbor(t *testing.T) {
 	}
 	g := modeltest.Graph(rows)
 	ones, appeal := slices.Repeat([]float32{1}, len(rows)), g.Items.ByDegree(func(pop float64) float64 { return 1 / pop })
-	cut, whole := NewOverlaps(g.Users, ones, appeal, keep), NewOverlaps(g.Users, ones, appeal, items)
+	cut, whole := newOverlaps(g.Users, ones, appeal, keep), newOverlaps(g.Users, ones, appeal, items)
 	nearest := func(o *Overlaps, item uint32) (best []uint32, read int) {
 		others, shared := o.With(sparse.NewSum(items), g.Items.Row(item))
 		for n, other := range others {

@@ -42,9 +42,9 @@ func crowdsOf(columns sparse.CSR, keep int) (crowds []uint32) {
 	return crowds[:min(len(crowds), mostCrowds)]
 }
 
-// NewOverlaps prepares to find each row's keep nearest. Of two rows with equal
+// newOverlaps prepares to find each row's keep nearest. Of two rows with equal
 // overlaps, the nearer is that with more appeal, and then the lower.
-func NewOverlaps(columns sparse.CSR, through, appeal []float32, keep int) *Overlaps {
+func newOverlaps(columns sparse.CSR, through, appeal []float32, keep int) *Overlaps {
 	o := &Overlaps{columns: columns, through: through, crowds: crowdsOf(columns, keep)}
 	if len(o.crowds) == 0 {
 		return o
@@ -73,6 +73,13 @@ func NewOverlaps(columns sparse.CSR, through, appeal []float32, keep int) *Overl
 		}
 	}
 	return o
+}
+
+// NewCounts prepares to count the columns that rows share, for finding each row's
+// keep nearest where, of two with equal counts, the shorter is the nearer.
+func NewCounts(rows, columns sparse.CSR, keep int) *Overlaps {
+	appeal := rows.ByDegree(func(degree float64) float64 { return -degree })
+	return newOverlaps(columns, slices.Repeat([]float32{1}, columns.Len()), appeal, keep)
 }
 
 // read returns the rows that are read for a column, and its bit if it is a crowd.

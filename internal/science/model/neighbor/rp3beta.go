@@ -58,7 +58,7 @@ func fitRP3Beta(ctx context.Context, v param.Values, work model.Work) (array.Set
 	}
 	g, keep, normalize := work.Graph, v.Int("neighbors"), v.Bool("normalize")
 	first, penalty := g.Items.ByDegree(power("alpha")), g.Items.ByDegree(power("beta"))
-	overlaps := NewOverlaps(g.Users, g.Users.ByDegree(power("alpha")), penalty, keep)
+	overlaps := newOverlaps(g.Users, g.Users.ByDegree(power("alpha")), penalty, keep)
 
 	rows, err := eachList(ctx, work, func(room *searcher, item uint32) List {
 		others, weights := overlaps.With(room.sum, g.Items.Row(item))
