@@ -75,16 +75,31 @@ func find(t *testing.T, rows []row, want row, columns []string) row {
 
 // tolerances has each column's largest allowed difference, for drawn walks and for all else.
 var tolerances = map[string][2]float64{
-	"users": {0, 0},
-	"auc":   {0.003, 0.002}, "map": {0.003, 0.002},
+	"auc": {0.003, 0.002}, "map": {0.003, 0.002},
 	"precision": {0.005, 0.002}, "recall": {0.005, 0.002}, "ndcg": {0.005, 0.002}, "gini": {0.005, 0.002}, "ild": {0.005, 0.002},
 	"mrr": {0.04, 0.005}, "hit_rate": {0.04, 0.005}, "coverage": {0.04, 0.005},
 	"entropy": {0.04, 0.01}, "surprisal": {0.04, 0.01},
 }
 
+// tolerance returns the largest allowed difference from a column of a case's row.
+func tolerance(name string, want row, column string) float64 {
+	switch {
+	case column == "users":
+		return 0
+	case name == "yelp2018": // published figures
+		return 0.0005
+	case name == "fitted": // another library's, with its own solvers
+		return map[string]float64{"ials": 0.005, "slim": 0.003}[want["model"]]
+	case want["engine"] == "walk":
+		return tolerances[column][0]
+	}
+	return tolerances[column][1]
+}
+
 func TestCasesGiveTheirExpectedRows(t *testing.T) {
 	for _, name := range []string{
 		"thesis-walks", "uneven-users", "thesis-baselines", "segments-genome", "segments-genres", "anelli-fold0", "direc",
+		"modern", "fitted", "yelp2018",
 	} {
 		t.Run(name, func(t *testing.T) {
 			sweep := testenv.Shared(t, "cases/"+name+".yaml")
@@ -94,11 +109,7 @@ func TestCasesGiveTheirExpectedRows(t *testing.T) {
 			for line, want := range expected {
 				got := find(t, rows, want, columns[:split])
 				for _, c := range columns[split:] {
-					tolerance := tolerances[c][1]
-					if want["engine"] == "walk" {
-						tolerance = tolerances[c][0]
-					}
-					if got[c] != want[c] && !(math.Abs(got.number(c)-want.number(c)) <= tolerance) {
+					if got[c] != want[c] && !(math.Abs(got.number(c)-want.number(c)) <= tolerance(name, want, c)) {
 						t.Errorf("line %d, %s: got %q, want %q", line+2, c, got[c], want[c])
 					}
 				}

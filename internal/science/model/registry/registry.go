@@ -14,6 +14,7 @@ import (
 	"github.com/meander/meander/internal/science/model/neighbor"
 	"github.com/meander/meander/internal/science/model/repeat"
 	"github.com/meander/meander/internal/science/model/routed"
+	"github.com/meander/meander/internal/science/model/slim"
 	"github.com/meander/meander/internal/science/model/walk"
 	"github.com/meander/meander/internal/science/param"
 )
@@ -42,6 +43,7 @@ var Models = []*model.Definition{
 	filter.BSPM,
 	filter.ChebyCF,
 	filter.Truncated,
+	slim.SLIM,
 	blend.Model,
 }
 

@@ -63,7 +63,10 @@ func (p *problem) measure() (cost, kept float64) {
 	all, sum := groups(p.Graph), sparse.NewSum(p.Items.Len())
 	slices.SortFunc(all, func(a, b []uint32) int { return p.Items.Degree(a[0]) - p.Items.Degree(b[0]) })
 	// A weak ridge makes the descent slower.
-	sweeps := 5 + math.Sqrt(p.Items.ReachedDegree()/(1+p.l2))
+	sweeps, perEdge := 6+min(5, math.Sqrt(p.Items.ReachedDegree()/(1+p.l2))/3), 1.0
+	if p.Users.Len() > 1<<14 { // the residuals leave a core's own cache
+		perEdge = 2
+	}
 	for sample := range samples {
 		var found []uint32
 		for _, target := range all[(2*sample+1)*len(all)/(2*samples)] {
@@ -74,7 +77,7 @@ func (p *problem) measure() (cost, kept float64) {
 		}
 		slices.Sort(found)
 		found = slices.Compact(found)
-		cost += sweeps * (float64(sparse.Edges(p.Items, found)) + 100*float64(len(found)))
+		cost += sweeps * (perEdge*float64(sparse.Edges(p.Items, found)) + 100*float64(len(found)))
 	}
 	return cost * float64(len(all)) / samples, kept * float64(len(all)) / samples
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"reflect"
-	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -52,14 +51,12 @@ func TestSLIMMatchesADenseReference(t *testing.T) {
 		l1, l2 := rapid.SampledFrom([]float64{0, 0.5, 2}).Draw(t, "l1"), rapid.SampledFrom([]float64{3, 30, 500}).Draw(t, "l2")
 		got := modeltest.Score(g, modeltest.Cell(SLIM, nil, fmt.Sprint("l1=", l1), fmt.Sprint("l2=", l2), "recency=4"))
 		for i, w := range regress(g, l1, l2) {
-			// The solver stops within about 1% of the weights, which a score adds up.
-			slack := 0.03 * slices.Max(w) * math.Sqrt(float64(len(w)))
 			for user, h := range g.Histories(nil, modeltest.Everyone(g)...) {
 				want := 0.0
 				for n, a := range h.Items {
 					want += w[a] * math.Pow(0.5, float64(h.Age[n])/4)
 				}
-				if score := max(0, got[user][i]); math.Abs(score-want) > min(slack, 0.02) {
+				if score := max(0, got[user][i]); math.Abs(score-want) > 2e-4 {
 					t.Fatalf("user %d, item %d: got %g, want %g", user, i, score, want)
 				}
 			}

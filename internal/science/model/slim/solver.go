@@ -12,13 +12,14 @@ import (
 	"github.com/meander/meander/internal/science/rank"
 )
 
-// The descent ends when a sweep's squared steps are this share of the squared
-// weights, in every lane. The weights are then within about 1% of the optimum.
-var tolerance = float32(1e-3)
-
-const mostSweeps = 100
-
-var Sweeps int
+// The descent ends when a sweep's squared steps are a small share of the squared
+// weights, in every lane. The rough share leaves them within about 1% of the
+// optimum. The fine one takes twice the sweeps, and is for where those are cheap.
+const (
+	rough, fine = 1e-3, 1e-8
+	cheapEdges  = 100_000 // in a sweep
+	mostSweeps  = 100
+)
 
 // solver runs coordinate descent for sixteen items at once, one in each lane. It
 // keeps the residuals, so that it needs no item-by-item matrix.
@@ -48,16 +49,19 @@ func (p *problem) newSolver() *solver {
 // solve returns the greatest weights of each of targets.
 func (s *solver) solve(targets []uint32) []neighbor.List {
 	s.start(targets)
+	edges, tolerance := sparse.Edges(s.Items, s.others), float32(rough)
+	if edges < cheapEdges {
+		tolerance = fine
+	}
 	// Items are so alike that any fixed order takes several times as many sweeps.
 	random := rng.New("slim", 0)
 	for range mostSweeps {
-		Sweeps++
 		shuffle(s.order, &random)
-		if s.sweep() {
+		if s.sweep(tolerance) {
 			break
 		}
 	}
-	s.clean()
+	s.clean(edges)
 
 	lists := make([]neighbor.List, len(targets))
 	s.column = array.Resize(s.column, len(s.others))
@@ -91,12 +95,12 @@ func (s *solver) start(targets []uint32) {
 	clear(s.weights)
 }
 
-// clean leaves residual and listed as start needs them.
-func (s *solver) clean() {
+// clean leaves residual and listed as start needs them. edges are those of others.
+func (s *solver) clean(edges int) {
 	for _, item := range s.others {
 		s.listed[item] = false
 	}
-	if sparse.Edges(s.Items, s.others) > len(s.residual) {
+	if edges > len(s.residual) {
 		clear(s.residual)
 		return
 	}
@@ -108,7 +112,7 @@ func (s *solver) clean() {
 }
 
 // sweep moves each weight in turn to its best value, and reports whether they have settled.
-func (s *solver) sweep() (settled bool) {
+func (s *solver) sweep(tolerance float32) (settled bool) {
 	var moved, size vec.Lanes
 	l1, l2 := float32(s.l1), float32(s.l2)
 	for _, n := range s.order {
