@@ -24,7 +24,7 @@ func NewSum(n int) *Sum { return &Sum{value: make([]float32, n), reach: []uint32
 // Begin starts a sum of about that many additions. The guess decides the order
 // of what [Sum.Take] returns, and nothing else.
 func (s *Sum) Begin(additions int) {
-	s.scan, s.reach = 8*additions >= len(s.value), s.reach[:0]
+	s.scan, s.reach = 32*additions >= len(s.value), s.reach[:0]
 }
 
 // Add adds x at each of the places.

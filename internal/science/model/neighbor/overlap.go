@@ -102,7 +102,10 @@ func (o *Overlaps) With(sum *sparse.Sum, own []uint32) (rows []uint32, shared []
 		additions, crowds = additions+len(rows), crowds|crowd
 	}
 	sum.Begin(additions)
-	for _, column := range own {
+	for n, column := range own {
+		if n+sparse.Ahead < len(own) {
+			sparse.Fetch(o.columns.Row(own[n+sparse.Ahead]))
+		}
 		rows, _ := o.read(column)
 		sum.Add(rows, o.through[column])
 	}

@@ -124,7 +124,7 @@ func pruneColumns(ctx context.Context, rows []List, keep, threads int) error {
 	tops := parallel.Scratch(threads, func() *rank.Top { return new(rank.Top) })
 	err = parallel.Ranges(ctx, threads, len(rows), grain, func(thread, from, to int) error {
 		for item := from; item < to; item++ {
-			if column := columns.row(uint32(item), keep); len(column.Items) > keep {
+			if column := columns.row(uint32(item), columns.Start[1:]); len(column.Items) > keep {
 				items, weights := tops(thread).Best(column.Items, column.Weights, keep)
 				weakest[item].weight, weakest[item].row = weights[keep-1], items[keep-1]
 			}

@@ -34,14 +34,22 @@ func (t table) arrays() array.Set {
 	return set
 }
 
-// row returns the entries that are within the first keep of their lists.
-func (t table) row(item uint32, keep int) List {
-	from, to := int(t.Start[item]), int(t.Start[item+1])
-	if len(t.place) > 0 && keep < lastPlace {
-		n, _ := slices.BinarySearch(t.place[from:to], uint16(keep))
-		to = from + n
+// ends returns where each row ends if lists are cut to their first keep.
+func (t table) ends(keep int) []uint32 {
+	if len(t.place) == 0 || keep >= lastPlace {
+		return t.Start[1:]
 	}
-	return List{t.Edge[from:to], t.weight[from:to]}
+	ends := make([]uint32, t.Len())
+	for item, from := range t.Start[:len(ends)] {
+		n, _ := slices.BinarySearch(t.place[from:t.Start[item+1]], uint16(keep))
+		ends[item] = from + uint32(n)
+	}
+	return ends
+}
+
+// row returns an item's entries up to its end among ends.
+func (t *table) row(item uint32, ends []uint32) List {
+	return List{t.Edge[t.Start[item]:ends[item]], t.weight[t.Start[item]:ends[item]]}
 }
 
 // newTable returns a table with room for rows of the given lengths.
@@ -98,14 +106,19 @@ func Open(pass model.Pass) func() model.Scorer {
 	cell := pass.Cells[0]
 	set := pass.Fitted[cell.Fits(cell.Spec)[0].Key]
 	t := table{sparse.GetCSR(set, "neighbors"), array.Get[float32](set, "weight"), array.Get[uint16](set, "place")}
-	keep, power := cell.Values.Int("neighbors"), powerOf(cell.Spec)
+	ends, power := t.ends(cell.Values.Int("neighbors")), powerOf(cell.Spec)
 	return model.EachUser(pass, func() model.UserFunc {
 		sum, weigher := sparse.NewSum(t.Len()), model.Weigher{Weighting: cell.Weighting()}
 		var raised []float32
 		return func(h graph.History) ([]uint32, []float32) {
 			sum.Begin(sparse.Edges(t.CSR, h.Items))
 			for n, x := range weigher.Of(h) {
-				row := t.row(h.Items[n], keep)
+				if n+sparse.Ahead < len(h.Items) {
+					later := t.row(h.Items[n+sparse.Ahead], ends)
+					sparse.Fetch(later.Items)
+					sparse.Fetch(later.Weights)
+				}
+				row := t.row(h.Items[n], ends)
 				if power != nil {
 					raised = power.Raise(raised, row.Weights)
 					row.Weights = raised
