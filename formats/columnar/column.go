@@ -45,7 +45,7 @@ func (c *Column) Grow(n int) {
 		c.codes = slices.Grow(c.codes, n)
 	case c.Kind == Int32 || c.Kind == Float32:
 		c.plain = slices.Grow(c.plain, 4*n)
-	case c.Kind == Int64 || c.Kind == Float64:
+	case c.Kind == Int64 || c.Kind == Float64 || c.Kind == Time:
 		c.plain = slices.Grow(c.plain, 8*n)
 	}
 	if c.Shape != Required {
@@ -117,7 +117,7 @@ func (c *Column) AddBool(value bool) {
 	c.present(1)
 }
 
-// AddInt adds an [Int32] or an [Int64].
+// AddInt adds an [Int32], an [Int64] or a [Time].
 func (c *Column) AddInt(value int) {
 	if c.Kind == Int32 {
 		c.plain = binary.LittleEndian.AppendUint32(c.plain, uint32(value))
@@ -125,6 +125,16 @@ func (c *Column) AddInt(value int) {
 		c.plain = binary.LittleEndian.AppendUint64(c.plain, uint64(value))
 	}
 	c.present(1)
+}
+
+// AddInt64s adds to an [Int64] or [Time] column.
+func (c *Column) AddInt64s(values []int64) {
+	plain := c.plain
+	for _, value := range values {
+		plain = binary.LittleEndian.AppendUint64(plain, uint64(value))
+	}
+	c.plain = plain
+	c.present(len(values))
 }
 
 // AddFloat32s adds to a [Float32] column.

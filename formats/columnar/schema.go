@@ -31,11 +31,12 @@ const (
 	Int64
 	Float32
 	Float64
+	Time // microseconds since 1970, UTC
 )
 
 var physical = [...]format.Type{
 	Text: format.ByteArray, Binary: format.ByteArray, Bool: format.Boolean,
-	Int32: format.Int32, Int64: format.Int64, Float32: format.Float, Float64: format.Double,
+	Int32: format.Int32, Int64: format.Int64, Float32: format.Float, Float64: format.Double, Time: format.Int64,
 }
 
 // Shape says how many values a row has in a column.
@@ -79,6 +80,10 @@ func schema(fields []Field) []format.SchemaElement {
 		if f.Kind == Text {
 			leaf.ConvertedType = thrift.New(deprecated.UTF8)
 			leaf.LogicalType = format.LogicalType{Value: &format.StringType{}}
+		}
+		if f.Kind == Time {
+			leaf.ConvertedType = thrift.New(deprecated.TimestampMicros)
+			leaf.LogicalType = format.LogicalType{Value: &format.TimestampType{IsAdjustedToUTC: true, Unit: format.TimeUnit{Value: &format.MicroSeconds{}}}}
 		}
 		switch f.Shape {
 		case Required:

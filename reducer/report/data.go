@@ -8,7 +8,6 @@ import (
 	"github.com/meander/meander/formats/columnar"
 	"github.com/meander/meander/formats/result"
 	"github.com/meander/meander/internal/base/parallel"
-	"github.com/meander/meander/internal/numeric/sparse"
 	"github.com/meander/meander/shard"
 	"github.com/meander/meander/shard/stage"
 )
@@ -59,11 +58,11 @@ func dataFiles(run *shard.Run, index int) []dataFile {
 	planned := run.Stages[index]
 	key := func(folder, part string) string { return run.Key("report", folder, planned.ID+"."+part+".parquet") }
 	files := []dataFile{{key("edges", "train"), func(ctx context.Context, s *stage.Stage, to io.Writer) error {
-		return writeEdges(ctx, to, s.Graph.Users, s.UserID, s.ItemID)
+		return writeEdges(ctx, to, s, false)
 	}}}
 	if planned.Split != shard.Unsplit {
 		files = append(files, dataFile{key("edges", planned.Split), func(ctx context.Context, s *stage.Stage, to io.Writer) error {
-			return writeEdges(ctx, to, s.Holdout.Edges, s.UserID, s.ItemID)
+			return writeEdges(ctx, to, s, true)
 		}})
 	}
 	_, firstCell := segmented(run.Cells)
@@ -73,28 +72,6 @@ func dataFiles(run *shard.Run, index int) []dataFile {
 		}})
 	}
 	return files
-}
-
-// writeEdges writes a row for each edge, by user and then item.
-func writeEdges(ctx context.Context, to io.Writer, edges sparse.CSR, userID, itemID func(uint32) []byte) error {
-	fields := []columnar.Field{{Name: "user", Lookup: userID}, {Name: "item", Lookup: itemID}}
-	file, group := columnar.NewWriter(to, fields, nil), columnar.NewRowGroup(fields)
-	users, items := group[0], group[1]
-	for user := uint32(0); int(user) < edges.Len(); {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		from := edges.Start[user]
-		users.Grow(min(groupRows, len(edges.Edge)))
-		for ; int(user) < edges.Len() && (edges.Start[user] == from || edges.Start[user+1]-from <= groupRows); user++ {
-			users.RepeatKey(user, edges.Degree(user))
-		}
-		items.AddKeys(edges.Edge[from:edges.Start[user]])
-		if err := file.Write(group, int(edges.Start[user]-from)); err != nil {
-			return err
-		}
-	}
-	return file.Close()
 }
 
 // writeGroups writes a row for each user under a cell's segmentation.

@@ -3,6 +3,7 @@ package graph
 import (
 	"github.com/meander/meander/internal/base/array"
 	"github.com/meander/meander/internal/numeric/sparse"
+	"github.com/meander/meander/internal/science/interaction"
 )
 
 // Holdout is what a graph is evaluated against, and how its nodes relate to the
@@ -44,6 +45,14 @@ func (h *Holdout) Excluded(g *Graph, user uint32) []uint32 {
 		return g.Users.Row(user)
 	}
 	return h.Seen.Row(user)
+}
+
+// Cut returns which of a user's repeats are trained on and held out.
+func (h *Holdout) Cut(user uint32) interaction.Cut {
+	if len(h.Cuts) == 0 {
+		return interaction.Cut{}
+	}
+	return interaction.Cut{Train: h.Cuts[2*user], Held: h.Cuts[2*user+1]}
 }
 
 // Relevant returns a user's held-out candidates, ascending.

@@ -71,6 +71,9 @@ func (t *Tally) sum(sums []Sum, from, to uint32) []Sum {
 	return sums
 }
 
+// First returns where in Rows.Edge the first event on one of the user's items is.
+func (t *Tally) First(item uint32) uint32 { return t.start + t.place[item] }
+
 // Before returns the sum of the first event on one of the user's items, and of
 // its repeats before the cut.
 func (t *Tally) Before(item uint32) Sum {

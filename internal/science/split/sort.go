@@ -58,7 +58,9 @@ func (t *timeline) sort(settle func(a, b uint32) int) []uint32 {
 		t.keys[n] = ((tick-earliest)<<lead|t.ties[n]>>width)&^low | uint64(n)
 	}
 	t.sorted = append(t.sorted[:0], t.keys...)
-	mergeSort(t.sorted, t.keys)
+	if !slices.IsSorted(t.sorted) { // as a log often is
+		mergeSort(t.sorted, t.keys)
+	}
 	run := 0
 	for n, key := range t.sorted {
 		t.order[n] = uint32(key & low)
