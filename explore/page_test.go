@@ -82,13 +82,13 @@ func TestPage(t *testing.T) {
 
 	t.Log("The bare address shows a user and two cells.")
 	b.Do(chromedp.EmulateViewport(1400, 900), chromedp.Navigate(address))
-	b.holds(`$$("#a .list li").length === 8 && $("#a .cell").value !== $("#b .cell").value && location.search.includes("user=")`)
+	b.holds(`$$("#a .list li").length === 8 && $("#a code").innerText !== $("#b code").innerText && location.search.includes("user=")`)
 
 	t.Log("A user is found by keyboard.")
 	b.Do(chromedp.Navigate(address + "?" + url.Values{"a": {varied}, "b": {plain}}.Encode()))
 	b.holds("true")
 	b.Do(chromedp.KeyEvent(toUserField + "7"))
-	b.holds(`$("#matches").options[0]?.value === args[0]`, user)
+	b.holds(`$("#user").list.options[0]?.value === args[0]`, user)
 	b.Do(chromedp.KeyEvent(awkward + kb.Enter))
 	top := list(varied, user, 8)
 	if !slices.ContainsFunc(top.Items, func(entry Entry) bool { return entry.Hit }) {
@@ -122,7 +122,7 @@ func TestPage(t *testing.T) {
 	t.Log("Another length, cell and user.")
 	b.Do(chromedp.Focus(chromedp.CSS("#k")), chromedp.KeyEvent(kb.ArrowUp))
 	b.shows("a", list(varied, user, 4))
-	b.Do(chromedp.Focus(chromedp.CSS("#b .cell")), chromedp.KeyEvent(kb.ArrowUp))
+	b.Do(chromedp.Focus(chromedp.CSS("#b .cell")), chromedp.KeyEvent(kb.Enter+varied+kb.Enter))
 	b.shows("b", list(varied, user, 4))
 	b.Do(chromedp.Click(chromedp.CSS("#next")))
 	b.shows("a", list(varied, known.Next, 4))
@@ -134,5 +134,5 @@ func TestPage(t *testing.T) {
 
 	t.Log("An unknown user is named.")
 	b.Do(chromedp.KeyEvent(toUserField + "<b>x" + kb.Enter))
-	b.holds(`$("#problem").innerText.includes('no user "<b>x"') && $("main").hidden`)
+	b.holds(`$("#problem").innerText.includes('no user "<b>x"') && !$(".list li")`)
 }

@@ -4,7 +4,6 @@ import (
 	"embed"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"net/http"
 	"net/netip"
@@ -14,58 +13,13 @@ import (
 	"strings"
 
 	"github.com/meander/meander/internal/base/fault"
-	"github.com/meander/meander/internal/support/sweep"
 )
 
 //go:embed page
 var page embed.FS
 
-// suggestions is how many users the page offers for what has been typed.
+// suggestions is how many users or items the page offers for what has been typed.
 const suggestions = 12
-
-// Overview is what the page needs to know about a run.
-type Overview struct {
-	Run   string `json:"run"`
-	Cells []Cell `json:"cells"`
-	// Best and K are the cell and the length to show first.
-	Best    string `json:"best"`
-	K       int    `json:"k"`
-	Cutoffs []int  `json:"cutoffs"`
-}
-
-// Cell is one of a run's cells, as people know it.
-type Cell struct {
-	ID string `json:"id"`
-	// Label tells the cell from the others with the same Dataset, which includes
-	// the fold where there are several.
-	Label   string `json:"label"`
-	Dataset string `json:"dataset"`
-}
-
-// Site is how the page is served.
-type Site struct {
-	Label func(*sweep.Cell) string
-	// Best is the id of the cell that the page opens on.
-	Best string
-	// Hosts are the names to answer under, beside localhost and IP addresses.
-	Hosts []string
-}
-
-func (e *Explorer) overview(site Site) Overview {
-	evaluate, folded := e.run.Sweep.Evaluate, map[string]bool{}
-	overview := Overview{Run: e.run.Name, Best: site.Best, K: evaluate.Select.K, Cutoffs: evaluate.K}
-	for _, cell := range e.run.Cells {
-		folded[cell.Dataset] = folded[cell.Dataset] || cell.Fold > 0
-	}
-	for _, cell := range e.run.Cells {
-		dataset := cell.Dataset
-		if folded[dataset] {
-			dataset += fmt.Sprintf(", fold %d", cell.Fold)
-		}
-		overview.Cells = append(overview.Cells, Cell{cell.ID, site.Label(&cell), dataset})
-	}
-	return overview
-}
 
 // Handler serves the page, and the answers that it asks for.
 func (e *Explorer) Handler(site Site) http.Handler {
@@ -78,6 +32,9 @@ func (e *Explorer) Handler(site Site) http.Handler {
 	mux.Handle("GET /api/users", answer(func(r *http.Request) (any, error) {
 		return e.Users(r.Context(), r.FormValue("cell"), r.FormValue("prefix"), suggestions)
 	}))
+	mux.Handle("GET /api/items", answer(func(r *http.Request) (any, error) {
+		return e.Items(r.Context(), r.FormValue("cell"), r.FormValue("text"), suggestions)
+	}))
 	mux.Handle("GET /api/user", answer(func(r *http.Request) (any, error) {
 		return e.User(r.Context(), r.FormValue("cell"), r.FormValue("user"))
 	}))
@@ -86,7 +43,7 @@ func (e *Explorer) Handler(site Site) http.Handler {
 		if err != nil {
 			return nil, fault.Inputf("k is %q, but must be a whole number", r.FormValue("k"))
 		}
-		return e.List(r.Context(), Query{Cell: r.FormValue("cell"), User: r.FormValue("user"), K: k, Zoom: r.Form["zoom"]})
+		return e.List(r.Context(), Query{Cell: r.FormValue("cell"), User: r.FormValue("user"), Items: r.Form["item"], K: k, Zoom: r.Form["zoom"]})
 	}))
 	return guard(mux, append([]string{"localhost"}, site.Hosts...))
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/meander/meander/internal/base/fault"
 )
@@ -26,7 +27,7 @@ func (e *Explorer) User(ctx context.Context, cell, id string) (*User, error) {
 		if err != nil {
 			return nil, err
 		}
-		u := &User{ID: id, History: s.newestFirst(user, s.Graph.Users.Row(user)), HeldOut: s.newestFirst(user, s.Holdout.Edges.Row(user))}
+		u := &User{ID: string(s.UserID(user)), History: s.newestFirst(user, s.Graph.Users.Row(user)), HeldOut: s.newestFirst(user, s.Holdout.Edges.Row(user))}
 		u.Previous, u.Next = neighbours(stages, s.Holdout.UserRef[user])
 		return u, nil
 	})
@@ -61,6 +62,9 @@ func findUser(stages []*openStage, id string) (*openStage, uint32, error) {
 			return nil, 0, fault.Inputf("user %q has no list: the window or the split left them nothing to train on", id)
 		}
 		return s, user, nil
+	}
+	if trimmed := strings.TrimSpace(id); trimmed != id { // as it comes from a pasted cell of a spreadsheet
+		return findUser(stages, trimmed)
 	}
 	return nil, 0, fault.Inputf("there is no user %q: the data set lacks that id, or its filters dropped the user. One that it has is %q",
 		id, stages[0].UserID(0))

@@ -12,7 +12,9 @@ import (
 
 	"github.com/meander/meander/explore"
 	"github.com/meander/meander/internal/base/fault"
+	"github.com/meander/meander/internal/science/segment"
 	"github.com/meander/meander/reducer"
+	"github.com/meander/meander/reducer/report"
 	"github.com/meander/meander/shard"
 )
 
@@ -56,7 +58,7 @@ func serveExplorer(c *cli.Context) error {
 	fmt.Fprintf(c.App.Writer, "http://%s/\n", listener.Addr())
 	notice(c, "Exploring %s. Press Ctrl-C to stop.", run.Name)
 
-	site := explore.Site{Label: cellLabeller(run), Best: openingCell(c.Context, run), Hosts: c.StringSlice("host")}
+	site := explore.Site{Label: report.NewLabels(run.Cells).Cell, Picks: markedCells(c.Context, run), Hosts: c.StringSlice("host")}
 	server := &http.Server{Handler: explorer.Handler(site), ReadHeaderTimeout: 10 * time.Second}
 	context.AfterFunc(c.Context, func() { _ = server.Close() })
 	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
@@ -65,13 +67,23 @@ func serveExplorer(c *cli.Context) error {
 	return nil
 }
 
-// openingCell returns the best cell of the first data set or, where the run has
-// picked none, the first.
-func openingCell(ctx context.Context, run *shard.Run) string {
-	if selection, err := reducer.ReadSelection(ctx, run); err == nil {
-		if best, err := selection.Best(run.Cells[0].Dataset); err == nil {
-			return best
+// markedCells returns the cells of each model's best setting, and whether that
+// is the best of its data set. It is empty until the run has a report.
+func markedCells(ctx context.Context, run *shard.Run) map[string]bool {
+	marked := map[string]bool{}
+	selection, err := reducer.ReadSelection(ctx, run)
+	if err != nil {
+		return marked
+	}
+	for _, choice := range selection.Choices {
+		if choice.Group != segment.All {
+			continue
+		}
+		for _, pick := range choice.Picks {
+			for _, id := range pick.Cells {
+				marked[id] = pick.Cell == choice.Best
+			}
 		}
 	}
-	return run.Cells[0].ID
+	return marked
 }

@@ -1,105 +1,26 @@
-// @ts-check
 // Every action changes the address, and the page then shows what the address says.
 
-import { findUsers, getList, getOverview, getUser } from "./api.js";
-import { find, fromTemplate, setChoices, showProblem } from "./dom.js";
-import { showPane } from "./pane.js";
-import { showGroup, showProfile } from "./profile.js";
-import { address, peers, readState, sides, unzoomed, withPane } from "./state.js";
+import { findItems, findUsers } from "./api.js";
+import { counterpart, findCell, overview, peersOf } from "./cells.js";
+import { find, fromTemplate } from "./dom.js";
+import { pickCell } from "./picker.js";
+import { show } from "./show.js";
+import { address, homeCell, readState, sides, unzoomed, withPane } from "./state.js";
+import * as visits from "./visits.js";
 
 /**
- * @import {Cell, List, User} from "./api.js"
+ * @import {Item} from "./api.js"
  * @import {State} from "./state.js"
  */
 
-const main = find("main");
-const problem = find("#problem");
 const userField = find("#user", HTMLInputElement);
-const datasetField = find("#dataset", HTMLSelectElement);
-const kField = find("#k", HTMLSelectElement);
-
-const overview = await getOverview().catch((error) => {
-  showProblem(problem, error);
-  throw error;
-});
-let loading = new AbortController();
+const itemField = find("#item", HTMLInputElement);
 let suggesting = new AbortController();
 
 /** @param {string} to */
 function go(to) {
-  history.pushState(null, "", to);
+  visits.push(to);
   return show();
-}
-
-/** Shows what the address says. A later call overtakes an earlier one. */
-async function show() {
-  loading.abort();
-  const { signal } = (loading = new AbortController());
-  const state = readState(overview);
-  main.ariaBusy = "true";
-  try {
-    state.user ||= (await findUsers(state.a.cell, "", signal))[0];
-    history.replaceState(null, "", address(state));
-    showControls(state);
-    const [user, ...lists] = await Promise.all([
-      getUser(state.a.cell, state.user, signal),
-      ...sides.map((side) => getList(state[side].cell, state.user, state.k, state[side].zoom, signal).catch(asError)),
-    ]);
-    signal.throwIfAborted();
-    showUser(state, user, lists);
-    showProblem(problem);
-  } catch (error) {
-    if (signal.aborted) return;
-    showProblem(problem, error);
-  }
-  main.hidden = !problem.hidden;
-  main.ariaBusy = "false";
-}
-
-/** @param {unknown} error */
-const asError = (error) => (error instanceof Error ? error : new Error(String(error)));
-
-/** @param {State} state */
-function showControls(state) {
-  document.title = `User ${state.user} · ${overview.run} · meander`;
-  userField.value = state.user;
-  const cells = peers(overview, state.a.cell);
-  const datasets = [...new Set(overview.cells.map((cell) => cell.dataset))];
-  setChoices(datasetField, datasets.map((name) => [name, name]), cells[0].dataset);
-  const cutoffs = [...new Set([...overview.cutoffs, state.k])].map(String);
-  setChoices(kField, cutoffs.map((k) => [k, k]), String(state.k));
-  find("#dataset-field").hidden = datasets.length < 2;
-  find("#k-field").hidden = cutoffs.length < 2;
-  find("#b").hidden = cells.length < 2;
-  const choices = cellChoices(cells);
-  for (const side of sides) {
-    const select = find(`#${side} .cell`, HTMLSelectElement);
-    setChoices(select, choices, state[side].cell);
-    select.title = `Cell ${state[side].cell}: ${cells[select.selectedIndex]?.label ?? "unknown"}`;
-  }
-}
-
-/**
- * Labels cells without the parameters that all of them share.
- * @param {Cell[]} cells
- * @returns {[label: string, id: string][]}
- */
-function cellChoices(cells) {
-  const labels = cells.map((cell) => cell.label.split(" "));
-  const shared = labels[0].slice(1).filter((word) => cells.length > 1 && labels.every((label) => label.includes(word)));
-  return cells.map((cell, n) => [labels[n].filter((word) => !shared.includes(word)).join(" "), cell.id]);
-}
-
-/** @type {(state: State, user: User, lists: (List | Error)[]) => void} */
-function showUser(state, user, lists) {
-  showProfile(user);
-  showGroup(lists.flatMap((list) => (list instanceof Error ? [] : [list])));
-  for (const step of /** @type {const} */ (["previous", "next"])) {
-    const link = find(`#${step}`, HTMLAnchorElement);
-    if (user[step] === undefined) link.removeAttribute("href");
-    else link.href = address(unzoomed(state, { user: user[step] }));
-  }
-  sides.forEach((side, n) => showPane(state, side, lists[n], lists[1 - n]));
 }
 
 /**
@@ -112,48 +33,96 @@ async function follow(event) {
   if (!(link instanceof HTMLAnchorElement) || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
   event.preventDefault();
   const side = sides.find((side) => find(`#${side}`).contains(link));
-  const before = readState(overview);
-  await go(link.href);
-  if (!side) return;
+  if (side && event.detail > 1) return; // the second half of a double click lands on another list
+  const before = readState();
+  if (!(await go(link.href)) || !side) return;
   const list = find(`#${side} .list`);
-  const left = before[side].zoom[readState(overview)[side].zoom.length];
+  const left = before[side].zoom[readState()[side].zoom.length];
   const row = [...list.querySelectorAll("li")].find((row) => row.dataset.item === left);
   if (row) return find(".zoom", HTMLElement, row).focus();
   list.focus({ preventScroll: true });
   find(`#${side} .cell`).scrollIntoView({ block: "nearest" });
 }
 
-async function suggestUsers() {
-  suggesting.abort();
-  suggesting = new AbortController();
-  // Suggestions are a convenience: without them, Show still says what is wrong.
-  const ids = await findUsers(readState(overview).a.cell, userField.value, suggesting.signal).catch(() => []);
-  find("#matches").replaceChildren(...ids.map((id) => new Option("", id)));
+/**
+ * Goes to the state that a select's value gives. A run of arrow keys is one step of the history.
+ * @type {(selector: string, change: (state: State, value: string) => State) => void}
+ */
+function onSelect(selector, change) {
+  const select = find(selector, HTMLSelectElement);
+  let [byKey, stepping] = [false, false];
+  select.addEventListener("keydown", () => (byKey = true));
+  for (const name of ["blur", "pointerdown"]) select.addEventListener(name, () => (byKey = stepping = false));
+  addEventListener("popstate", () => (stepping = false));
+  select.addEventListener("change", () => {
+    (stepping ? visits.replace : visits.push)(address(change(readState(), select.value)));
+    stepping = byKey;
+    show();
+  });
+}
+
+/**
+ * Moves to another data set or fold, with the same two settings. Only folds share their users and items.
+ * @type {(state: State, place: string) => State}
+ */
+function movedTo(state, place) {
+  const [a, b] = sides.map((side) => counterpart(findCell(state[side].cell), place));
+  const { user, items } = a.dataset === homeCell(state).dataset ? state : { user: "", items: [] };
+  return { ...state, user, items, a: { cell: a.id, zoom: [] }, b: { cell: b.id, zoom: [] } };
+}
+
+/**
+ * Offers matches for what is typed into a field.
+ * @type {(field: HTMLInputElement, search: (cell: string, text: string, signal: AbortSignal) => Promise<Item[]>) => void}
+ */
+function suggest(field, search) {
+  field.addEventListener("input", async () => {
+    suggesting.abort();
+    const { signal } = (suggesting = new AbortController());
+    // Suggestions are a convenience: without them, the page still says what is wrong with an id.
+    const matches = await search(homeCell(readState()).id, field.value.trim(), signal).catch(() => []);
+    if (!signal.aborted) field.list?.replaceChildren(...matches.map(({ id, title }) => new Option(title ?? "", id)));
+  });
+}
+
+/** Adds the typed item. Commas separate several, unless the text is a suggested id. */
+function addToBasket() {
+  const [state, typed] = [readState(), itemField.value];
+  const suggested = [...(itemField.list?.options ?? [])].some((option) => option.value === typed);
+  const added = suggested ? [typed] : typed.split(",").map((id) => id.trim()).filter(Boolean);
+  itemField.value = "";
+  go(address(unzoomed(state, { items: [...new Set([...state.items, ...added])] })));
 }
 
 find("#run").textContent = overview.run;
 find("#history", HTMLDetailsElement).open = matchMedia("(min-width: 1100px)").matches;
 for (const side of sides) {
   find(`#${side}`).append(fromTemplate("pane"));
-  const select = find(`#${side} .cell`, HTMLSelectElement);
-  select.addEventListener("change", () => go(address(withPane(readState(overview), side, { cell: select.value, zoom: [] }))));
+  find(`#${side} .cell`).addEventListener("click", () => {
+    const state = readState();
+    pickCell(peersOf(homeCell(state)), state[side].cell, (cell) => go(address(withPane(state, side, { cell: cell.id, zoom: [] }))));
+  });
 }
 find("#find").addEventListener("submit", (event) => {
   event.preventDefault();
-  go(address(unzoomed(readState(overview), { user: userField.value })));
+  go(address(unzoomed(readState(), { user: userField.value, items: [] })));
 });
-kField.addEventListener("change", () => go(address(unzoomed(readState(overview), { k: Number(kField.value) }))));
-datasetField.addEventListener("change", () => {
-  const first = overview.cells.find((cell) => cell.dataset === datasetField.value);
-  go(`?${new URLSearchParams({ a: first?.id ?? "", k: kField.value })}`);
+find("#add").addEventListener("submit", (event) => {
+  event.preventDefault();
+  addToBasket();
 });
-userField.addEventListener("input", suggestUsers);
+onSelect("#k", (state, k) => unzoomed(state, { k: Number(k) }));
+onSelect("#dataset", movedTo);
+suggest(userField, async (cell, text, signal) => (await findUsers(cell, text, signal)).map((id) => ({ id })));
+suggest(itemField, findItems);
 document.addEventListener("click", follow);
 document.addEventListener("keydown", (event) => {
-  if (event.key !== "/" || event.target === userField) return;
+  if (event.key !== "/" || event.target instanceof HTMLInputElement) return;
   event.preventDefault();
   userField.focus();
   userField.select();
 });
-addEventListener("popstate", show);
-show();
+
+const showAsLeft = async () => (await show()) && visits.restore();
+visits.onReturn(showAsLeft);
+showAsLeft();

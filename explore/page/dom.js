@@ -1,4 +1,3 @@
-// @ts-check
 // Ids and titles are other people's text. They reach the page only as text
 // nodes and attribute values, never as markup.
 
@@ -44,12 +43,12 @@ export function showProblem(element, error) {
 
 /**
  * @param {HTMLSelectElement} select
- * @param {[label: string, value: string][]} choices
+ * @param {string[]} choices
  * @param {string} chosen
  */
 export function setChoices(select, choices, chosen) {
-  const same = choices.length === select.length && choices.every(([, value], n) => select.options[n].value === value);
-  if (!same) select.replaceChildren(...choices.map(([label, value]) => new Option(label, value)));
+  const same = choices.length === select.length && choices.every((value, n) => select.options[n].value === value);
+  if (!same) select.replaceChildren(...choices.map((value) => new Option(value, value)));
   select.value = chosen;
 }
 

@@ -1,4 +1,3 @@
-// @ts-check
 // One of the two lists, with its zoom trail.
 
 import { count, find, fromTemplate, make, nameOf, showProblem } from "./dom.js";
@@ -12,24 +11,24 @@ import { address, withPane } from "./state.js";
 /**
  * @param {State} state
  * @param {Side} side
- * @param {List | Error} list
- * @param {List | Error} other the list beside it
+ * @param {List | Error | undefined} answer none where the user is unknown
+ * @param {List | Error | undefined} other the list beside it
  */
-export function showPane(state, side, list, other) {
+export function showPane(state, side, answer, other) {
   const pane = find(`#${side}`);
   /** @param {string} selector */
   const part = (selector) => find(selector, HTMLElement, pane);
   /** @param {string[]} zoom */
   const zoomed = (zoom) => address(withPane(state, side, { zoom }));
   const { zoom } = state[side];
-  const failed = list instanceof Error;
+  const list = answer instanceof Error ? undefined : answer;
 
-  showProblem(part(".problem"), list);
-  part(".summary").replaceChildren(...(failed ? [] : summary(list)));
-  part(".trail").hidden = zoom.length === 0;
+  showProblem(part(".problem"), answer);
+  part(".summary").replaceChildren(...(list ? summary(list) : []));
+  part(".trail").hidden = zoom.length === 0 || !answer;
   part(".back").setAttribute("href", zoomed(zoom.slice(0, -1)));
   part(".trail ol").replaceChildren(
-    ...["All", ...(failed ? [] : list.zoom.map(nameOf))].map((name, depth) => {
+    ...["All", ...(list?.zoom.map(nameOf) ?? [])].map((name, depth) => {
       const step = make("a", make("bdi", name));
       if (depth < zoom.length) step.href = zoomed(zoom.slice(0, depth));
       else step.ariaCurrent = "location";
@@ -37,19 +36,20 @@ export function showPane(state, side, list, other) {
     }),
   );
 
-  const compared = other instanceof Error || state.a.cell === state.b.cell ? [] : other.items;
+  const compared = !other || other instanceof Error || state.a.cell === state.b.cell ? [] : other.items;
   const beside = new Set(compared.map((entry) => entry.id));
-  const entries = failed ? [] : list.items;
+  const entries = list?.items ?? [];
   part(".list").replaceChildren(...entries.map((entry) => row(entry, zoomed([...zoom, entry.id]), beside)));
 }
 
 /** @param {List} list */
 function summary(list) {
-  if (list.items.length === 0) return ["The model scores no item for this user."];
-  const hits = make("strong", count(list.items.filter((entry) => entry.hit).length, "hit"));
+  if (list.items.length === 0) return ["The model scores no item for this history."];
   const facts = [`${list.items.length} of ${count(list.candidates, "candidate")}`];
   if (list.ild !== undefined) facts.push(`mean distance ${list.ild.toFixed(3)}`);
+  if (list.basket) return [facts.join(" · ")]; // nothing is held out from a basket
   if (!list.evaluated) facts.push("user not evaluated");
+  const hits = make("strong", count(list.items.filter((entry) => entry.hit).length, "hit"));
   return [hits, ...facts.map((fact) => ` · ${fact}`)];
 }
 

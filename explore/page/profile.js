@@ -1,4 +1,3 @@
-// @ts-check
 // The card that says who a user is.
 
 import { count, find, make, nameOf } from "./dom.js";

@@ -1,47 +1,45 @@
-// @ts-check
 // The page's whole state, which lives in its address.
 
+import { bestOf, findCell, overview, peersOf } from "./cells.js";
+
 /**
- * @import {Overview} from "./api.js"
  * @typedef {"a" | "b"} Side
  * @typedef {{cell: string, zoom: string[]}} Pane
- * @typedef {{user: string, k: number, a: Pane, b: Pane}} State
+ * @typedef {{user: string, items: string[], k: number, a: Pane, b: Pane}} State the items are a basket, oldest first
  */
 
 /** @type {Side[]} */
 export const sides = ["a", "b"];
 
 /**
- * Returns the cells that can stand beside one: those of its data set and fold.
- * @param {Overview} overview
- * @param {string} id
+ * Reads the address. It spells out shortened cell ids, and fills in the cells and k that are left out.
+ * @returns {State}
  */
-export function peers(overview, id) {
-  const dataset = (overview.cells.find((cell) => cell.id === id) ?? overview.cells[0]).dataset;
-  return overview.cells.filter((cell) => cell.dataset === dataset);
+export function readState() {
+  const query = new URLSearchParams(location.search);
+  const [a, b] = sides.map((side) => query.get(side)?.trim() ?? "");
+  const first = findCell(a) ?? bestOf(peersOf(findCell(b) ?? overview.cells[0]));
+  const peers = peersOf(first);
+  const second = peers.find((cell) => cell.mark && cell.model !== first.model) ?? peers[(peers.indexOf(first) + 1) % peers.length];
+  return {
+    user: query.get("user") ?? "",
+    items: query.getAll("item"),
+    k: Number(query.get("k") ?? overview.k),
+    a: { cell: findCell(a)?.id ?? (a || first.id), zoom: query.getAll("zoom-a") },
+    b: { cell: findCell(b)?.id ?? (b || second.id), zoom: query.getAll("zoom-b") },
+  };
 }
 
 /**
- * Reads the address, and fills in the cells and k that it leaves out.
- * @param {Overview} overview
- * @returns {State}
+ * Returns the cell whose data set and fold the page shows.
+ * @param {State} state
  */
-export function readState(overview) {
-  const query = new URLSearchParams(location.search);
-  const a = query.get("a") ?? overview.best;
-  const cells = peers(overview, a);
-  const following = cells[(cells.findIndex((cell) => cell.id === a) + 1) % cells.length];
-  return {
-    user: query.get("user") ?? "",
-    k: Number(query.get("k") ?? overview.k),
-    a: { cell: a, zoom: query.getAll("zoom-a") },
-    b: { cell: query.get("b") ?? following.id, zoom: query.getAll("zoom-b") },
-  };
-}
+export const homeCell = (state) => findCell(state.a.cell) ?? findCell(state.b.cell) ?? overview.cells[0];
 
 /** @param {State} state */
 export function address(state) {
   const query = new URLSearchParams({ user: state.user, k: String(state.k) });
+  for (const id of state.items) query.append("item", id);
   for (const side of sides) {
     query.set(side, state[side].cell);
     for (const item of state[side].zoom) query.append(`zoom-${side}`, item);
@@ -51,12 +49,11 @@ export function address(state) {
 
 /**
  * Returns the state with other lists to show, in which no zoom applies.
- * @param {State} state
- * @param {{user?: string, k?: number}} change
- * @returns {State}
+ * @type {(state: State, change: Partial<State>) => State}
  */
 export function unzoomed(state, change) {
-  return { ...state, ...change, a: { ...state.a, zoom: [] }, b: { ...state.b, zoom: [] } };
+  const next = { ...state, ...change };
+  return { ...next, a: { ...next.a, zoom: [] }, b: { ...next.b, zoom: [] } };
 }
 
 /** @type {(state: State, side: Side, change: Partial<Pane>) => State} */
