@@ -8,6 +8,7 @@ import (
 
 	"github.com/meander/meander/formats/columnar"
 	"github.com/meander/meander/internal/base/array"
+	"github.com/meander/meander/internal/numeric/sparse"
 	"github.com/meander/meander/internal/numeric/vec"
 	"github.com/meander/meander/internal/science/interaction"
 	"github.com/meander/meander/shard/stage"
@@ -38,10 +39,14 @@ func writeEdges(ctx context.Context, to io.Writer, s *stage.Stage, held bool) er
 	if held {
 		edges = s.Holdout.Edges
 	}
-	users := &columnar.Column{Field: columnar.Field{Name: "user", Lookup: s.UserID}}
-	items := &columnar.Column{Field: columnar.Field{Name: "item", Lookup: s.ItemID}}
 	details, extra := newEdgeColumns(s, history)
-	group := append(columnar.RowGroup{users, items}, extra...)
+	return writeRows(ctx, to, edges, s.UserID, s.ItemID, extra, func(user uint32) { details.addUser(user, edges.Row(user), held) })
+}
+
+// writeRows writes the user and item of each edge. addUser fills any extra columns.
+func writeRows(ctx context.Context, to io.Writer, edges sparse.CSR, userID, itemID func(uint32) []byte, extra columnar.RowGroup, addUser func(uint32)) error {
+	group := append(columnar.NewRowGroup([]columnar.Field{{Name: "user", Lookup: userID}, {Name: "item", Lookup: itemID}}), extra...)
+	users, items := group[0], group[1]
 	var fields []columnar.Field
 	for _, column := range group {
 		fields = append(fields, column.Field)
@@ -59,10 +64,9 @@ func writeEdges(ctx context.Context, to io.Writer, s *stage.Stage, held bool) er
 		rows += len(row)
 		users.RepeatKey(user, len(row))
 		items.AddKeys(row)
-		if len(extra) == 0 || len(row) == 0 {
-			continue
+		if len(extra) > 0 && len(row) > 0 {
+			addUser(user)
 		}
-		details.addUser(user, row, held)
 	}
 	if err := file.Write(group, rows); err != nil {
 		return err

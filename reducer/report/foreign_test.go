@@ -101,7 +101,7 @@ func edgesAreTheData(t *testing.T, run string) {
 	if len(tests) != 2 {
 		t.Fatalf("the test edges are %v", tests)
 	}
-	const data = `(SELECT userId, movieId FROM read_csv('../../data/ratings.csv', all_varchar = true))`
+	const data = `(SELECT userId, movieId, to_timestamp(timestamp::BIGINT), rating::FLOAT FROM read_csv('../../data/ratings.csv', all_varchar = true))`
 	test, train := tests[0], strings.TrimSuffix(tests[0], "test.parquet")+"train.parquet"
 	edges := "(FROM '" + train + "' UNION ALL FROM '" + test + "')"
 	got := query(t, run, `SELECT count(*) FROM (`+data+` EXCEPT ALL `+edges+`);

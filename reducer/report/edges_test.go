@@ -27,7 +27,7 @@ func TestEdgesAcrossRowGroups(t *testing.T) {
 	}
 	id := func(n uint32) []byte { return strconv.AppendInt(nil, int64(n), 10) }
 	var file bytes.Buffer
-	if err := writeEdges(t.Context(), &file, sparse.NewCSR(rows), id, id); err != nil {
+	if err := writeRows(t.Context(), &file, sparse.NewCSR(rows), id, id, nil, nil); err != nil {
 		t.Fatal(err)
 	}
 	got, err := parquet.Read[edge](bytes.NewReader(file.Bytes()), int64(file.Len()))
