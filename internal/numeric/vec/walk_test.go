@@ -94,3 +94,17 @@ func TestGatheringTwins(t *testing.T) {
 		return at
 	})
 }
+
+func TestBundleTwins(t *testing.T) {
+	twins(t, "addBundles", &addBundles, func(f func(dst, src []Lanes, bundles []Bundle, edges []BundleEdges), m maker) any {
+		dst, bundles, edges := Grouped[Lanes](m.floats(LaneCount*20)), make([]Bundle, m.n), make([]BundleEdges, 5*m.n)
+		for n := range bundles {
+			bundles[n] = Bundle{[BundleRows]uint32(m.indexes(BundleRows, len(dst))), 1 + m.Uint32N(5)}
+		}
+		for n := range BundleRows * len(edges) {
+			edges[n/BundleRows][n%BundleRows] = uint16(LaneCount * m.IntN(30))
+		}
+		f(dst, Grouped[Lanes](m.floats(LaneCount*30)), bundles, edges)
+		return dst
+	})
+}

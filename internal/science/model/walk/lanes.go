@@ -1,30 +1,44 @@
 package walk
 
 import (
+	"sync"
+
+	"github.com/meander/meander/internal/numeric/sparse"
 	"github.com/meander/meander/internal/numeric/vec"
 	"github.com/meander/meander/internal/science/graph"
 	"github.com/meander/meander/internal/science/model"
 )
 
-// lanes is the exact engine's room for users who go side by side, one in each
-// lane. No lane touches another.
+// products take lanes from items to users and back. The threads of a pass share
+// them, and each is laid out on first use.
+type products struct{ toUsers, toItems func() *sparse.Tiled }
+
+func newProducts(g *graph.Graph) products {
+	return products{
+		toUsers: sync.OnceValue(func() *sparse.Tiled { return sparse.NewTiled(g.Users, g.Items.Len()) }),
+		toItems: sync.OnceValue(func() *sparse.Tiled { return sparse.NewTiled(g.Items, g.Users.Len()) }),
+	}
+}
+
+// lanes is the exact engine's room for histories that go side by side, one in
+// each lane. No lane touches another.
 type lanes struct {
 	histories  []graph.History
-	own, pairs vec.Lanes // what the weighting takes those users by, and gives
+	own, pairs vec.Lanes // what the weighting takes those histories by, and gives
+	room       sparse.TileRoom
 
-	starts       []vec.Lanes   // by item; zero between uses
-	mass, shared []vec.Lanes   // by user
-	ends         [][]vec.Lanes // by item, for each weighting
-	columns      [][]float32   // one lane of each of ends
+	starts, ends []vec.Lanes // by item; starts is zero between uses
+	mass, shared []vec.Lanes // by user
+	sums         [][]float32 // for each weighting, its ends lane after lane
 }
 
 func newLanes(p *pass) *lanes {
-	l := &lanes{starts: make([]vec.Lanes, p.Items.Len()), mass: make([]vec.Lanes, p.Users.Len())}
+	users, items := p.Users.Len(), p.Items.Len()
+	l := &lanes{starts: make([]vec.Lanes, items), ends: make([]vec.Lanes, items), mass: make([]vec.Lanes, users)}
 	for _, w := range p.weightings {
-		l.ends = append(l.ends, make([]vec.Lanes, p.Items.Len()))
-		l.columns = append(l.columns, make([]float32, p.Items.Len()))
+		l.sums = append(l.sums, make([]float32, vec.LaneCount*vec.PadLanes(items)))
 		if w.overlaps && l.shared == nil {
-			l.shared = make([]vec.Lanes, p.Users.Len())
+			l.shared = make([]vec.Lanes, users)
 		}
 	}
 	return l
@@ -35,7 +49,7 @@ func (e *exact) scoreInLanes(histories []graph.History, positions []int, sink mo
 	if e.lanes == nil {
 		e.lanes = newLanes(e.pass)
 	}
-	l := e.lanes
+	l, items := e.lanes, e.Items.Len()
 	l.histories = l.histories[:0]
 	for _, at := range positions {
 		l.histories = append(l.histories, histories[at])
@@ -48,64 +62,57 @@ func (e *exact) scoreInLanes(histories []graph.History, positions []int, sink mo
 				l.starts[item][lane] = 1
 			}
 		}
-		e.meetInLanes(l.shared)
+		e.products.toUsers().Mul(l.shared, l.starts, &l.room)
+		clear(l.starts)
 	}
 	for _, at := range e.needs {
-		e.spreadInLanes(l.ends[at], e.weightings[at])
+		e.spreadInLanes(e.weightings[at])
+		vec.Transpose(l.sums[at], vec.Flat(l.ends), items, vec.LaneCount, vec.PadLanes(items), vec.LaneCount)
 	}
-
 	for lane, h := range l.histories {
 		for _, at := range e.needs {
-			column, ends := l.columns[at], l.ends[at]
-			for item := range column {
-				column[item] = ends[item][lane%vec.LaneCount]
-			}
-			e.sums[at] = column
+			e.sums[at] = l.sums[at][lane*vec.PadLanes(items):][:items]
 		}
 		e.emit(sink, positions[lane], h.User, nil)
 	}
 }
 
-// meetInLanes passes starts on to the users, and clears it.
-func (e *exact) meetInLanes(dst []vec.Lanes) {
-	vec.SumRows(dst, e.lanes.starts, e.Users.Start, e.Users.Edge)
-	clear(e.lanes.starts)
-}
-
-func (e *exact) spreadInLanes(ends []vec.Lanes, w boundWeighting) {
-	l := e.lanes
+// spreadInLanes sets ends.
+func (e *exact) spreadInLanes(w boundWeighting) {
+	l, mass := e.lanes, vec.Flat(e.lanes.mass)
 	for lane, h := range l.histories {
 		l.own[lane] = w.of(h)
 		for n, share := range e.start(h, w) {
 			l.starts[h.Items[n]][lane] = share
 		}
 	}
-	if !e.forward.on() {
-		e.meetInLanes(l.mass)
+	if e.forward.on() {
+		vec.Affine(mass, mass, 0, 1)
+		e.weighInLanes(w)
+		clear(l.ends)
+		vec.Carry(l.ends, l.starts, l.mass, e.Users.Start, e.Recent, e.forward.decay)
+	} else {
+		e.products.toUsers().Mul(l.mass, l.starts, &l.room)
+		vec.ScaleLanes(mass, mass, e.inverseDegree, vec.LaneCount, vec.LaneCount)
+		e.weighInLanes(w)
+		e.products.toItems().Mul(l.ends, l.mass, &l.room)
 	}
+	clear(l.starts)
+}
 
-	for other, inverse := range e.inverseDegree {
-		mass := l.mass[other][:len(l.histories)]
-		if e.forward.on() {
-			vec.Affine(mass, l.own[:], 0, 1)
-		} else {
-			vec.Affine(mass, mass, inverse, 0)
-		}
-		if w.pair == nil {
-			continue
-		}
+// weighInLanes multiplies mass by the factor of each pair of users.
+func (e *exact) weighInLanes(w boundWeighting) {
+	if w.pair == nil {
+		return
+	}
+	l := e.lanes
+	for other := range l.mass {
 		m := meetings{one: w.user[other], others: l.own[:], mean: e.meanJaccard}
 		if w.overlaps {
 			m.shared = l.shared[other][:]
 		}
+		mass := l.mass[other][:len(l.histories)]
 		w.pair(l.pairs[:len(mass)], m)
 		vec.Multiply(mass, mass, l.pairs[:])
-	}
-	if e.forward.on() {
-		clear(ends)
-		vec.Carry(ends, l.starts, l.mass, e.Users.Start, e.Recent, e.forward.decay)
-		clear(l.starts)
-	} else {
-		vec.SumRows(ends, l.mass, e.Items.Start, e.Items.Edge)
 	}
 }

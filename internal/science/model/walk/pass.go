@@ -15,6 +15,7 @@ import (
 type pass struct {
 	*graph.Graph
 	degree, inverseDegree []float32 // of each user
+	products              products
 	first                 model.Weighting
 	forward               forward
 	meanJaccard           float32
@@ -96,6 +97,7 @@ func newPass(in model.Pass) *pass {
 		degree:        in.Graph.Users.Degrees(),
 		inverseDegree: in.Graph.Users.ByDegree(func(degree float64) float64 { return 1 / degree }),
 		pops:          newPopularities(in.Graph),
+		products:      newProducts(in.Graph),
 		first:         s.Weighting(),
 		forward:       newForward(s.Values.Float("forward"), in.Fitted[timelinesFit.Key]),
 		unit:          1 / max(1, s.Values.Float("walks")),

@@ -3,6 +3,7 @@ package walk
 import (
 	"math"
 
+	"github.com/meander/meander/internal/numeric/sparse"
 	"github.com/meander/meander/internal/science/graph"
 )
 
@@ -27,6 +28,9 @@ type exactWork struct {
 func newExactWork(g *graph.Graph, h hubs) exactWork {
 	nodes := g.Users.Len() + g.Items.Len()
 	work := exactWork{g, h, g.Users.ReachedDegree(), float64(len(g.Users.Edge)/6 + 6*nodes)}
+	if sparse.Tiles(g.Users, g.Items.Len()) {
+		work.inLane = float64(len(g.Users.Edge)/24 + 2*nodes)
+	}
 	if nodes > maxLaneNodes {
 		work.inLane = math.Inf(1)
 	}
