@@ -3,6 +3,7 @@ package walk
 import (
 	"github.com/meander/meander/internal/base/array"
 	"github.com/meander/meander/internal/numeric/portable"
+	"github.com/meander/meander/internal/numeric/sparse"
 	"github.com/meander/meander/internal/numeric/vec"
 	"github.com/meander/meander/internal/science/graph"
 	"github.com/meander/meander/internal/science/model"
@@ -22,6 +23,28 @@ type emitter struct {
 
 func newEmitter(p *pass) emitter {
 	return emitter{pass: p, sums: make([][]float32, len(p.weightings))}
+}
+
+// emitSums is emit for the sums of the weightings that a user needs, each of
+// about that many additions. It clears them.
+func (e *emitter) emitSums(sink model.Sink, at int, user uint32, sums []*sparse.Sum, needs []int, additions int) {
+	// Where the walks reach much of the catalogue, listing what they reach is not worth it.
+	if e.Items.Len() <= max(additions, 4*additions/len(e.cells)) {
+		for _, w := range needs {
+			e.sums[w] = sums[w].Values()[:e.Items.Len()]
+		}
+		e.emit(sink, at, user, nil)
+		for _, w := range needs {
+			sums[w].Clear()
+		}
+		return
+	}
+	var reach []uint32
+	for _, w := range needs {
+		// Every weight is positive, so all weightings reach the same items.
+		reach, e.sums[w] = sums[w].Take()
+	}
+	e.emit(sink, at, user, reach)
 }
 
 // emit gives sink the scores of its user at, whose sums are for the items of reach.

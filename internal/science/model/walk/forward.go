@@ -2,6 +2,7 @@ package walk
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/meander/meander/internal/base/array"
@@ -80,7 +81,6 @@ func (e *exact) followAlone(ends *sparse.Sum, items []uint32, shares []float32, 
 	for n, item := range items {
 		e.startAt[item] = shares[n]
 	}
-	ends.Begin(sparse.Edges(e.Users, met))
 	for n, other := range met {
 		timeline := e.Recent[e.Users.Start[other]:e.Users.Start[other+1]]
 		for e.startAt[timeline[0]] == 0 {
@@ -90,7 +90,7 @@ func (e *exact) followAlone(ends *sparse.Sum, items []uint32, shares []float32, 
 		var carry float32
 		for place := range e.carried {
 			carry = vec.Fade(carry, e.forward.decay) + e.startAt[timeline[place]]
-			e.carried[place] = carry * weights[n]
+			e.carried[place] = max(carry*weights[n], math.SmallestNonzeroFloat32)
 		}
 		ends.AddEach(timeline[1:], e.carried)
 	}

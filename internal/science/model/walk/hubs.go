@@ -17,95 +17,120 @@ import (
 // engine's time grows with the square of the users. It serves unweighted walks
 // alone, since the others weigh a walk by both of its users.
 //
+// A hub's row has, for each item, the sum of 1/deg(v) over the users v of both.
 // The zero value has no hubs.
 type hubs struct {
-	number []uint32 // by item: its row, from 1, or 0
-	// rows has, for each hub and item, the sum of 1/deg(v) over the users v of both.
-	rows []float32
+	// Item a's row is values[valueAt[a]:valueAt[a+1]], and is empty unless a is a
+	// hub. The values are for items[itemAt[a]:itemAt[a+1]] or, if those are none,
+	// for every item.
+	valueAt, itemAt []int64
+	values          []float32
+	items           []uint32
 }
 
-func (h hubs) has(item uint32) bool { return h.number != nil && h.number[item] != 0 }
-
-func (h hubs) row(item uint32) []float32 {
-	return h.rows[int(h.number[item]-1)*len(h.number):][:len(h.number)]
-}
-
-// The rows may take leastHubBytes, or as much as a few copies of the graph if that is more.
 const (
-	leastHubBytes   = 256 << 20
-	hubBytesPerEdge = 16
+	// The rows may take leastHubBytes, or as much as a few copies of the graph if that is more.
+	leastHubBytes, hubBytesPerEdge = 256 << 20, 16
+	// An item with fewer users is no hub.
+	leastHubUsers = 16
+	// A row that reaches one item in fullRow has a value for every item.
+	fullRow = 3
 )
 
 var hubsFit = model.Fit{
-	Key: "hubs",
-	Pays: func(g *graph.Graph) bool {
-		_, pays := payingHubs(g)
-		return pays
+	Key:  "hubs",
+	Pays: func(g *graph.Graph) bool { return payingHubs(g) != nil },
+	Estimate: func(g *graph.Graph) model.Estimate {
+		_, estimate := foreseeHubs(g)
+		return estimate
 	},
-	Estimate: func(g *graph.Graph) model.Estimate { return estimateHubs(g, chooseHubs(g)) },
 	Run: func(ctx context.Context, work model.Work) (array.Set, error) {
-		h, err := fitHubs(ctx, work.Graph, chooseHubs(work.Graph), work.Threads)
-		return array.Set{"number": h.number, "rows": h.rows}, err
+		h, err := fitHubs(ctx, work, hubCandidates(work.Graph), hubBytes(work.Graph))
+		return array.Set{"value_at": h.valueAt, "item_at": h.itemAt, "values": h.values, "items": h.items}, err
 	},
 }
 
 func fittedHubs(set array.Set) hubs {
-	return hubs{array.Get[uint32](set, "number"), array.Get[float32](set, "rows")}
+	return hubs{
+		array.Get[int64](set, "value_at"), array.Get[int64](set, "item_at"),
+		array.Get[float32](set, "values"), array.Get[uint32](set, "items"),
+	}
 }
 
-// chooseHubs returns the items whose row is cheaper than a visit to their users,
-// the most popular first, and as many as there is room for.
-func chooseHubs(g *graph.Graph) (items []uint32) {
-	least := float64(g.Items.Len()) * rowCost / (visitCost + g.Users.ReachedDegree())
+// sizes returns the number of values in each item's row, or nil without hubs.
+func (h hubs) sizes() (sizes []uint32) {
+	for item := range len(h.valueAt) - 1 {
+		sizes = append(sizes, uint32(h.valueAt[item+1]-h.valueAt[item]))
+	}
+	return sizes
+}
+
+// addTo adds a hub's row, times share.
+func (h hubs) addTo(sum *sparse.Sum, hub uint32, share float32) {
+	items, values := h.items[h.itemAt[hub]:h.itemAt[hub+1]], h.values[h.valueAt[hub]:h.valueAt[hub+1]]
+	if len(items) == 0 {
+		sum.AddScaled(values, share)
+	} else {
+		sum.AddEachScaled(items, values, share)
+	}
+}
+
+func hubBytes(g *graph.Graph) int { return max(leastHubBytes, hubBytesPerEdge*len(g.Users.Edge)) }
+
+// hubCandidates returns the items that may be hubs, the most popular first.
+func hubCandidates(g *graph.Graph) (items []uint32) {
 	for item := range uint32(g.Items.Len()) {
-		if float64(g.Items.Degree(item)) > max(least, 1) {
+		if g.Items.Degree(item) >= leastHubUsers {
 			items = append(items, item)
 		}
 	}
 	slices.SortStableFunc(items, func(a, b uint32) int { return g.Items.Degree(b) - g.Items.Degree(a) })
-	return items[:min(len(items), max(leastHubBytes, hubBytesPerEdge*len(g.Users.Edge))/4/g.Items.Len())]
+	return items
 }
 
-// numberHubs returns hubs that have no rows yet.
-func numberHubs(g *graph.Graph, items []uint32) hubs {
-	h := hubs{number: make([]uint32, g.Items.Len())}
-	for n, item := range items {
-		h.number[item] = uint32(n + 1)
-	}
-	return h
-}
-
-func estimateHubs(g *graph.Graph, items []uint32) model.Estimate {
-	bytes := 4 * int64(len(items)) * int64(g.Items.Len())
-	// Storing and checking a byte takes about 2 ns.
-	cost := float64(float64(sparse.Edges(g.Items, items))*(visitCost+g.Users.ReachedDegree())) + float64(2*bytes)
-	return model.Estimate{Memory: bytes, Stored: bytes, Cost: cost}
-}
-
-// payingHubs returns a graph's hubs without their rows, or none unless they halve
-// the work and save more than another task takes.
-func payingHubs(g *graph.Graph) (h hubs, pays bool) {
-	const task = 1e9
-	without := newExactWork(g, hubs{}).total()
-	if without < 2*task {
-		return hubs{}, false
-	}
-	items := chooseHubs(g)
-	h = numberHubs(g, items)
-	if with := newExactWork(g, h).total() + estimateHubs(g, items).Cost; with+with > without {
-		return hubs{}, false
-	}
-	return h, true
-}
-
-func fitHubs(ctx context.Context, g *graph.Graph, items []uint32, threads int) (hubs, error) {
-	h := numberHubs(g, items)
-	h.rows = make([]float32, len(items)*g.Items.Len())
-	return h, parallel.Ranges(ctx, threads, len(items), 1, func(_, n, _ int) error {
-		row := h.row(items[n])
-		for _, user := range g.Items.Row(items[n]) {
-			vec.AddAt(row, g.Users.Row(user), 1/float32(g.Users.Degree(user)))
+// fitHubs makes hubs of as many of the first candidates as take up to room bytes.
+func fitHubs(ctx context.Context, work model.Work, candidates []uint32, room int) (hubs, error) {
+	g := work.Graph
+	values, items := make([][]float32, g.Items.Len()), make([][]uint32, g.Items.Len())
+	sums := parallel.Scratch(work.Threads, func() *sparse.Sum { return sparse.NewSum(g.Items.Len()) })
+	for done := 0; done < len(candidates) && room >= 0; {
+		wave := candidates[done:min(done+8*work.Threads, len(candidates))]
+		err := parallel.Ranges(ctx, work.Threads, len(wave), 1, func(thread, n, _ int) error {
+			items[wave[n]], values[wave[n]] = hubRow(g, wave[n], sums(thread))
+			return nil
+		})
+		if err != nil {
+			return hubs{}, err
 		}
-		return nil
-	})
+		for _, hub := range wave {
+			if room -= 4 * (len(values[hub]) + len(items[hub])); room < 0 {
+				values[hub], items[hub] = nil, nil
+			}
+		}
+		done += len(wave)
+		work.Progress(float64(done) / float64(len(candidates)))
+	}
+	return hubs{offsets(values), offsets(items), slices.Concat(values...), slices.Concat(items...)}, nil
+}
+
+func hubRow(g *graph.Graph, hub uint32, sum *sparse.Sum) (items []uint32, values []float32) {
+	users := g.Items.Row(hub)
+	sum.Begin(sparse.Edges(g.Users, users))
+	for _, user := range users {
+		sum.Add(g.Users.Row(user), 1/float32(g.Users.Degree(user)))
+	}
+	if items, values = sum.Take(); fullRow*len(items) < g.Items.Len() {
+		return slices.Clone(items), slices.Clone(values)
+	}
+	full := make([]float32, g.Items.Len())
+	vec.AddEachAt(full, items, values)
+	return nil, full
+}
+
+func offsets[T any](rows [][]T) []int64 {
+	at := make([]int64, len(rows)+1)
+	for n, row := range rows {
+		at[n+1] = at[n] + int64(len(row))
+	}
+	return at
 }

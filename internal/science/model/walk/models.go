@@ -150,11 +150,11 @@ func checkAdaptive(s model.Spec) error {
 
 func cost(s model.Spec, g *graph.Graph) func(user uint32) float64 {
 	if s.Values["engine"] == engineExact {
-		var h hubs
+		var hubSizes []uint32
 		if variantsOf[s.Definition].usesHubs(s) {
-			h, _ = payingHubs(g)
+			hubSizes = payingHubs(g)
 		}
-		return newExactWork(g, h).least
+		return newExactWork(g, hubSizes).least
 	}
 	// A walk takes about 3 ns while the graph fits a core's cache, and 15 ns from memory.
 	perWalk := min(3+float64(len(g.Users.Edge))/1e6, 15)

@@ -83,8 +83,8 @@ func open(in model.Pass) func() model.Scorer {
 		if variantsOf[first.Definition].usesHubs(first) { // under routed, the fit may be the other model's
 			h = fittedHubs(in.Fitted[hubsFit.Key])
 		}
-		work := newExactWork(p.Graph, h)
-		return func() model.Scorer { return newExact(p, work) }
+		work := newExactWork(p.Graph, h.sizes())
+		return func() model.Scorer { return newExact(p, h, work) }
 	}
 	l := newLayout(p, values.Int("walks"))
 	return func() model.Scorer { return newSampler(p, l, values.Int("seed")) }

@@ -137,26 +137,6 @@ func (s *sampler) tally(n int, sink model.Sink) {
 		}
 	}
 	if p.done+p.walks == s.walks {
-		s.emitSums(sink, p, sums)
-	}
-}
-
-func (s *sampler) emitSums(sink model.Sink, p *party, sums []*sparse.Sum) {
-	// Where the walks reach much of the catalogue, listing what they reach is not worth it.
-	dense := s.Items.Len() <= max(s.walks, 4*s.walks/len(s.cells))
-	var reach []uint32
-	for _, w := range p.needs {
-		if dense {
-			s.sums[w] = sums[w].Values()[:s.Items.Len()]
-		} else {
-			// Every weight is positive, so all weightings reach the same items.
-			reach, s.sums[w] = sums[w].Take()
-		}
-	}
-	s.emit(sink, p.history, s.histories[p.history].User, reach)
-	for _, w := range p.needs {
-		if dense {
-			sums[w].Clear()
-		}
+		s.emitSums(sink, p.history, s.histories[p.history].User, sums, p.needs, s.walks)
 	}
 }

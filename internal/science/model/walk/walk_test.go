@@ -86,7 +86,7 @@ func TestExactMatchesTheNaiveReference(t *testing.T) {
 		for n, got := range modeltest.Scores(g, modeltest.Open(g, 2, cells...), len(cells), model.Block) {
 			modeltest.Near(t, got, moments(g, cells[n], 1), 1e-4, 0)
 		}
-		if work := newExactWork(g, hubs{}); work.alone(g.Users.Row(0)) <= work.inLane {
+		if work := newExactWork(g, nil); work.alone(g.Users.Row(0)) <= work.inLane {
 			alone++
 		} else {
 			inLanes++
@@ -102,13 +102,13 @@ func TestAnyChoiceOfHubsMatchesTheNaiveReference(t *testing.T) {
 		g := modeltest.Draw(t)
 		cell := modeltest.Cell(P3, nil, "beta=0.5", "recency="+rapid.SampledFrom([]string{"0", "1.5"}).Draw(t, "recency"))
 		items := rapid.SliceOfDistinct(rapid.Uint32Range(0, uint32(g.Items.Len()-1)), rapid.ID).Draw(t, "hubs")
-		h, err := fitHubs(t.Context(), g, items, 2)
+		h, err := fitHubs(t.Context(), hubsFit.Whole(g, 2), items, rapid.SampledFrom([]int{300, 1 << 20}).Draw(t, "room"))
 		if err != nil {
 			t.Fatal(err)
 		}
-		work := newExactWork(g, h)
+		work := newExactWork(g, h.sizes())
 		work.inLane = math.Inf(1)
-		scorer := newExact(newPass(model.Pass{Graph: g, Cells: []model.Cell{cell}}), work)
+		scorer := newExact(newPass(model.Pass{Graph: g, Cells: []model.Cell{cell}}), h, work)
 		modeltest.Near(t, modeltest.Scores(g, scorer, 1, model.Block)[0], moments(g, cell, 1), 1e-4, 0)
 	})
 }
@@ -116,7 +116,7 @@ func TestAnyChoiceOfHubsMatchesTheNaiveReference(t *testing.T) {
 func TestWeightedWalksLeaveAnotherModelsHubsAlone(t *testing.T) {
 	g := modeltest.Random(1, 2000, 100, 3)
 	fitted, err := hubsFit.Compute(t.Context(), g, 1)
-	if err != nil || len(fittedHubs(fitted).rows) == 0 {
+	if err != nil || len(fittedHubs(fitted).values) == 0 {
 		t.Fatal("no hubs were fitted:", err)
 	}
 	cell := modeltest.Cell(TfidfRW, nil, "engine=exact")
