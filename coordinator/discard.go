@@ -34,23 +34,15 @@ func (d *drive) discard(ctx context.Context, ids []string) error {
 	if len(ids) == 0 {
 		return nil
 	}
-	if err := Reopen(ctx, d.run, d.Report); err != nil {
+	if err := d.run.MarkIncomplete(ctx); err != nil {
 		return err
 	}
 	ids = slices.Sorted(slices.Values(ids))
 	var keys []string
 	for _, task := range d.tasks {
 		if _, named := slices.BinarySearch(ids, task.ID); named {
-			keys = append(keys, task.Key)
+			keys = append(keys, task.Key, d.run.UncomputableKey(task.ID))
 		}
 	}
 	return d.run.Store.Delete(ctx, keys...)
-}
-
-// Reopen removes all that says that a run is complete.
-func Reopen(ctx context.Context, run *shard.Run, report Report) error {
-	if err := run.MarkIncomplete(ctx); err != nil {
-		return err
-	}
-	return report.Discard(ctx)
 }

@@ -131,6 +131,11 @@ func (d *dispatch) hear(event queue.Event) {
 		}
 	case queue.Advanced:
 		d.longFit, d.advanced = event, time.Now()
+	case queue.Uncomputable:
+		if d.ruleOut(event.Task) {
+			d.advanced = time.Now()
+			d.Log.Warn("a setting cannot be computed; the others go on", "task", event.Task, "cause", cause)
+		}
 	case queue.Retried:
 		d.Log.Warn("a try failed", about...)
 	case queue.Refused:

@@ -30,8 +30,6 @@ type Report interface {
 	// Write reads every shard. If some are missing or damaged, it writes nothing
 	// and returns their ids. It is the only check that the shards get.
 	Write(ctx context.Context) (invalid []string, err error)
-	// Discard deletes what Write wrote.
-	Discard(ctx context.Context) error
 }
 
 // Options are a coordinator's settings.
@@ -125,7 +123,7 @@ func (d *drive) score(ctx context.Context) error {
 		return err
 	}
 	if todo := d.todo(listing); len(todo) > 0 {
-		if err := Reopen(ctx, d.run, d.Report); err != nil {
+		if err := d.run.MarkIncomplete(ctx); err != nil {
 			return err
 		}
 		if err := d.run.Store.Delete(ctx, tryKeys(d.run, listing, todo)...); err != nil {

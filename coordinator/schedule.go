@@ -87,3 +87,15 @@ func (s *schedule) settle(id string, done bool) bool {
 	}
 	return true
 }
+
+// ruleOut closes a fit that cannot be computed, and all that needs it, as done. It reports whether the fit was open.
+func (s *schedule) ruleOut(id string) bool {
+	e := s.open[id]
+	if e == nil {
+		return false
+	}
+	for _, dependent := range e.dependents {
+		s.ruleOut(dependent)
+	}
+	return s.settle(id, true)
+}

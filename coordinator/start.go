@@ -19,6 +19,8 @@ import (
 type Request struct {
 	Store store.Store
 	Sweep *sweep.Sweep
+	// NamedAfter is the sweep's file, if that gave the sweep its name.
+	NamedAfter string
 	// Name is the run's name, or empty for one made from the sweep and its data.
 	Name string
 	// Frozen resumes a run from its snapshots, whatever has become of the data.
@@ -26,20 +28,32 @@ type Request struct {
 	Plan   plan.Options
 	// Notice tells people something.
 	Notice func(string)
+
+	history shard.History // of the sweep, before its data is read
 }
 
 // Start returns the requested run, with its manifest stored and its snapshots
 // whole. It makes the run, or finds the one that is there. A run of that name
 // with other settings or data is a fault.ErrInput, and is left untouched.
-func Start(ctx context.Context, r Request) (*shard.Run, error) {
+func Start(ctx context.Context, r Request) (_ *shard.Run, err error) {
+	if r.history, err = shard.ReadHistory(ctx, r.Store, r.Sweep.Name); err != nil {
+		return nil, err
+	}
+	if err := r.checkSweepName(); err != nil {
+		return nil, err
+	}
 	if r.Name != "" {
 		run, err := r.find(ctx)
 		if err != nil {
 			return nil, err
 		}
 		if run != nil && r.Frozen {
-			if resumed, err := r.resumeFrozen(ctx, run); resumed || err != nil {
-				return run, err
+			if resumed, err := r.resumeFrozen(ctx, run); err != nil {
+				return nil, err
+			} else if resumed && run.Format > 1 && !r.history.HasRead(run) { // its first try ended just after run.json
+				return run, r.settle(ctx, run)
+			} else if resumed {
+				return run, nil
 			}
 		}
 	}
@@ -51,7 +65,18 @@ func Start(ctx context.Context, r Request) (*shard.Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	return run, keepSweep(ctx, run)
+	if changedInputs(run.Manifest, data.Manifest) != "" { // it is frozen
+		return run, keepSweep(ctx, run)
+	}
+	return run, r.settle(ctx, run)
+}
+
+// settle makes a run whose data has just been read the newest of its sweep.
+func (r Request) settle(ctx context.Context, run *shard.Run) error {
+	if err := run.NoteRead(ctx, r.history, r.NamedAfter); err != nil {
+		return err
+	}
+	return keepSweep(ctx, run)
 }
 
 // Summarise prepares and plans a sweep as Start does, and writes nothing.
@@ -104,6 +129,9 @@ func (r Request) fromData(ctx context.Context, data *prepare.Data) (*shard.Run, 
 		return r.resume(ctx, stored, data)
 	}
 	run := &shard.Run{Store: r.Store, Name: r.Name, Manifest: data.Manifest}
+	if err := run.CheckVacant(ctx); err != nil {
+		return nil, err
+	}
 	err = r.create(ctx, run, data, run.Create)
 	if !errors.Is(err, fs.ErrExist) {
 		return run, err
@@ -131,7 +159,7 @@ func (r Request) create(ctx context.Context, run *shard.Run, data *prepare.Data,
 		dropUnused(ctx, run)
 		return err
 	}
-	r.noteSameData(ctx, run)
+	r.noteSameData(run)
 	if p.Reused > 0 {
 		r.Notice(fmt.Sprintf("Reusing %d of the %d cells from %s.", p.Reused, len(run.Cells), r.Plan.Reuse.Name))
 	}
@@ -179,14 +207,4 @@ func keepSweep(ctx context.Context, run *shard.Run) error {
 		_, err := to.Write(run.Sweep.YAML())
 		return err
 	})
-}
-
-// noteSameData says so if a new run has the data of its sweep's latest, as when a
-// nightly feed has stopped.
-func (r Request) noteSameData(ctx context.Context, run *shard.Run) {
-	complete, _ := shard.Completed(ctx, r.Store) // a notice is not worth a failure
-	at := slices.IndexFunc(complete, func(s shard.Success) bool { return s.Sweep == run.Sweep.Name })
-	if at >= 0 && complete[at].Data == run.Data() {
-		r.Notice(fmt.Sprintf("The data is the same as that of the last run, %s.", complete[at].Run))
-	}
 }

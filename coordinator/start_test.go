@@ -3,7 +3,6 @@ package coordinator
 import (
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"os"
 	"path/filepath"
@@ -161,7 +160,7 @@ func TestInputsOnS3(t *testing.T) {
 	folder, scratch := generate(t, small, false), t.TempDir()
 	t.Setenv("TMPDIR", scratch)
 	upload := func(name string, data []byte) {
-		if err := store.PutFile(t.Context(), s3.URL+"/"+name, func(w io.Writer) error { _, err := w.Write(data); return err }); err != nil {
+		if err := must(store.Open(t.Context(), s3.URL)).PutUnsynced(t.Context(), name, data); err != nil {
 			t.Fatal(err)
 		}
 	}

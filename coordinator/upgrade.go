@@ -23,7 +23,7 @@ func (r Request) prepareAgain(ctx context.Context, old *shard.Run, data *prepare
 	run := &shard.Run{Store: old.Store, Name: old.Name, Manifest: data.Manifest}
 	run.Created = old.Created
 	return run, r.create(ctx, run, data, func(ctx context.Context) error {
-		stale, err := keysIn(ctx, old, "report/edges", "report/groups", "exports")
+		stale, err := old.OwnedKeys(ctx, "report", "exports")
 		if err != nil {
 			return err
 		}
@@ -53,24 +53,11 @@ func supersede(ctx context.Context, old, run *shard.Run, stale []string) error {
 		return err
 	}
 	for _, task := range old.Tasks() {
-		stale = append(append(stale, task.Key), old.TryKeys(task.ID)...)
+		stale = append(append(stale, task.Key, old.UncomputableKey(task.ID)), old.TryKeys(task.ID)...)
 	}
 	if err := old.Store.Delete(ctx, stale...); err != nil {
 		return err
 	}
 	run.ID = sweep.Digest([]any{old.ID, run.Preparation, run.Results, run.Passes})[:26]
 	return run.Replace(ctx)
-}
-
-func keysIn(ctx context.Context, run *shard.Run, folders ...string) (keys []string, err error) {
-	for _, folder := range folders {
-		entries, err := run.Store.List(ctx, run.Key(folder))
-		if err != nil {
-			return nil, err
-		}
-		for _, entry := range entries {
-			keys = append(keys, entry.Key)
-		}
-	}
-	return keys, nil
 }

@@ -21,7 +21,11 @@ type Unreported struct{ Run *shard.Run }
 
 // Write implements Report.
 func (u Unreported) Write(ctx context.Context) ([]string, error) {
-	shards := slices.DeleteFunc(u.Run.Tasks(), shard.Task.IsFit)
+	failed, err := u.Run.Uncomputable(ctx)
+	if err != nil {
+		return nil, err
+	}
+	shards := slices.DeleteFunc(u.Run.Tasks(), func(task shard.Task) bool { return task.IsFit() || failed.Passes[task.Shard.Pass] != "" })
 	return invalidTasks(ctx, shards, func(task shard.Task) error {
 		_, release, err := u.Run.Store.Map(ctx, task.Key, func(data []byte) error {
 			return result.Verify(data, u.Run.Label(task.ID))
@@ -34,9 +38,6 @@ func (u Unreported) Write(ctx context.Context) ([]string, error) {
 		return err
 	})
 }
-
-// Discard implements Report.
-func (Unreported) Discard(context.Context) error { return nil }
 
 // invalidTasks returns the ids of the tasks for which check gives a fault.ErrDamaged.
 func invalidTasks(ctx context.Context, tasks []shard.Task, check func(shard.Task) error) ([]string, error) {

@@ -29,3 +29,14 @@ func ChooseCell(ctx context.Context, run *shard.Run, id, dataset string) (int, e
 	}
 	return cell, err
 }
+
+// checkComputable refuses a cell that a run, or a child of it, has found it cannot compute.
+func checkComputable(ctx context.Context, run *shard.Run, id string) error {
+	uncomputable, err := run.Uncomputable(ctx)
+	for _, failed := range uncomputable.Cells {
+		if failed.Cell == id {
+			return fault.Inputf("cell %s cannot be computed: %s", id, failed.Cause)
+		}
+	}
+	return err
+}

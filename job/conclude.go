@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/meander/meander/coordinator"
+	"github.com/meander/meander/internal/base/fault"
 	"github.com/meander/meander/reducer"
 	"github.com/meander/meander/reducer/report"
 	"github.com/meander/meander/shard"
@@ -46,13 +47,14 @@ func (c *conclusion) Write(ctx context.Context) (invalid []string, err error) {
 	} else if err != nil {
 		return nil, err
 	}
+	if len(tables.Rows) == 0 && len(tables.Failed) > 0 {
+		return nil, fault.Inputf("no setting of the sweep can be computed: %s", tables.Failed[0].Cause)
+	}
 	if err := c.write(ctx, tables); err != nil {
 		return nil, err
 	}
 	return nil, dropFits(ctx, c.run, tables.Selection(c.run))
 }
-
-func (c *conclusion) Discard(ctx context.Context) error { return report.Discard(ctx, c.run) }
 
 func (c *conclusion) write(ctx context.Context, tables *reducer.Tables) error {
 	if c.data() != nil { // the store may have recovered since
@@ -113,7 +115,9 @@ func (r *Runner) Report(ctx context.Context, run *shard.Run, partial bool) (Outc
 			err = errors.Join(err, c.retract(ctx, was))
 		}
 	case was.State != shard.Complete: // one that is keeps the time at which it finished
-		err = coordinator.Finish(ctx, run)
+		if err = coordinator.Finish(ctx, run); err == nil {
+			err = run.NoteMended(ctx)
+		}
 	}
 	return Outcome{run, c.tables}, err
 }
@@ -132,7 +136,7 @@ func (c *conclusion) writePartial(ctx context.Context, was *shard.Status) error 
 	return c.run.MarkIncomplete(ctx) // again, in case a coordinator has just finished the run
 }
 
-// retract removes all that would make an incomplete run look complete. Unless a
+// retract marks a run incomplete, and keeps any report that it has. Unless a
 // coordinator has had its say, it leaves the cause for status to show.
 func (c *conclusion) retract(ctx context.Context, was *shard.Status) error {
 	if was.Heartbeat == nil {
@@ -140,5 +144,5 @@ func (c *conclusion) retract(ctx context.Context, was *shard.Status) error {
 			return err
 		}
 	}
-	return coordinator.Reopen(ctx, c.run, c)
+	return c.run.MarkIncomplete(ctx)
 }

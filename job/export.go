@@ -14,7 +14,6 @@ import (
 	"github.com/meander/meander/coordinator/export"
 	"github.com/meander/meander/formats/lists"
 	"github.com/meander/meander/internal/base/fault"
-	"github.com/meander/meander/internal/support/store"
 	"github.com/meander/meander/shard"
 )
 
@@ -30,8 +29,11 @@ type ExportRequest struct {
 	Format lists.Format
 	// A Request.K of 0 stands for the one that the run selects at.
 	export.Request
-	// IfLatest does nothing where the run's sweep has a newer complete run.
-	IfLatest bool
+	// IfLatest does nothing where the sweep has a complete run with newer data, and
+	// WhileLatest where another run has become the latest. Both hold until the last moment.
+	IfLatest, WhileLatest bool
+	// Force writes lists for no users, or for far fewer than the file has.
+	Force bool
 }
 
 // Exported says what went into one file.
@@ -49,13 +51,17 @@ type Exported struct {
 // Export writes the requested files, each whole or not at all. It returns those
 // that it wrote, even beside an error.
 func (r *Runner) Export(ctx context.Context, run *shard.Run, request ExportRequest) (files []Exported, err error) {
-	if request.IfLatest {
-		if _, newer, err := run.Neighbours(ctx); err != nil {
-			return nil, err
-		} else if newer != "" {
-			r.noticef("Nothing is exported, since %s is newer than %s.", newer, run.Name)
-			return nil, nil
-		}
+	files, err = r.export(ctx, run, request)
+	if errors.Is(err, errSuperseded) {
+		r.noticef("Nothing is exported, since %v.", err)
+		return files, nil
+	}
+	return files, err
+}
+
+func (r *Runner) export(ctx context.Context, run *shard.Run, request ExportRequest) (files []Exported, err error) {
+	if _, err := (guard{run, request}).checkRun(ctx); err != nil {
+		return nil, err
 	}
 	if err := run.CheckKept(ctx); err != nil {
 		return nil, err
@@ -102,15 +108,35 @@ func (r *Runner) exportCell(ctx context.Context, run *shard.Run, cell int, reque
 		Run: run.Name, Cell: run.Cells[cell].ID, K: request.K, Similar: request.Similar,
 		AsEvaluated: request.AsEvaluated, Out: strings.ReplaceAll(request.Out, datasetMark, run.Cells[cell].Dataset),
 	}
+	g := guard{run, request}
+	if err := g.checkPlace(ctx, file.Out); err != nil {
+		return file, err
+	}
+	if err := checkComputable(ctx, run, file.Cell); err != nil {
+		return file, err
+	}
 	source, err := r.findLists(ctx, run, cell, request.Request)
+	if err == nil && source.Run != run {
+		err = checkComputable(ctx, source.Run, file.Cell)
+	}
 	if err != nil {
 		return file, err
 	}
-	err = store.PutFile(ctx, file.Out, func(w io.Writer) (err error) {
-		file.Counts, err = source.Write(ctx, w, request.Format)
+	err = g.put(ctx, &file, func(w io.Writer) (err error) {
+		file.Counts, err = source.Write(ctx, w, func(to io.Writer, options lists.Options) lists.Writer {
+			options.Metadata = map[string]string{"meander.run": file.Run, "meander.cell": file.Cell}
+			return request.Format(to, options)
+		})
 		return err
 	})
-	return file, err
+	if err != nil {
+		return file, err
+	}
+	err = run.NoteExported(ctx, shard.Exported{Out: absolute(file.Out), Cell: file.Cell, Users: file.Users, AsEvaluated: file.AsEvaluated})
+	if err != nil { // the store may be read-only
+		r.noticef("The lists are written, but status will not show that: %v", err)
+	}
+	return file, nil
 }
 
 // findLists finds a file's lists in run, or computes them in a child of it.

@@ -18,6 +18,8 @@ import (
 type Request struct {
 	Store store.Store
 	Sweep *sweep.Sweep
+	// NamedAfter is the sweep's file, if that gave the sweep its name.
+	NamedAfter string
 	// Name is the run's name, or empty for one made from the sweep and its data.
 	Name string
 	// Frozen resumes a run from its snapshots, whatever has become of the data.
@@ -48,12 +50,17 @@ func (r *Runner) Run(ctx context.Context, request Request) (Outcome, error) {
 	}
 	options.Reuse = request.Reuse
 	run, err := coordinator.Start(ctx, coordinator.Request{
-		Store: request.Store, Sweep: request.Sweep, Name: request.Name, Frozen: request.Frozen, Plan: options, Notice: r.Notice,
+		Store: request.Store, Sweep: request.Sweep, NamedAfter: request.NamedAfter,
+		Name: request.Name, Frozen: request.Frozen, Plan: options, Notice: r.Notice,
 	})
 	if err != nil {
 		return Outcome{}, err
 	}
-	return r.complete(ctx, run, coordinator.Options{Prepared: time.Since(started)})
+	outcome, err := r.complete(ctx, run, coordinator.Options{Prepared: time.Since(started)})
+	if err == nil {
+		err = run.NoteFinished(ctx)
+	}
+	return outcome, err
 }
 
 // Rerun takes a stored run to its report, from the store alone. Unless only is
@@ -65,7 +72,11 @@ func (r *Runner) Rerun(ctx context.Context, run *shard.Run, only []string) (Outc
 	if err := r.connect(); err != nil {
 		return Outcome{}, err
 	}
-	return r.complete(ctx, run, coordinator.Options{Only: only})
+	outcome, err := r.complete(ctx, run, coordinator.Options{Only: only})
+	if err == nil {
+		err = run.NoteMended(ctx)
+	}
+	return outcome, err
 }
 
 // complete computes what a run lacks, and concludes it.

@@ -37,6 +37,9 @@ type Tables struct {
 	Rows         []Row
 	Settings     []Setting
 	Leaderboards []Leaderboard
+	// Failed are the cells that cannot be computed. They have no rows, and a
+	// setting with such a cell is left out.
+	Failed []shard.FailedCell
 	// Partial is set if shards were left out.
 	Partial *Incomplete
 	Took    time.Duration
@@ -121,8 +124,12 @@ func Reduce(ctx context.Context, run *shard.Run, options Options) (*Tables, erro
 	}
 	defer source.close()
 
-	tables := new(Tables)
-	if tables.Rows, tables.Partial, err = source.reduce(ctx, options.Partial); err != nil {
+	uncomputable, err := run.Uncomputable(ctx)
+	if err != nil {
+		return nil, err
+	}
+	tables := &Tables{Failed: uncomputable.Cells}
+	if tables.Rows, tables.Partial, err = source.reduce(ctx, uncomputable.Passes, options.Partial); err != nil {
 		return nil, err
 	}
 	if tables.Partial != nil && !options.Partial {
@@ -130,6 +137,7 @@ func Reduce(ctx context.Context, run *shard.Run, options Options) (*Tables, erro
 	}
 	slices.SortFunc(tables.Rows, func(a, b Row) int { return cmp.Or(a.Cell-b.Cell, a.compare(b.Slice)) })
 	tables.Settings = summarise(run.Cells, tables.Rows)
+	tables.dropFailed(len(run.Cells))
 	if tables.Leaderboards, err = choose(run.Sweep.Evaluate.Select, tables.Settings); err != nil {
 		return nil, err
 	}
@@ -144,9 +152,22 @@ func Reduce(ctx context.Context, run *shard.Run, options Options) (*Tables, erro
 	return tables, nil
 }
 
-// reduce returns every pass's rows. Unless partial, it only verifies from the
-// first bad shard on.
-func (s *source) reduce(ctx context.Context, partial bool) (rows []Row, lacking *Incomplete, err error) {
+// dropFailed removes what is left of cells that failed on one split, and of
+// settings that failed on one fold or seed.
+func (t *Tables) dropFailed(cells int) {
+	failed := make([]bool, cells)
+	for _, cell := range t.Failed {
+		failed[cell.Index] = true
+	}
+	t.Rows = slices.DeleteFunc(t.Rows, func(row Row) bool { return failed[row.Cell] })
+	t.Settings = slices.DeleteFunc(t.Settings, func(s Setting) bool {
+		return slices.ContainsFunc(s.Cells, func(cell int) bool { return failed[cell] })
+	})
+}
+
+// reduce returns the rows of every pass that is not ruled out. Unless partial, it
+// only verifies from the first bad shard on.
+func (s *source) reduce(ctx context.Context, ruledOut map[int]string, partial bool) (rows []Row, lacking *Incomplete, err error) {
 	lacking = new(Incomplete)
 	var sums *passSums // of pass next − 1
 	next, space := 0, new(scratch)
@@ -160,13 +181,15 @@ func (s *source) reduce(ctx context.Context, partial bool) (rows []Row, lacking 
 				}
 				rows = append(rows, own...)
 			}
-			if next < len(s.run.Passes) {
+			sums = nil
+			if next < len(s.run.Passes) && ruledOut[next] == "" {
 				sums = newPassSums(s, next, space)
 			}
 		}
 		return nil
 	}
-	err = s.scan(ctx, s.shards(func(shard.Pass) bool { return true }), lacking, func(from shard.Shard, group *result.RowGroup) error {
+	shards := slices.DeleteFunc(s.shards(func(shard.Pass) bool { return true }), func(part shard.Shard) bool { return ruledOut[part.Pass] != "" })
+	err = s.scan(ctx, shards, lacking, func(from shard.Shard, group *result.RowGroup) error {
 		if lacking.any() && !partial {
 			return nil
 		}

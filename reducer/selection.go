@@ -28,6 +28,8 @@ type Selection struct {
 	Partial bool         `json:"partial"`
 	Select  sweep.Select `json:"select"`
 	Choices []Choice     `json:"choices"`
+	// Failed are the cells that cannot be computed.
+	Failed []shard.FailedCell `json:"failed,omitempty"`
 }
 
 // Choice is the outcome of one [Leaderboard].
@@ -62,7 +64,7 @@ type Estimate struct {
 
 // Selection returns the outcome of the leaderboards, in the form in which it is stored.
 func (t *Tables) Selection(run *shard.Run) *Selection {
-	s := &Selection{Format: selectionVersion, Partial: t.Partial != nil, Select: run.Sweep.Evaluate.Select}
+	s := &Selection{Format: selectionVersion, Partial: t.Partial != nil, Select: run.Sweep.Evaluate.Select, Failed: t.Failed}
 	for _, board := range t.Leaderboards {
 		choice := Choice{
 			Dataset: board.Dataset, Group: board.Shown.Group, PickedOn: board.PickedOn.Split,
@@ -107,7 +109,7 @@ func ReadSelection(ctx context.Context, run *shard.Run) (*Selection, error) {
 	key := run.Key(SelectionFile)
 	data, err := run.Store.Get(ctx, key)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, errors.New("run " + run.Name + " has no report, so no cell is best yet; meander rerun finishes it")
+		return nil, fault.Damagedf("run %s has no report, so no cell is best yet; meander rerun finishes it", run.Name)
 	} else if err != nil {
 		return nil, err
 	}
@@ -120,7 +122,7 @@ func ReadSelection(ctx context.Context, run *shard.Run) (*Selection, error) {
 	case err != nil || s.Format != selectionVersion:
 		return nil, fault.Damagedf("%s is damaged; meander report writes it again", run.Store.Where(key))
 	case s.Partial:
-		return nil, errors.New("run " + run.Name + " has only a partial report, so no cell is best yet; meander rerun finishes it")
+		return nil, fault.Damagedf("run %s has only a partial report, so no cell is best yet; meander rerun finishes it", run.Name)
 	}
 	return &s, nil
 }
@@ -137,7 +139,9 @@ func (s *Selection) Best(dataset string) (string, error) {
 	if dataset == "" && len(names) == 1 {
 		dataset = names[0]
 	}
-	if !slices.Contains(names, dataset) {
+	if !slices.Contains(names, dataset) && dataset != "" && len(s.Failed) > 0 {
+		return "", fault.Inputf("no setting was computed on a data set called %q; meander status says which failed", dataset)
+	} else if !slices.Contains(names, dataset) {
 		return "", fault.Inputf("each data set has its own best cell: give --dataset one of %s", strings.Join(names, ", "))
 	}
 	at := slices.IndexFunc(s.Choices, func(c Choice) bool { return c.Dataset == dataset && c.Group == segment.All })

@@ -23,61 +23,21 @@ func Resolve(ctx context.Context, runs store.Store, ref string) (string, error) 
 		return name, nil
 	}
 	sweep, which := ref[:at], ref[at+1:]
-	age := slices.Index([]string{"latest", "previous"}, which)
-	if age < 0 {
+	choose := map[string]func(History) string{"latest": History.Latest, "previous": History.Previous}[which]
+	if choose == nil {
 		return "", fault.Inputf("%q names no run; after @ comes latest or previous", ref)
 	}
-	complete, err := completedOf(ctx, runs, sweep)
+	history, err := ReadHistory(ctx, runs, sweep)
 	if err != nil {
 		return "", err
 	}
-	if age >= len(complete) {
-		return "", fault.Inputf("%w %s: the sweep %q has %d complete in this store; meander status lists the runs",
-			ErrNoRun, ref, sweep, len(complete))
+	name := choose(history)
+	if name == "" && history.Latest() != "" {
+		return "", fault.Inputf("%w %s: every run before %s is unfinished, damaged or has failed its gate, if there is any", ErrNoRun, ref, history.Latest())
+	} else if name == "" {
+		return "", fault.Inputf("%w %s: the sweep %q has no complete run in this store; meander status lists the runs", ErrNoRun, ref, sweep)
 	}
-	return complete[age].Run, nil
-}
-
-// Neighbours returns the complete runs of r's sweep that come just before and
-// after it. A name is empty where there is none.
-func (r *Run) Neighbours(ctx context.Context) (older, newer string, err error) {
-	complete, err := completedOf(ctx, r.Store, r.Sweep.Name)
-	for _, other := range complete {
-		if other.Created.After(r.Created) {
-			newer = other.Run
-		} else if other.Run != r.Name {
-			return other.Run, newer, err
-		}
-	}
-	return "", newer, err
-}
-
-func completedOf(ctx context.Context, runs store.Store, sweep string) ([]Success, error) {
-	complete, err := Completed(ctx, runs)
-	return slices.DeleteFunc(complete, func(s Success) bool { return s.Sweep != sweep }), err
-}
-
-// Completed returns a store's complete runs, the newest first. A run's age is
-// counted from its planning, so mending an old one does not make it the latest.
-func Completed(ctx context.Context, runs store.Store) ([]Success, error) {
-	names, err := runs.Folders(ctx, "")
-	if err != nil {
-		return nil, err
-	}
-	all := make([]Success, len(names))
-	err = parallel.Ranges(ctx, readers, len(names), 1, func(_, i, _ int) error {
-		folder := Run{Store: runs, Name: names[i]}
-		err := folder.get(ctx, successFile, &all[i])
-		if err == nil {
-			all[i].Run = names[i]
-		} else if !unreadable(err) && !errors.Is(err, fs.ErrPermission) { // as for lost+found
-			return err
-		}
-		return nil
-	})
-	all = slices.DeleteFunc(all, func(s Success) bool { return s.Run == "" })
-	slices.SortStableFunc(all, func(a, b Success) int { return b.Created.Compare(a.Created) })
-	return all, err
+	return name, nil
 }
 
 // Survey returns the status of each run whose sweep's name is wanted, the newest

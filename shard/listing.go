@@ -11,6 +11,8 @@ type Listing struct {
 	run        *Run
 	sizes      map[string]int64
 	failedFits map[string]bool
+	// ruledOut has the fits that cannot be computed, and those that need them.
+	ruledOut map[string]bool
 }
 
 // List lists the run's whole folder, and the fits that it shares.
@@ -23,11 +25,11 @@ func (r *Run) List(ctx context.Context) (Listing, error) {
 
 // ListOutcomes lists only what Done and Failed need.
 func (r *Run) ListOutcomes(ctx context.Context) (Listing, error) {
-	return r.list(ctx, r.Key(failuresFolder), r.sharedKey(modelsFolder), r.Key(shardsFolder))
+	return r.list(ctx, r.Key(failuresFolder), r.Key(uncomputableFolder), r.sharedKey(modelsFolder), r.Key(shardsFolder))
 }
 
 func (r *Run) list(ctx context.Context, folders ...string) (Listing, error) {
-	l := Listing{r, map[string]int64{}, map[string]bool{}}
+	l := Listing{r, map[string]int64{}, map[string]bool{}, map[string]bool{}}
 	for _, folder := range folders {
 		entries, err := r.Store.List(ctx, folder)
 		if err != nil {
@@ -38,7 +40,9 @@ func (r *Run) list(ctx context.Context, folders ...string) (Listing, error) {
 		}
 	}
 	for _, fit := range r.Fits {
-		l.failedFits[fit.ID] = l.Failed(Task{ID: fit.ID, Key: r.FitKey(fit.ID), Needs: r.fitIDs(fit.Needs)})
+		task := Task{ID: fit.ID, Key: r.FitKey(fit.ID), Needs: r.fitIDs(fit.Needs)}
+		l.ruledOut[fit.ID] = l.Has(r.UncomputableKey(fit.ID)) || l.RuledOut(task)
+		l.failedFits[fit.ID] = l.Failed(task)
 	}
 	return l, nil
 }
@@ -49,8 +53,13 @@ func (l Listing) Has(key string) bool {
 	return listed
 }
 
-// Done reports whether a task's file is there.
-func (l Listing) Done(task Task) bool { return l.Has(task.Key) }
+// Done reports whether a task has its outcome: its file is there, or it is ruled out.
+func (l Listing) Done(task Task) bool { return l.Has(task.Key) || l.RuledOut(task) }
+
+// RuledOut reports whether a task is, or needs, a fit that cannot be computed.
+func (l Listing) RuledOut(task Task) bool {
+	return l.ruledOut[task.ID] || slices.ContainsFunc(task.Needs, func(id string) bool { return l.ruledOut[id] })
+}
 
 // Failed reports whether a task has failed, or needs a fit that has.
 func (l Listing) Failed(task Task) bool {

@@ -26,7 +26,7 @@ const (
 var ErrNoRun = errors.New("there is no run")
 
 // Open reads and checks a run's manifest. ref is the run's name, or NAME@latest
-// or NAME@previous for the newest complete runs of the sweep called NAME.
+// or NAME@previous for the sweep called NAME: see [History].
 func Open(ctx context.Context, runs store.Store, ref string) (*Run, error) {
 	name, err := Resolve(ctx, runs, ref)
 	if err != nil {

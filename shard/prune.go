@@ -13,25 +13,34 @@ type Cut struct {
 	Run         string `json:"run"`
 	Bytes       int64  `json:"bytes"`
 	KeepsReport bool   `json:"keeps_report"`
+	// Foreign counts the files in the run's folder that meander did not write, and leaves there.
+	Foreign int `json:"foreign_files,omitempty"`
 
 	run  *Run
 	keys []string
 }
 
-// PlanPruning chooses among one sweep's runs, as Survey gives them. It spares the
-// newest keep, the newest complete one, and any that a coordinator is working in.
-func PlanPruning(ctx context.Context, all []*Status, keep int, keepReports bool) ([]Cut, error) {
-	latest := slices.IndexFunc(all, func(s *Status) bool { return s.State == Complete })
+// PlanPruning chooses among a sweep's runs, whose statuses Survey gives. It
+// spares the newest keep, the latest, the next gate's baseline, copies, and any
+// run that a coordinator is working in.
+func PlanPruning(ctx context.Context, history History, all []*Status, keep int, keepReports bool) ([]Cut, error) {
+	history = slices.DeleteFunc(slices.Clone(history), Entry.IsCopy)
+	spared := []string{history.Latest(), history.Baseline()}
+	// Where runs are gated, the latest may still await its gate, which needs the previous run's report.
+	if previous := history.find(history.Previous()); !keepReports && previous.Verdict != nil && history.find(history.Latest()).Verdict == nil {
+		spared = append(spared, previous.Name)
+	}
 	cuts := []Cut{}
-	for i, s := range all {
-		if i < keep || i == latest {
+	for _, entry := range history[min(keep, len(history)):] {
+		at := slices.IndexFunc(all, func(s *Status) bool { return s.Run == entry.Name })
+		if at < 0 || slices.Contains(spared, entry.Name) {
 			continue
 		}
-		live, err := s.live(ctx)
+		live, err := all[at].live(ctx)
 		if err != nil {
 			return nil, err
 		}
-		if cut := s.cut(keepReports && s.State == Complete); !live && len(cut.keys) > 0 {
+		if cut := all[at].cut(keepReports && entry.WasComplete()); !live && len(cut.keys) > 0 {
 			cuts = append(cuts, cut)
 		}
 	}
@@ -56,10 +65,13 @@ func (s *Status) live(ctx context.Context) (bool, error) {
 }
 
 func (s *Status) cut(keepReport bool) Cut {
-	cut := Cut{Run: s.Run, KeepsReport: keepReport, run: s.listing.run}
+	run := s.listing.run
+	cut := Cut{Run: s.Run, KeepsReport: keepReport, run: run}
 	for _, key := range slices.Sorted(maps.Keys(s.listing.sizes)) {
-		folder, _, nested := strings.Cut(strings.TrimPrefix(key, s.Run+"/"), "/")
-		if !keepReport || nested && folder != reportFolder {
+		switch folder, _, nested := strings.Cut(run.inside(key), "/"); {
+		case !isOwned(run.inside(key)):
+			cut.Foreign++
+		case !keepReport || nested && folder != reportFolder && folder != exportedFolder:
 			cut.keys = append(cut.keys, key)
 			cut.Bytes += s.listing.sizes[key]
 		}
@@ -72,22 +84,30 @@ func (s *Status) cut(keepReport bool) Cut {
 func (c Cut) Apply(ctx context.Context) error {
 	r := c.run
 	if c.KeepsReport {
-		var success Success
-		if err := r.get(ctx, successFile, &success); err != nil {
+		marking := r.markPruned(ctx)
+		if err := r.Store.Delete(ctx, c.keys...); err != nil || marking == nil {
 			return err
 		}
-		success.Pruned = true
-		if err := r.put(ctx, successFile, &success); err != nil {
-			return err
-		}
-		return r.Store.Delete(ctx, c.keys...)
+		return r.markPruned(ctx) // a full disk has room for it now
 	}
 	if err := r.MarkIncomplete(ctx); err != nil {
 		return err
 	}
-	contents := slices.DeleteFunc(c.keys, func(key string) bool { return key == r.ManifestKey() })
-	if err := r.Store.Delete(ctx, contents...); err != nil {
+
+	last := []string{r.Key(turnsFile), r.ManifestKey()}
+	if err := r.Store.Delete(ctx, slices.DeleteFunc(c.keys, func(key string) bool { return slices.Contains(last, key) })...); err != nil {
 		return err
 	}
-	return r.Store.Delete(ctx, r.ManifestKey())
+	return r.Store.Delete(ctx, last...)
+}
+
+func (r *Run) markPruned(ctx context.Context) error {
+	var success Success
+	if err := r.get(ctx, successFile, &success); unreadable(err) {
+		return nil // it was damaged, and stays so
+	} else if err != nil {
+		return err
+	}
+	success.Pruned = true
+	return r.put(ctx, successFile, &success)
 }

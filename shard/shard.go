@@ -13,6 +13,7 @@
 // Done means that the task's file is there, and that overrides a failure. Failed
 // means that there is a record in failures/, for the task or for a fit that it
 // needs. A file that proves damaged is deleted, which makes its task pending.
+// A fit that cannot be computed counts as done, and so do the tasks that need it: see [ErrUncomputable].
 package shard
 
 import "fmt"

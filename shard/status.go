@@ -15,11 +15,15 @@ type Status struct {
 	Created time.Time `json:"created_at"`
 	// Finished is nil unless the run is complete.
 	Finished *time.Time `json:"finished_at"`
-	Pruned   bool       `json:"pruned"`
-	Cells    int        `json:"cells"`
-	Shards   Counts     `json:"shards"`
-	Fits     Counts     `json:"fits"`
-	Bytes    int64      `json:"bytes"`
+	// Damaged says that the run has been complete, and has lost a shard since.
+	Damaged bool `json:"damaged"`
+	// Verdict is nil unless the run has been gated or accepted.
+	Verdict *Verdict `json:"gate"`
+	Pruned  bool     `json:"pruned"`
+	Cells   int      `json:"cells"`
+	Shards  Counts   `json:"shards"`
+	Fits    Counts   `json:"fits"`
+	Bytes   int64    `json:"bytes"`
 	// Folders gives the bytes in each of the run's folders.
 	Folders   map[string]int64 `json:"bytes_by_folder"`
 	Heartbeat *Heartbeat       `json:"heartbeat"`
@@ -55,7 +59,21 @@ func (r *Run) Status(ctx context.Context) (*Status, error) {
 	if s.State = s.state(succeeded); s.State == Complete {
 		s.Finished = &success.Finished
 	}
+	s.Damaged = s.State != Complete && s.State != Running && (succeeded || s.listing.Has(r.Key(successFile)) || r.hasFinished(ctx, s.listing))
+	if s.listing.Has(r.Key(verdictFile)) {
+		s.Verdict, err = r.Verdict(ctx)
+		return s, err
+	}
 	return s, nil
+}
+
+// hasFinished reports whether a run that has no _SUCCESS once had.
+func (r *Run) hasFinished(ctx context.Context, listing Listing) bool {
+	var own turns
+	if r.get(ctx, turnsFile, &own) != nil { // as for a run of the first release
+		return listing.Has(r.Key(reportFolder, "selected.json"))
+	}
+	return own.Finished > 0
 }
 
 func (s *Status) measure() {

@@ -54,7 +54,9 @@ func TestPruningSparesTheLiveAndTheNewestComplete(t *testing.T) {
 	prune := func(keepReports bool) (names []string) {
 		all, err := Survey(ctx, runs, func(string) bool { return true }, func(err error) { t.Error(err) })
 		check(t, err)
-		cuts, err := PlanPruning(ctx, all, 1, keepReports)
+		history, err := ReadHistory(ctx, runs, "nightly")
+		check(t, err)
+		cuts, err := PlanPruning(ctx, history, all, 1, keepReports)
 		check(t, err)
 		for _, cut := range cuts {
 			check(t, cut.Apply(ctx))

@@ -37,7 +37,7 @@ func NewMonitor() *Monitor {
 		}),
 		busy: metrics.NewGauge(prometheus.GaugeOpts{Name: "busy", Help: "1 while the worker has a task."}),
 	}
-	for _, result := range []outcome{done, retried, failed, interrupted, refused, dropped} {
+	for _, result := range []outcome{done, retried, failed, uncomputable, interrupted, refused, dropped} {
 		m.tasks.WithLabelValues(string(result)) // so that a first failure shows as an increase
 	}
 	metrics.NewGaugeFunc(prometheus.GaugeOpts{Name: "connected", Help: "1 while the worker is ready for tasks."}, func() float64 {

@@ -22,12 +22,13 @@ const lastWrite = 3 * time.Second
 type outcome string
 
 const (
-	done        outcome = "done"
-	retried     outcome = "retried"     // a try failed, and there are more
-	failed      outcome = "failed"      // the last try failed or was lost
-	interrupted outcome = "interrupted" // the worker is stopping; costs no try
-	refused     outcome = "refused"     // the worker is at fault, or its store; costs no try
-	dropped     outcome = "dropped"     // nobody wants the task any more
+	done         outcome = "done"
+	retried      outcome = "retried"      // a try failed, and there are more
+	failed       outcome = "failed"       // the last try failed or was lost
+	uncomputable outcome = "uncomputable" // the setting rules the fit out, which is a result
+	interrupted  outcome = "interrupted"  // the worker is stopping; costs no try
+	refused      outcome = "refused"      // the worker is at fault, or its store; costs no try
+	dropped      outcome = "dropped"      // nobody wants the task any more
 )
 
 // take sees one delivery through, and returns its outcome with the cause.
@@ -55,7 +56,7 @@ func (w *worker) take(stopping context.Context, delivery *queue.Delivery) (outco
 		log.Info("task done", "seconds", time.Since(started).Round(time.Millisecond).Seconds())
 	case refused:
 		w.refusals.Do(func() { log.Warn("task refused and handed back", "cause", cause) })
-	case interrupted, dropped:
+	case interrupted, dropped, uncomputable:
 		log.Info("task "+string(result), "cause", cause)
 	default:
 		log.Error("task "+string(result), "cause", cause)
@@ -89,6 +90,8 @@ func answer(delivery *queue.Delivery, result outcome, cause error) outcome {
 		delivery.Finish(queue.Done, "")
 	case failed:
 		delivery.Finish(queue.Failed, cause.Error())
+	case uncomputable:
+		delivery.Finish(queue.Uncomputable, cause.Error())
 	case retried:
 		delivery.Retry(cause.Error())
 	case interrupted:
@@ -128,7 +131,7 @@ func (w *worker) attempt(ctx context.Context, message *queue.Delivery) (outcome,
 	if len(tries) < message.MaxAttempts {
 		tries = append(tries, shard.Try{Worker: w.Name, Started: time.Now().UTC()})
 		result, err := w.try(ctx, run, task, tries, message.Advance)
-		last := len(tries) == message.MaxAttempts || errors.Is(err, fault.ErrInput) // such as a fit that diverges
+		last := len(tries) == message.MaxAttempts || errors.Is(err, fault.ErrInput)
 		if result != retried || !last {
 			return result, err
 		}
@@ -172,6 +175,12 @@ func (w *worker) try(ctx context.Context, run *shard.Run, task shard.Task, tries
 	}
 	if err := run.Wanted(ctx); errors.Is(err, shard.ErrDeleted) {
 		return dropped, err // a record would bring its folder back
+	}
+	if errors.Is(cause, shard.ErrUncomputable) {
+		if err := run.SetUncomputable(ctx, task.ID, cause.Error()); err != nil {
+			return refused, errors.Join(cause, err)
+		}
+		return uncomputable, cause
 	}
 	tries[last].Error = cause.Error()
 	if err := run.SetTries(ctx, task.ID, tries); err != nil {

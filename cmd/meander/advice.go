@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"path"
 	"slices"
@@ -36,17 +37,15 @@ func mendCommand(c *cli.Context, run *shard.Run) string {
 
 // runHint ends the message about a reference that finds no run, where the store shows what was meant.
 func runHint(c *cli.Context, runs store.Store, ref string) string {
-	complete, _ := shard.Completed(c.Context, runs) // the message stands without a hint
+	histories, _ := shard.ReadHistories(c.Context, runs) // the message stands without a hint
 	name, _, _ := strings.Cut(ref, "@")
-	var sweeps []string
-	for _, s := range complete {
-		switch {
-		case s.Run == path.Base(name) && s.Sweep != name:
-			return fmt.Sprintf("; did you mean %q?", s.Run)
-		case s.Sweep == ref:
+	sweeps := slices.Sorted(maps.Keys(histories))
+	for _, sweep := range sweeps {
+		switch history := histories[sweep]; {
+		case sweep != name && slices.ContainsFunc(history, func(e shard.Entry) bool { return e.Name == path.Base(name) }):
+			return fmt.Sprintf("; did you mean %q?", path.Base(name))
+		case sweep == ref && history.Latest() != "":
 			return fmt.Sprintf("; did you mean %q?", ref+"@latest")
-		case !slices.Contains(sweeps, s.Sweep):
-			sweeps = append(sweeps, s.Sweep)
 		}
 	}
 	if name == ref || slices.Contains(sweeps, name) {

@@ -2,14 +2,18 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
 	"strconv"
+	"strings"
+	"time"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/meander/meander/internal/support/sweep"
+	"github.com/meander/meander/job"
 	"github.com/meander/meander/reducer"
 	"github.com/meander/meander/reducer/compare"
 	"github.com/meander/meander/reducer/report"
@@ -19,18 +23,22 @@ import (
 // mostChanges is how many rows of a comparison, or failures of a gate, are printed for people.
 const mostChanges = 20
 
-func (v *verdict) print(c *cli.Context, after *shard.Run, gates []compare.Gate) error {
-	out := c.App.Writer
-	fmt.Fprintf(out, "From %s to %s. Cells compared: %d; only in the first: %d; only in the second: %d.\n\n",
-		printable(v.Before), printable(v.After), v.Cells, v.Removed, v.Added)
-	if err := printTable(out, v.byMetric()); err != nil {
+func printComparison(c *cli.Context, v *job.Compared, request job.CompareRequest) error {
+	out, after := c.App.Writer, request.After
+	if v.Winners {
+		fmt.Fprintf(out, "From %s to %s. Each run's best setting is compared with the other's.\n\n", printable(v.Before), printable(v.After))
+	} else {
+		fmt.Fprintf(out, "From %s to %s. Cells compared: %d; only in the first: %d; only in the second: %d.\n\n",
+			printable(v.Before), printable(v.After), v.Cells, v.Removed, v.Added)
+	}
+	if err := errors.Join(printTable(out, bySize(v.Comparison)), printMetrics(c, v.Comparison)); err != nil {
 		return err
 	}
 	describe := rowDescriber(after)
 	metrics := []string{after.Sweep.Evaluate.Select.Metric}
-	for _, gate := range gates {
-		if !slices.Contains(metrics, gate.Metric) {
-			metrics = append(metrics, gate.Metric)
+	for _, rule := range request.Rules {
+		if reducer.MetricIndex(rule.Metric) >= 0 && !slices.Contains(metrics, rule.Metric) {
+			metrics = append(metrics, rule.Metric)
 		}
 	}
 	rows := [][]string{append(slices.Clone(rowHeader), metrics...)}
@@ -49,21 +57,60 @@ func (v *verdict) print(c *cli.Context, after *shard.Run, gates []compare.Gate) 
 		return err
 	}
 	rows = [][]string{append(slices.Clone(rowHeader), "FAILED", "CHANGE")}
-	for _, breach := range v.Failures {
-		rows = append(rows, append(describe(breach.Key), breach.Rule, changeText(breach.Change)))
+	var others []string
+	for _, failure := range v.Failures {
+		if failure.Cell != "" && failure.Change != nil {
+			rows = append(rows, append(describe(failure.Key), failure.Rule, changeText(*failure.Change)))
+		} else {
+			others = append(others, "FAILED: "+printable(failure.Reason))
+		}
+	}
+	if len(others) > 0 {
+		fmt.Fprintf(out, "\n%s\n", strings.Join(others, "\n"))
 	}
 	return printSome(c, rows)
 }
 
-// byMetric is a table of each metric's mean over the rows, and its extreme changes.
-func (v *verdict) byMetric() [][]string {
+// bySize is a table of each data set as it was read.
+func bySize(v *compare.Comparison) [][]string {
+	moment := func(t *time.Time) string {
+		if t == nil {
+			return "unknown"
+		}
+		return t.UTC().Format("2006-01-02 15:04")
+	}
+	rows := [][]string{{"DATASET", "USERS", "ITEMS", "INTERACTIONS", "NEWEST TIME (UTC)"}}
+	for _, set := range v.Datasets {
+		row := []string{set.Name}
+		for _, measure := range []string{compare.Users, compare.Items, compare.Interactions} {
+			if size := set.Sizes[measure]; math.IsNaN(size.Before) {
+				row = append(row, "none -> "+grouped(int(size.After)))
+			} else {
+				row = append(row, fmt.Sprintf("%s -> %s (%s)", grouped(int(size.Before)), grouped(int(size.After)), percentText(size.Percent())))
+			}
+		}
+		rows = append(rows, append(row, moment(set.NewestBefore)+" -> "+moment(set.NewestAfter)))
+	}
+	return rows
+}
+
+// printMetrics prints each metric's mean over the rows, and its extreme changes.
+func printMetrics(c *cli.Context, v *compare.Comparison) error {
+	if len(v.Rows) == 0 {
+		return nil
+	}
+	var cautions strings.Builder
 	rows := [][]string{{"METRIC", "MEAN OVER CELLS", "LOWEST", "HIGHEST"}}
 	for _, def := range reducer.Metrics() {
 		if s, ok := v.Summarise(def.Name); ok {
 			rows = append(rows, []string{def.Name, changeText(s.Mean), percentText(s.Lowest), percentText(s.Highest)})
+			if def.Caution != "" {
+				fmt.Fprintln(&cautions, def.Caution)
+			}
 		}
 	}
-	return rows
+	_, err := fmt.Fprint(c.App.Writer, "\n", tableText(rows), cautions.String())
+	return err
 }
 
 var rowHeader = []string{"CELL", "DATASET", "SETTING", "GROUP", "K"}

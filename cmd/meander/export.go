@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -38,7 +39,8 @@ Example:
 			choiceFlag("layout", "the file's `LAYOUT`, with a row for each listed item or for each list", "flat", "nested"),
 			&cli.BoolFlag{Name: "similar", Usage: "give each item a list of similar ones, in place of each user", DisableDefaultText: true},
 			&cli.BoolFlag{Name: "as-evaluated", Usage: "give the lists that were scored on the test split", DisableDefaultText: true},
-			&cli.BoolFlag{Name: "if-latest", Usage: "do nothing if the sweep has a newer complete run", DisableDefaultText: true},
+			&cli.BoolFlag{Name: "if-latest", Usage: "do nothing if the sweep has a newer complete run, even one that finishes meanwhile", DisableDefaultText: true},
+			&cli.BoolFlag{Name: "force", Usage: "write even no lists, or lists for under four fifths of the users that the file has now", DisableDefaultText: true},
 			storeFlag, threadsFlag, shardsFlag, jsonFlag,
 		}, queueFlags...),
 		Action: exportLists,
@@ -67,7 +69,8 @@ func exportLists(c *cli.Context) error {
 	files, err := withRunner(c, func(ctx context.Context, r *job.Runner) ([]job.Exported, error) {
 		return r.Export(ctx, run, job.ExportRequest{
 			Cell: c.String("cell"), Dataset: c.String("dataset"), Out: c.String("out"), Format: format,
-			Request: wanted, IfLatest: c.Bool("if-latest"),
+			Request: wanted, Force: c.Bool("force"),
+			IfLatest: c.Bool("if-latest"), WhileLatest: strings.HasSuffix(c.Args().First(), "@latest"),
 		})
 	})
 	for _, file := range files {

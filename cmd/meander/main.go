@@ -19,6 +19,7 @@ import (
 	"github.com/meander/meander/internal/base/fault"
 	"github.com/meander/meander/internal/science/param"
 	"github.com/meander/meander/internal/support/store"
+	"github.com/meander/meander/job"
 	"github.com/meander/meander/shard"
 )
 
@@ -31,9 +32,6 @@ const (
 	exitGate       = 3
 	exitWrongInput = 64
 )
-
-// errGate marks an error as a failed gate, which has an exit status of its own.
-var errGate = errors.New("a gate failed")
 
 // The headings of the list of commands, which sorts them.
 const (
@@ -98,7 +96,7 @@ func newApp() *cli.App {
 func exitStatus(err error) int {
 	var unknownTopic cli.ExitCoder // the library's only one: help for no command
 	switch {
-	case errors.Is(err, errGate):
+	case errors.Is(err, job.ErrGate):
 		return exitGate
 	case errors.Is(err, fault.ErrInput), errors.Is(err, store.ErrSetup), errors.As(err, &unknownTopic):
 		return exitWrongInput

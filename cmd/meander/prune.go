@@ -12,8 +12,9 @@ import (
 func init() {
 	register(&cli.Command{
 		Name: "prune", Category: operate, Usage: "delete a sweep's older runs",
-		Description: `Keeps the newest --keep runs of the sweep called --name, and also its newest
-complete run and any that is live. It touches nothing outside the runs that it names.
+		Description: `Keeps the newest --keep runs of the sweep called --name. It also keeps the latest
+run, the baseline for the next gate, and any run that is in use. It deletes only
+files that meander wrote, and leaves alone a run that was copied or renamed.
 
 Example:
    meander prune --name nightly --keep 14 --dry-run
@@ -46,7 +47,11 @@ func prune(c *cli.Context) error {
 	if len(all) == 0 {
 		notice(c, "No run is of a sweep called %q; meander status lists the runs and their sweeps.", name)
 	}
-	cuts, err := shard.PlanPruning(c.Context, all, c.Int("keep"), c.Bool("keep-reports"))
+	history, err := shard.ReadHistory(c.Context, runs, name)
+	if err != nil {
+		return err
+	}
+	cuts, err := shard.PlanPruning(c.Context, history, all, c.Int("keep"), c.Bool("keep-reports"))
 	if err != nil {
 		return err
 	}
@@ -58,11 +63,8 @@ func prune(c *cli.Context) error {
 			}
 			verb = "Deleted"
 		}
-		if what := cut.Run; !c.Bool("json") {
-			if cut.KeepsReport {
-				what += " but for its report"
-			}
-			fmt.Fprintf(c.App.Writer, "%s %s (%s)\n", verb, printable(what), humanize.Bytes(uint64(cut.Bytes)))
+		if !c.Bool("json") {
+			fmt.Fprintln(c.App.Writer, verb, printable(describeCut(cut)))
 		}
 	}
 	if c.Bool("json") {
@@ -72,4 +74,16 @@ func prune(c *cli.Context) error {
 		notice(c, "There is nothing to prune.")
 	}
 	return nil
+}
+
+func describeCut(cut shard.Cut) string {
+	text := cut.Run
+	if cut.KeepsReport {
+		text += " but for its report"
+	}
+	text += " (" + humanize.Bytes(uint64(cut.Bytes)) + ")"
+	if cut.Foreign > 0 {
+		text += fmt.Sprintf(", leaving the files that meander did not write (%d)", cut.Foreign)
+	}
+	return text
 }

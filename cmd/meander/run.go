@@ -57,6 +57,7 @@ func runRequest(c *cli.Context) (request job.Request, err error) {
 	if request.Sweep, err = sweep.Load(c.Args().First()); err != nil {
 		return request, err
 	}
+	request.NamedAfter = sweep.NamedAfter(c.Args().First())
 	if request.Store, err = openStore(c); err != nil {
 		return request, err
 	}

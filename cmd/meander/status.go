@@ -14,8 +14,9 @@ import (
 func init() {
 	register(&cli.Command{
 		Name: "status", Category: operate, Usage: "list the runs, or show one run's progress, size and failures", ArgsUsage: "[RUN]",
-		Description: `Needs only the store, and only lists it: rerun and report verify the files. A run
-is running, stalled (its coordinator is gone), cancelled, failed or complete.
+		Description: `Needs only the store, and reads no shard: rerun and report verify them. A run is
+running, stalled (its coordinator is gone), cancelled, failed or complete. For one
+run it also shows the gate's verdict, and where its lists were exported.
 
 Example:
    meander status
@@ -28,16 +29,17 @@ Example:
 			},
 			&cli.BoolFlag{
 				Name: "prometheus", DisableDefaultText: true,
-				Usage: "print when each sweep last succeeded, for node_exporter's textfile collector",
+				Usage: "print each sweep's last success, gate, export and data age, for node_exporter's textfile collector",
 			},
+			&cli.StringFlag{Name: "listen", Usage: "serve the same figures as /metrics on this `ADDRESS`, such as :9090"},
 		},
 		Action: showStatus,
 	})
 }
 
 func showStatus(c *cli.Context) error {
-	if c.Bool("prometheus") && (c.Args().Present() || c.Bool("watch") || c.Bool("json")) {
-		return fault.Inputf("--prometheus is for the whole store, and takes no RUN, --watch or --json")
+	if (c.Bool("prometheus") || c.IsSet("listen")) && (c.Args().Present() || c.Bool("watch") || c.Bool("json")) {
+		return fault.Inputf("--prometheus and --listen are for the whole store, and take no RUN, --watch or --json")
 	}
 	if !c.Args().Present() {
 		return listRuns(c)

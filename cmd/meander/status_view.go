@@ -27,6 +27,9 @@ type runView struct {
 	// Report is nil unless the run is complete.
 	Report   *string            `json:"report"`
 	Failures []shard.FailedTask `json:"failures"`
+	// FailedCells cannot be computed, which does not keep a run from being complete.
+	FailedCells []shard.FailedCell `json:"failed_cells"`
+	Exports     []shard.Exported   `json:"exports"`
 	// Missing and Mend are for a run that has stopped unfinished: the shards that
 	// are neither done nor failed, and the command that takes it further.
 	Missing []string `json:"missing,omitempty"`
@@ -52,6 +55,13 @@ func viewRun(ctx context.Context, c *cli.Context, run *shard.Run) (*runView, err
 	} else if status.State != shard.Complete && status.State != shard.Running {
 		view.Missing, view.Mend = status.Missing(), mendCommand(c, run)
 	}
+	uncomputable, err := run.Uncomputable(ctx)
+	if view.FailedCells = uncomputable.Cells; err != nil {
+		return nil, err
+	}
+	if view.Exports, err = run.Exports(ctx); err != nil {
+		return nil, err
+	}
 	view.Failures, err = status.Failures(ctx)
 	return view, err
 }
@@ -74,6 +84,15 @@ func (v *runView) render(c *cli.Context) string {
 	if v.Report != nil {
 		rows = append(rows, []string{"finished", localTime(*v.Finished)}, []string{"report", *v.Report})
 	}
+	for _, cell := range v.FailedCells[:min(len(v.FailedCells), shownFailures)] {
+		rows = append(rows, []string{"failed cell", cell.Cell + ": " + cell.Cause})
+	}
+	if v.Verdict != nil {
+		rows = append(rows, []string{"gate", describeVerdict(v.Verdict)})
+	}
+	for _, file := range v.Exports {
+		rows = append(rows, []string{"exported", fmt.Sprintf("%s: cell %s, %s users, at %s", file.Out, file.Cell, grouped(file.Users), localTime(file.Time))})
+	}
 	if v.Mend != "" {
 		rows = append(rows, []string{"to mend", v.Mend})
 	}
@@ -87,10 +106,28 @@ func (v *runView) render(c *cli.Context) string {
 	return strings.Join(parts, "\n")
 }
 
+func describeVerdict(v *shard.Verdict) string {
+	text := v.Outcome
+	if v.Is(shard.GateAccepted) && v.Reason != "" {
+		text += ", after it failed"
+	}
+	if v.Baseline != "" {
+		text += " against " + v.Baseline
+	}
+	if v.Reason != "" {
+		text += ": " + v.Reason
+	}
+	return text
+}
+
 func (v *runView) describeState() string {
 	switch beat := v.Heartbeat; {
 	case v.Pruned:
 		return "complete, and pruned to its report"
+	case v.Damaged && beat != nil && beat.Cause != "":
+		return fmt.Sprintf("%s: damaged since it was complete: %s", v.State, beat.Cause)
+	case v.Damaged:
+		return fmt.Sprintf("%s: damaged since it was complete", v.State)
 	case beat == nil || v.State == shard.Complete:
 	case v.State == shard.Running:
 		return "running, under " + beat.Coordinator

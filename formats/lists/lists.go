@@ -47,6 +47,8 @@ type Options struct {
 	Nested bool
 	// Sources adds the column that tells filled rows from the model's.
 	Sources bool
+	// Metadata goes into the footer of a Parquet file.
+	Metadata map[string]string
 }
 
 // names returns those of the columns for a list's owner, items, scores and sources.

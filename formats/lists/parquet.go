@@ -38,7 +38,7 @@ func newParquet(to io.Writer, o Options) Writer {
 	if o.Sources {
 		w.source = declare(columnar.Field{Name: source, Shape: shape, Lookup: func(n uint32) []byte { return []byte(sources[n]) }, Compress: true})
 	}
-	w.file = columnar.NewWriter(to, fields, nil)
+	w.file = columnar.NewWriter(to, fields, o.Metadata)
 	return w
 }
 

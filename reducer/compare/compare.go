@@ -1,29 +1,30 @@
-// Package compare finds how the figures of one run differ from another's.
+// Package compare finds how one run differs from another, and whether that passes a gate.
 package compare
 
 import (
 	"cmp"
-	"context"
 	"encoding/json"
+	"fmt"
 	"math"
 	"slices"
 
-	"github.com/meander/meander/internal/base/fault"
 	"github.com/meander/meander/internal/science/stats"
+	"github.com/meander/meander/internal/support/sweep"
 	"github.com/meander/meander/reducer"
 	"github.com/meander/meander/shard"
 )
 
 // Key names a row of a metrics table. A cell has the same id every night.
 type Key struct {
-	Cell  string `json:"cell"`
-	Split string `json:"split"`
-	Group string `json:"group"`
-	K     int    `json:"k"`
+	Cell  string `json:"cell,omitempty"`
+	Split string `json:"split,omitempty"`
+	Group string `json:"group,omitempty"`
+	K     int    `json:"k,omitempty"`
 }
 
 // Comparison is what two runs have in common, leaving out validation rows.
 type Comparison struct {
+	Datasets []Dataset `json:"datasets"`
 	// Rows are in the order of the second run.
 	Rows []Row `json:"rows"`
 	// Cells counts the cells that both have, Removed those that only the first
@@ -31,11 +32,20 @@ type Comparison struct {
 	Cells   int `json:"cells"`
 	Removed int `json:"removed"`
 	Added   int `json:"added"`
+	// Winners says that each run's best setting stands against the other's, as one of them is a search.
+	Winners bool `json:"winners,omitempty"`
+	// Incomparable, unless empty, says why a change in the figures means nothing.
+	Incomparable string `json:"incomparable,omitempty"`
+
+	lostBest []Failure
 }
 
 // Row is the changes of one cell, group and k, for each metric that either run has.
 type Row struct {
 	Key
+	Dataset string `json:"dataset"`
+	// Against is the first run's cell, where that is another.
+	Against string            `json:"against,omitempty"`
 	Changes map[string]Change `json:"metrics"`
 }
 
@@ -65,60 +75,69 @@ func (c Change) MarshalJSON() ([]byte, error) {
 	return json.Marshal(figures)
 }
 
-// Runs compares the reports of two complete runs. It needs none of their shards.
-func Runs(ctx context.Context, before, after *shard.Run) (*Comparison, error) {
-	old, err := readMetrics(ctx, before)
-	if err != nil {
-		return nil, err
+// Runs compares two runs, cell with cell or, where one is a search, winner with winner.
+func Runs(before, after *Results) *Comparison {
+	c := &Comparison{
+		Datasets: compareData(before.Run, after.Run), Rows: []Row{},
+		Winners: before.Run.Sweep.Search != nil || after.Run.Sweep.Search != nil, lostBest: lostBest(before, after),
 	}
-	now, err := readMetrics(ctx, after)
-	if err != nil {
-		return nil, err
+	if was, is := before.Run.Preparation, after.Run.Preparation; was != is {
+		c.Incomparable = fmt.Sprintf("%s was prepared under version %d and %s under version %d, which split the data differently",
+			before.Run.Name, was, after.Run.Name, is)
 	}
-	c := match(old, now)
-	if len(c.Rows) == 0 {
-		return nil, fault.Inputf("%s and %s have no cell and k in common; a cell's id follows its parameters, "+
-			"the seed, its data set's name and protocol, and evaluate's candidates and distance", before.Name, after.Name)
+	pairs := sameCells(after)
+	if c.Winners {
+		pairs = winners(before, after)
 	}
-	c.Removed, c.Added = len(before.Cells)-c.Cells, len(after.Cells)-c.Cells
-	return c, nil
-}
-
-func match(before, after []figures) *Comparison {
-	old := map[Key]map[string]float64{}
-	for _, row := range before {
-		old[row.Key] = row.values
-	}
-	c, cells := new(Comparison), map[string]bool{}
-	for _, row := range after {
-		values, shared := old[row.Key]
-		if !shared || row.Split == shard.Validation {
-			continue
-		}
-		changes := map[string]Change{}
-		for name, value := range values {
-			changes[name] = Change{Before: value, After: math.NaN()}
-		}
-		for name, value := range row.values {
-			was, ok := values[name]
-			if !ok {
-				was = math.NaN()
-			}
-			changes[name] = Change{Before: was, After: value}
-		}
-		c.Rows, cells[row.Cell] = append(c.Rows, Row{row.Key, changes}), true
-	}
-	c.Cells = len(cells)
+	c.match(before, after, pairs)
+	c.Removed, c.Added = len(before.Run.Cells)-c.Cells, len(after.Run.Cells)-c.Cells
 	return c
 }
 
-// Keep narrows the comparison to one cell.
-func (c *Comparison) Keep(cell string) error {
-	if c.Rows = slices.DeleteFunc(c.Rows, func(row Row) bool { return row.Cell != cell }); len(c.Rows) == 0 {
-		return fault.Inputf("cell %s is not in both runs; leave out --cell to compare those that are", cell)
+// match adds the rows that both runs have. pairs gives, for a cell of after, its counterpart in before.
+func (c *Comparison) match(before, after *Results, pairs map[string]string) {
+	old, cells := map[Key]map[string]float64{}, map[string]bool{}
+	for _, row := range before.rows {
+		old[row.Key] = row.values
 	}
-	c.Cells = 1
-	return nil
+	for _, row := range after.rows {
+		key := row.Key
+		key.Cell = pairs[row.Cell]
+		values, shared := old[key]
+		if !shared || row.Split == shard.Validation {
+			continue
+		}
+		matched := Row{Key: row.Key, Dataset: row.dataset, Changes: changes(values, row.values)}
+		if key.Cell != row.Cell {
+			matched.Against = key.Cell
+		}
+		c.Rows, cells[row.Cell] = append(c.Rows, matched), true
+	}
+	c.Cells = len(cells)
+}
+
+// changes has every figure of either side, with NaN on the side that lacks it.
+func changes(before, after map[string]float64) map[string]Change {
+	all := map[string]Change{}
+	for name, value := range before {
+		all[name] = Change{Before: value, After: math.NaN()}
+	}
+	for name, value := range after {
+		was, had := before[name]
+		if !had {
+			was = math.NaN()
+		}
+		all[name] = Change{Before: was, After: value}
+	}
+	return all
+}
+
+// Keep narrows the comparison to one cell, and its data set.
+func (c *Comparison) Keep(cell *sweep.Cell) {
+	c.Rows = slices.DeleteFunc(c.Rows, func(row Row) bool { return row.Cell != cell.ID })
+	c.Datasets = slices.DeleteFunc(c.Datasets, func(set Dataset) bool { return set.Name != cell.Dataset })
+	c.lostBest = slices.DeleteFunc(c.lostBest, func(f Failure) bool { return f.Dataset != cell.Dataset })
+	c.Cells = min(1, len(c.Rows))
 }
 
 // Summary is one metric over the rows that have it in both runs.

@@ -1,83 +1,122 @@
 package compare
 
 import (
+	"fmt"
 	"math"
-	"strconv"
-	"strings"
+	"slices"
 
 	"github.com/meander/meander/internal/base/fault"
-	"github.com/meander/meander/reducer"
 )
 
-// Gate is a change in a metric that must not happen.
-type Gate struct {
-	Text   string // as it was given
-	Metric string
+// mostShrinkage is the fall in a data set's size, in percent, that a gate allows unless a rule says otherwise.
+const mostShrinkage = 20
 
-	sign    float64 // −1 for <, and 1 for >
-	bound   float64
-	percent bool
-}
-
-// ParseGate reads a rule such as precision<-5% or medoid_weight>0.2.
-func ParseGate(text string) (Gate, error) {
-	at := strings.IndexAny(text, "<>")
-	if at < 0 {
-		return Gate{}, fault.Inputf("--fail-if %q is not a rule: write 'METRIC<CHANGE' or 'METRIC>CHANGE' "+
-			"in quotes, as in 'precision<-5%%' or 'gini<-0.01'", text)
-	}
-	gate := Gate{Text: text, Metric: strings.TrimSpace(text[:at]), sign: 1}
-	if text[at] == '<' {
-		gate.sign = -1
-	}
-	if reducer.MetricIndex(gate.Metric) < 0 {
-		var names []string
-		for _, def := range reducer.Metrics() {
-			names = append(names, def.Name)
-		}
-		return Gate{}, fault.Inputf("--fail-if %q: there is no metric %q; use one of %s", text, gate.Metric, strings.Join(names, ", "))
-	}
-	number, percent := strings.CutSuffix(strings.TrimSpace(text[at+1:]), "%")
-	bound, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
-	if err != nil || math.IsNaN(bound) || math.IsInf(bound, 0) {
-		return Gate{}, fault.Inputf("--fail-if %q: after %c comes the change, as a number or a percentage such as -5%%", text, text[at])
-	}
-	if gate.sign*bound < 0 {
-		return Gate{}, fault.Inputf("--fail-if %q would fail where nothing changed: a rule bounds the change, so a fall is "+
-			"'%s<-5%%' and a rise is '%[2]s>5%%'", text, gate.Metric)
-	}
-	gate.bound, gate.percent = bound, percent
-	return gate, nil
-}
-
-// Breach is a row that fails a gate.
-type Breach struct {
+// Failure is one reason why a gate fails: a rule that a row or a data set breaks,
+// or else something that could not be checked.
+type Failure struct {
+	Dataset string `json:"dataset,omitempty"`
 	Key
-	Rule   string `json:"rule"`
-	Metric string `json:"metric"`
-	Change Change `json:"figures"`
+	Rule   string  `json:"rule,omitempty"`
+	Metric string  `json:"metric,omitempty"`
+	Change *Change `json:"figures,omitempty"`
+	// Reason says it in words.
+	Reason string `json:"reason"`
 }
 
-// Check returns the rows that fail the gate. A figure that has become null does.
-// A gate that no row has a figure for is an error, as it could never fail.
-func (g Gate) Check(c *Comparison) (breaches []Breach, err error) {
-	judged := false
+// OfSize reports whether the failure is about the size of the data.
+func (f Failure) OfSize() bool { return slices.Contains(measures, f.Metric) }
+
+// Gate returns every way in which the comparison fails the rules. It also fails
+// where the data has shrunk, and where a data set goes unchecked. A rule that
+// could never fail is an error.
+func (c *Comparison) Gate(rules []Rule) ([]Failure, error) {
+	failures := []Failure{}
+	if len(rules) == 0 {
+		return failures, nil
+	}
+	for _, set := range c.Datasets {
+		failures = append(failures, set.check(withSizeRules(rules))...)
+	}
+	rules = slices.DeleteFunc(slices.Clone(rules), Rule.onSize)
+	if c.Incomparable != "" || len(rules) == 0 {
+		return failures, nil
+	}
+	failures = append(failures, c.lostBest...)
+	for _, set := range c.Datasets {
+		if !set.isNew() && !slices.ContainsFunc(c.Rows, func(row Row) bool { return row.Dataset == set.Name }) {
+			failures = append(failures, Failure{Dataset: set.Name, Reason: fmt.Sprintf("%s is unchecked, as the runs have no cell of it in common", set.Name)})
+		}
+	}
+	for _, rule := range rules {
+		broken, err := c.check(rule)
+		if err != nil {
+			return nil, err
+		}
+		failures = append(failures, broken...)
+	}
+	return failures, nil
+}
+
+// withSizeRules adds the rules that every gate has. A rule on a fall in users also
+// allows for the interactions that go with them.
+func withSizeRules(rules []Rule) []Rule {
+	all := slices.Clone(rules)
+	bounds := func(measure string) bool {
+		return slices.ContainsFunc(rules, func(r Rule) bool { return r.Metric == measure && r.sign < 0 })
+	}
+	add := func(measure string) {
+		if !bounds(measure) {
+			all = append(all, Rule{fmt.Sprintf("%s<-%d%%", measure, mostShrinkage), measure, -1, -mostShrinkage, true})
+		}
+	}
+	add(Users)
+	if bounds(Users) && !bounds(Interactions) {
+		add(perUser)
+	} else {
+		add(Interactions)
+	}
+	return all
+}
+
+func (d Dataset) isNew() bool { return math.IsNaN(d.Sizes[Users].Before) }
+
+func (d Dataset) check(rules []Rule) (failures []Failure) {
+	if d.isNew() {
+		return []Failure{{Dataset: d.Name, Reason: fmt.Sprintf("%s is unchecked, as the earlier run has no data set of that name", d.Name)}}
+	}
+	for _, rule := range rules {
+		if change := d.Sizes[rule.Metric]; rule.onSize() && rule.brokenBy(change) {
+			failures = append(failures, Failure{
+				Dataset: d.Name, Rule: rule.Text, Metric: rule.Metric, Change: &change,
+				Reason: fmt.Sprintf("%s in the data set %s, from %.0f to %.0f", rule.Text, d.Name, change.Before, change.After),
+			})
+		}
+	}
+	return failures
+}
+
+// check holds every row to a rule on a metric. A figure that has become null breaks it.
+func (c *Comparison) check(rule Rule) (failures []Failure, err error) {
+	measured, judged := map[string]bool{}, map[string]bool{} // by data set
 	for _, row := range c.Rows {
-		change, ok := row.Changes[g.Metric]
-		if !ok || math.IsNaN(change.Before) {
+		change, has := row.Changes[rule.Metric]
+		if !has {
 			continue
 		}
-		judged = true
-		size := change.Difference()
-		if g.percent {
-			size = change.Percent()
+		if measured[row.Dataset] = true; math.IsNaN(change.Before) {
+			continue
 		}
-		if math.IsNaN(size) || g.sign*size > g.sign*g.bound {
-			breaches = append(breaches, Breach{row.Key, g.Text, g.Metric, change})
+		if judged[row.Dataset] = true; rule.brokenBy(change) {
+			failures = append(failures, Failure{row.Dataset, row.Key, rule.Text, rule.Metric, &change, rule.Text + " in cell " + row.Cell})
 		}
 	}
-	if !judged {
-		return nil, fault.Inputf("--fail-if %q: no cell in common has a figure for %s; gate on another metric", g.Text, g.Metric)
+	if len(measured) == 0 && len(c.Rows) > 0 {
+		return nil, fault.Inputf("--fail-if %q: no cell in common has a figure for %s; gate on another metric", rule.Text, rule.Metric)
 	}
-	return breaches, nil
+	for _, set := range c.Datasets {
+		if measured[set.Name] && !judged[set.Name] {
+			failures = append(failures, Failure{Dataset: set.Name, Reason: fmt.Sprintf("%s is unchecked, as the earlier run has no %s for it", set.Name, rule.Metric)})
+		}
+	}
+	return failures, nil
 }

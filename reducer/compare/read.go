@@ -20,10 +20,28 @@ import (
 // figures is a row of metrics.parquet, without its nulls.
 type figures struct {
 	Key
-	values map[string]float64
+	dataset string
+	values  map[string]float64
 }
 
 var errPartial = errors.New("it is partial")
+
+// Results is what a comparison needs of a run. It needs none of the shards.
+type Results struct {
+	Run       *shard.Run
+	rows      []figures
+	selection *reducer.Selection
+}
+
+// Read reads a run's report.
+func Read(ctx context.Context, run *shard.Run) (*Results, error) {
+	rows, err := readMetrics(ctx, run)
+	if err != nil {
+		return nil, err
+	}
+	selection, err := reducer.ReadSelection(ctx, run)
+	return &Results{run, rows, selection}, err
+}
 
 func readMetrics(ctx context.Context, run *shard.Run) ([]figures, error) {
 	key := run.Key(report.MetricsParquet)
@@ -34,7 +52,7 @@ func readMetrics(ctx context.Context, run *shard.Run) ([]figures, error) {
 	}
 	switch {
 	case errors.Is(err, fs.ErrNotExist), errors.Is(err, errPartial):
-		return nil, fmt.Errorf("run %s has no complete report to compare; meander rerun finishes it", run.Name)
+		return nil, fault.Damagedf("run %s has no complete report to compare; meander rerun finishes it", run.Name)
 	case errors.Is(err, fault.ErrDamaged), errors.Is(err, fault.ErrInput):
 		return nil, fmt.Errorf("%s: %w; meander report writes it again", run.Store.Where(key), err)
 	}
@@ -84,6 +102,8 @@ func convert(columns []*parquet.Column, stored []parquet.Row) []figures {
 				row.values[name] = value.Double()
 			case name == "cell":
 				row.Cell = value.String()
+			case name == "dataset":
+				row.dataset = value.String()
 			case name == "split":
 				row.Split = value.String()
 			case name == "group":

@@ -107,6 +107,7 @@ func (v *view) groupsTable(dataset int) table {
 
 // notes says who is missing from a data set's figures, and what its fits had to say.
 func (v *view) notes(dataset int) (notes []string) {
+	notes = v.failures(dataset)
 	skipped, dropped := 0, 0
 	for _, stage := range v.stagesOf(dataset) {
 		skipped, dropped = max(skipped, stage.Users-stage.Evaluated), max(dropped, stage.Dropped)

@@ -45,12 +45,13 @@ type Kind string
 
 // The kinds of event.
 const (
-	Here     Kind = "here"     // the worker answers a roll call
-	Advanced Kind = "advanced" // a fit has got further
-	Done     Kind = "done"     // the task's file is in the store
-	Retried  Kind = "retried"  // a try failed, and the task is queued again
-	Failed   Kind = "failed"   // the task's last try failed or was lost
-	Refused  Kind = "refused"  // the worker cannot do the task, through no fault of the task
+	Here         Kind = "here"         // the worker answers a roll call
+	Advanced     Kind = "advanced"     // a fit has got further
+	Done         Kind = "done"         // the task's file is in the store
+	Retried      Kind = "retried"      // a try failed, and the task is queued again
+	Failed       Kind = "failed"       // the task's last try failed or was lost
+	Uncomputable Kind = "uncomputable" // the fit's setting rules it out
+	Refused      Kind = "refused"      // the worker cannot do the task, through no fault of the task
 )
 
 func parseTask(data []byte) (Task, error) {

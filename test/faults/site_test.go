@@ -199,12 +199,14 @@ func (s *site) completes(coordinator *testenv.Process, run string) {
 }
 
 // looksIncomplete fails the test if a script or a reader could take a run for finished.
+// A report may be there: it is whole before _SUCCESS is written, and outlasts a damaged shard.
 func (s *site) looksIncomplete(run string) {
 	s.Helper()
-	for _, file := range []string{"_SUCCESS", "report/metrics.csv", "report/report.html"} {
-		if s.get(run+"/"+file) != nil {
-			s.Fatalf("%s is incomplete, but has %s", run, file)
-		}
+	if s.get(run+"/_SUCCESS") != nil {
+		s.Fatalf("%s is incomplete, but has _SUCCESS", run)
+	}
+	if metrics := s.get(run + "/report/metrics.csv"); metrics != nil && !bytes.Equal(metrics, s.reference()) {
+		s.Fatalf("%s is incomplete, but has a report on what there is", run)
 	}
 	if s.get(run+"/run.json") == nil {
 		return

@@ -4,11 +4,13 @@ package compute
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"sync"
 
 	"github.com/meander/meander/formats/snapshot"
+	"github.com/meander/meander/internal/base/fault"
 	"github.com/meander/meander/internal/base/parallel"
 	"github.com/meander/meander/internal/science/model"
 	"github.com/meander/meander/shard"
@@ -70,7 +72,9 @@ func (e *Engine) Fit(ctx context.Context, run *shard.Run, index int, progress fu
 			work.Inputs = append(work.Inputs, inputs.Arrays[input.Key])
 		}
 		arrays, err := fit.Run(ctx, work)
-		if err != nil {
+		if errors.Is(err, fault.ErrInput) {
+			return uncomputableError{err}
+		} else if err != nil {
 			return err
 		}
 		return run.Store.Put(ctx, run.FitKey(planned.ID), func(w io.Writer) error {
@@ -79,6 +83,11 @@ func (e *Engine) Fit(ctx context.Context, run *shard.Run, index int, progress fu
 		})
 	})
 }
+
+// uncomputableError is a shard.ErrUncomputable in a model's own words.
+type uncomputableError struct{ error }
+
+func (uncomputableError) Is(target error) bool { return target == shard.ErrUncomputable }
 
 // Close unmaps what the engine keeps open. The engine can be used again.
 func (e *Engine) Close() {

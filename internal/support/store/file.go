@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -29,15 +28,6 @@ func OpenFile(ctx context.Context, location string) (around Store, key string, e
 		return nil, "", fmt.Errorf("%w %q: give the name of a plain file, not a folder, link or device", ErrSetup, location)
 	}
 	return around, name, nil
-}
-
-// PutFile stores what write writes at a path or an s3:// URL, as [Store.Put] does.
-func PutFile(ctx context.Context, location string, write func(io.Writer) error) error {
-	around, key, err := OpenFile(ctx, location)
-	if err != nil {
-		return err
-	}
-	return around.Put(ctx, key, write)
 }
 
 // Fetch copies the object at an s3:// URL, or else every object below it, to a

@@ -61,16 +61,19 @@ func TestOpenRefusesWhatIsNoFolder(t *testing.T) {
 	}
 }
 
-func TestPutFile(t *testing.T) {
+func TestOpenFile(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for _, path := range []string{"lists.csv", "new/lists.csv", "new/../up.csv"} {
-		must(t, PutFile(t.Context(), path, writing([]byte(path))))
+		around, key, err := OpenFile(t.Context(), path)
+		must(t, err)
+		put(t, around, key, path)
 		wantContent(t, open(t, "."), filepath.Clean(path), path)
 	}
 	must(t, syscall.Mkfifo("pipe", 0o666))
 	must(t, os.Symlink("lists.csv", "link"))
 	for _, path := range []string{"new", "other/", "pipe", "link"} {
-		wantError(t, PutFile(t.Context(), path, writing(nil)), ErrSetup)
+		_, _, err := OpenFile(t.Context(), path)
+		wantError(t, err, ErrSetup)
 	}
 }
 

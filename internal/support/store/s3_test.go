@@ -144,7 +144,7 @@ func testOutage(t *testing.T, _ *testenv.S3) {
 
 func testFetch(t *testing.T, server *testenv.S3) {
 	for _, key := range []string{"ml/ratings.csv", "ml/more/movies.csv", "ml-other/ratings.csv"} {
-		must(t, PutFile(t.Context(), server.URL+"/fetch/"+key, writing([]byte(key))))
+		put(t, open(t, server.URL+"/fetch"), key, key)
 	}
 	_, err := server.Client(t).PutObject(t.Context(), "meander", "fetch/ml/marker/", strings.NewReader(""), 0, minio.PutObjectOptions{})
 	must(t, err)

@@ -1,0 +1,39 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/meander/meander/job"
+)
+
+func init() {
+	register(&cli.Command{
+		Name: "accept", Category: operate, Usage: "override a run's failed gate", ArgsUsage: "RUN",
+		Description: `Says that what stopped the run is expected. Its lists can then be exported, even
+for far fewer users than before, and later runs are compared with it.
+
+Example:
+   meander status nightly@latest
+   meander accept nightly@latest`,
+		Flags:  []cli.Flag{storeFlag, jsonFlag},
+		Action: accept,
+	})
+}
+
+func accept(c *cli.Context) error {
+	run, err := openRun(c, c.Args().First())
+	if err != nil {
+		return err
+	}
+	verdict, err := job.Accept(c.Context, run)
+	if err != nil {
+		return err
+	}
+	if c.Bool("json") {
+		return printJSON(c, map[string]any{"run": run.Name, "gate": verdict})
+	}
+	_, err = fmt.Fprintf(c.App.Writer, "Accepted %s. It can be exported, and later runs are compared with it.\n", printable(run.Name))
+	return err
+}
