@@ -35,7 +35,8 @@ func (p product[F]) run(threads int) {
 		return
 	}
 	const leastTerms = 1 << 22 // fewer take less time than waking a thread
-	switch pieces := 2 * threads; {
+	// More pieces even out the threads, but each one reads all of one operand again.
+	switch pieces := threads * max(1, min(max(p.c.Rows, p.c.Cols)/(512*max(1, threads)), 4)); {
 	case threads <= 1 || p.c.Rows*p.c.Cols*p.a.Cols < leastTerms:
 		p.compute()
 	case p.c.Rows > p.c.Cols:
