@@ -11,10 +11,12 @@ import (
 	"github.com/meander/meander/internal/science/model/ease"
 	"github.com/meander/meander/internal/science/model/external"
 	"github.com/meander/meander/internal/science/model/filter"
+	"github.com/meander/meander/internal/science/model/ials"
 	"github.com/meander/meander/internal/science/model/neighbor"
 	"github.com/meander/meander/internal/science/model/repeat"
 	"github.com/meander/meander/internal/science/model/routed"
 	"github.com/meander/meander/internal/science/model/slim"
+	"github.com/meander/meander/internal/science/model/ssm"
 	"github.com/meander/meander/internal/science/model/walk"
 	"github.com/meander/meander/internal/science/param"
 )
@@ -43,6 +45,8 @@ var Models = []*model.Definition{
 	filter.BSPM,
 	filter.ChebyCF,
 	filter.Truncated,
+	ials.IALS,
+	ssm.SSM,
 	slim.SLIM,
 	blend.Model,
 }
