@@ -37,7 +37,7 @@ func TestPowerIsNearPow(t *testing.T) {
 		x = append(x, value)
 	}
 	for _, y := range []float64{0, 0.3, 1, 2, 3.7, 8} {
-		for n, got := range NewPower(y).Raise(nil, x) {
+		for n, got := range NewPower(y).Append(nil, x) {
 			if want := math.Pow(float64(x[n]), y); math.Abs(float64(got)/want-1) > 1e-6 {
 				t.Fatalf("%g^%g: got %g, want %g", x[n], y, got, want)
 			}

@@ -2,8 +2,7 @@ package portable
 
 import (
 	"math"
-
-	"github.com/meander/meander/internal/base/array"
+	"slices"
 )
 
 // A float32 is m·2^e. A Power has m^y at this many even steps of m, and draws
@@ -33,15 +32,15 @@ func NewPower(y float64) *Power {
 	return p
 }
 
-// Raise returns the power of each of x, in the memory of room if it fits. Each
-// of x is positive and normal.
-func (p *Power) Raise(room, x []float32) []float32 {
-	room = array.Resize(room, len(x))
+// Append appends the power of each of x, which are positive and normal.
+func (p *Power) Append(dst, x []float32) []float32 {
+	dst = slices.Grow(dst, len(x))
+	room := dst[len(dst):][:len(x)]
 	for n, value := range x {
 		bits := math.Float32bits(value)
 		step := bits >> restBits % (1 << stepBits)
 		low, high, along := p.byMantissa[step], p.byMantissa[step+1], float32(bits%(1<<restBits))/(1<<restBits)
 		room[n] = float32(p.byExponent[uint8(bits>>mantissaBits)] * float64(low+float32(along*(high-low))))
 	}
-	return room
+	return dst[:len(dst)+len(x)]
 }

@@ -10,26 +10,101 @@ func Edges(c CSR, rows []uint32) (edges int) {
 	return edges
 }
 
-// Ahead is how many rows before its turn a row is asked into the cache.
-const Ahead = 3
-
 // CountRows begins a sum, and adds 1 for each edge of the given rows of c.
-func (s *Sum) CountRows(c CSR, rows []uint32) { s.WeighRows(c, rows, nil) }
+func (s *Sum) CountRows(c CSR, rows []uint32) {
+	for _, row := range rows {
+		s.Queue(c.Row(row), nil, 1)
+	}
+	s.AddQueued()
+}
 
 // WeighRows is [Sum.CountRows] with a weight for each of rows in place of 1.
 func (s *Sum) WeighRows(c CSR, rows []uint32, weights []float32) {
-	s.Begin(Edges(c, rows))
 	for n, row := range rows {
-		if n+Ahead < len(rows) {
-			Fetch(c.Row(rows[n+Ahead]))
-		}
-		weight := float32(1)
-		if weights != nil {
-			weight = weights[n]
-		}
-		s.Add(c.Row(row), weight)
+		s.Queue(c.Row(row), nil, weights[n])
 	}
+	s.AddQueued()
 }
 
-// Fetch asks for the start of a row. The processor finds the rest of a long one itself.
-func Fetch[T uint32 | float32](row []T) { vec.Prefetch(row[:min(len(row), 128)]) }
+// queue has the rows that wait for [Sum.AddQueued].
+type queue struct {
+	runs      []vec.Run
+	additions int
+
+	marks   []uint8
+	begins  []uint32
+	weights []float32
+}
+
+// Queue notes that each of values, or 1 if there are none, is to be added at its
+// place, times factor. Both must stay as they are until [Sum.AddQueued].
+func (s *Sum) Queue(places []uint32, values []float32, factor float32) {
+	s.queued.runs = append(s.queued.runs, vec.Run{Places: places, Values: values, Factor: factor})
+	s.queued.additions += len(places)
+}
+
+// QueueRow is [Sum.Queue] for a row of m. One sum takes rows of one m only.
+func (s *Sum) QueueRow(m *Marked, row uint32, factor float32) {
+	places, q := m.Row(row), &s.queued
+	if len(places) < m.least {
+		s.Queue(places, nil, factor)
+		return
+	}
+	q.marks, q.begins, q.weights = m.marks, append(q.begins, m.begin[row]), append(q.weights, factor)
+	q.additions += len(s.value)
+}
+
+// AddQueued begins a sum, and adds what was queued: first the rows that have
+// bitmaps, and then the others, each in order.
+func (s *Sum) AddQueued() {
+	q := &s.queued
+	s.Begin(q.additions)
+	if len(q.begins) > 0 {
+		vec.AddMarked(s.value[:cap(s.value)], q.marks, q.begins, q.weights)
+	}
+	vec.AddRuns(s.value, q.runs)
+	if !s.scan {
+		for _, run := range q.runs {
+			s.note(run.Places)
+		}
+	}
+	*q = queue{runs: q.runs[:0], begins: q.begins[:0], weights: q.weights[:0]}
+}
+
+// Marked is a CSR whose fullest rows are also held as bitmaps, which are added
+// sixteen places at a time. It is read-only, and safe to share.
+type Marked struct {
+	CSR
+	least int      // the degree from which a row has a bitmap
+	begin []uint32 // by row
+	marks []uint8
+}
+
+// NewMarked returns the rows of c, whose edges are below columns, with bitmaps.
+func NewMarked(c CSR, columns int) *Marked {
+	const mostBytes = 64 << 20
+	m, size := &Marked{CSR: c, least: strips(columns) / 24, begin: make([]uint32, c.Len())}, strips(columns)/8
+	for ; ; m.least *= 2 {
+		bytes := 0
+		for row := range m.begin {
+			if c.Degree(uint32(row)) >= m.least {
+				m.begin[row], bytes = uint32(bytes), bytes+size
+			}
+		}
+		if bytes <= mostBytes {
+			m.marks = make([]uint8, bytes)
+			break
+		}
+	}
+	for row, begin := range m.begin {
+		if places := c.Row(uint32(row)); len(places) >= m.least {
+			for _, place := range places {
+				m.marks[begin+place/8] |= 1 << (place % 8)
+			}
+		}
+	}
+	return m
+}
+
+// strips rounds n up for [vec.AddMarked].
+func strips(n int) int { return (n + vec.MarkStrip - 1) &^ (vec.MarkStrip - 1) }

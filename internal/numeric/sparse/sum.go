@@ -16,10 +16,11 @@ type Sum struct {
 	scan         bool
 	reach, first []uint32
 	noted, taken []float32
+	queued       queue
 }
 
 // NewSum returns a vector of n zeros.
-func NewSum(n int) *Sum { return &Sum{value: make([]float32, n), reach: []uint32{}} }
+func NewSum(n int) *Sum { return &Sum{value: make([]float32, n, strips(n)), reach: []uint32{}} }
 
 // Begin starts a sum of about that many additions. The guess decides the order
 // of what [Sum.Take] returns, and nothing else.
@@ -37,16 +38,6 @@ func (s *Sum) Add(places []uint32, x float32) {
 func (s *Sum) AddEach(places []uint32, x []float32) {
 	s.note(places)
 	vec.AddEachAt(s.value, places, x)
-}
-
-// AddEachScaled adds each of x, times factor, at its place.
-func (s *Sum) AddEachScaled(places []uint32, x []float32, factor float32) {
-	if factor != 1 {
-		s.taken = array.Resize(s.taken, len(x))
-		vec.Affine(s.taken, x, factor, 0)
-		x = s.taken
-	}
-	s.AddEach(places, x)
 }
 
 // AddScaled adds x·factor at every place.

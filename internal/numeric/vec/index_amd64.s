@@ -139,9 +139,9 @@ TEXT ·addAtAVX2(SB), NOSPLIT, $0-52
 	MOVQ         at_len+32(FP), DX
 	XORQ         BX, BX
 	LEAQ         -7(DX), SI
-	JMP          groups_test
+	JMP          at_groups_test
 
-groups:
+at_groups:
 	MOVL   (CX)(BX*4), DI
 	MOVL   4(CX)(BX*4), R8
 	MOVL   8(CX)(BX*4), R9
@@ -168,20 +168,20 @@ groups:
 	VMOVSS X1, (AX)(R14*4)
 	ADDQ   $+8, BX
 
-groups_test:
+at_groups_test:
 	CMPQ BX, SI
-	JLT  groups
-	JMP  rest_test
+	JLT  at_groups
+	JMP  at_rest_test
 
-rest:
+at_rest:
 	MOVL   (CX)(BX*4), SI
 	VADDSS (AX)(SI*4), X0, X1
 	VMOVSS X1, (AX)(SI*4)
 	ADDQ   $+1, BX
 
-rest_test:
+at_rest_test:
 	CMPQ BX, DX
-	JLT  rest
+	JLT  at_rest
 	VZEROUPPER
 	RET
 
@@ -194,9 +194,9 @@ TEXT ·addEachAtAVX2(SB), NOSPLIT, $0-72
 	MOVQ at_len+32(FP), BX
 	XORQ SI, SI
 	LEAQ -7(BX), DI
-	JMP  groups_test
+	JMP  at_groups_test
 
-groups:
+at_groups:
 	MOVL   (DX)(SI*4), R8
 	MOVL   4(DX)(SI*4), R9
 	MOVL   8(DX)(SI*4), R10
@@ -231,21 +231,21 @@ groups:
 	VMOVSS X0, (CX)(R15*4)
 	ADDQ   $+8, SI
 
-groups_test:
+at_groups_test:
 	CMPQ SI, DI
-	JLT  groups
-	JMP  rest_test
+	JLT  at_groups
+	JMP  at_rest_test
 
-rest:
+at_rest:
 	MOVL   (DX)(SI*4), DI
 	VMOVSS (AX)(SI*4), X0
 	VADDSS (CX)(DI*4), X0, X0
 	VMOVSS X0, (CX)(DI*4)
 	ADDQ   $+1, SI
 
-rest_test:
+at_rest_test:
 	CMPQ SI, BX
-	JLT  rest
+	JLT  at_rest
 	VZEROUPPER
 	RET
 
@@ -257,9 +257,9 @@ TEXT ·countAtAVX2(SB), NOSPLIT, $0-48
 	MOVQ at_len+32(FP), DX
 	XORQ BX, BX
 	LEAQ -7(DX), SI
-	JMP  groups_test
+	JMP  at_groups_test
 
-groups:
+at_groups:
 	MOVL (CX)(BX*4), DI
 	MOVL 4(CX)(BX*4), R8
 	MOVL 8(CX)(BX*4), R9
@@ -278,18 +278,18 @@ groups:
 	ADDL $0x01, (AX)(R14*4)
 	ADDQ $+8, BX
 
-groups_test:
+at_groups_test:
 	CMPQ BX, SI
-	JLT  groups
-	JMP  rest_test
+	JLT  at_groups
+	JMP  at_rest_test
 
-rest:
+at_rest:
 	MOVL (CX)(BX*4), SI
 	ADDL $0x01, (AX)(SI*4)
 	ADDQ $+1, BX
 
-rest_test:
+at_rest_test:
 	CMPQ BX, DX
-	JLT  rest
+	JLT  at_rest
 	VZEROUPPER
 	RET

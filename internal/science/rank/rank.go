@@ -78,14 +78,27 @@ func (r *Ranker) Start(seen, held, reach []uint32) {
 		return
 	}
 	r.toggle(seen)
-	for at, item := range reach {
-		if role := r.role[item]; role == relevant {
+	for at := nextWithRole(r.role, reach, 0); at < len(reach); at = nextWithRole(r.role, reach, at+1) {
+		if r.role[reach[at]] == relevant {
 			r.wanted = append(r.wanted, uint32(at))
-		} else if role != 0 {
+		} else {
 			r.hidden = append(r.hidden, uint32(at))
 		}
 	}
 	r.toggle(seen)
+}
+
+// nextWithRole returns the first position in reach, from at on, of an item that
+// has a role. Few have, so it looks at four at a time.
+func nextWithRole(role []uint8, reach []uint32, at int) int {
+	rest := reach[at:]
+	for len(rest) >= 4 && role[rest[0]]|role[rest[1]]|role[rest[2]]|role[rest[3]] == 0 {
+		rest = rest[4:]
+	}
+	for len(rest) > 0 && role[rest[0]] == 0 {
+		rest = rest[1:]
+	}
+	return len(reach) - len(rest)
 }
 
 // toggle sets the user's own roles, or clears them again.

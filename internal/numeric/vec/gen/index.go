@@ -42,8 +42,12 @@ func prefetch() {
 // parameter at lists, and the position of that entry of at. It reads a group's
 // indexes first, so that they never wait behind a store.
 func scatter(array string, update func(place Mem, i reg.Register, offset int)) {
-	const group = 8
-	values, indexes, n, i, end := base(array), base("at"), length("at"), zero(), GP64()
+	scatterOver("at", 8, base(array), base("at"), length("at"), update)
+}
+
+// scatterOver is scatter for the n indexes into values that registers point to.
+func scatterOver(name string, group int, values, indexes, n reg.Register, update func(place Mem, i reg.Register, offset int)) {
+	i, end := zero(), GP64()
 	some := func(count int) {
 		places := make([]Mem, count)
 		for k := range places {
@@ -56,8 +60,8 @@ func scatter(array string, update func(place Mem, i reg.Register, offset int)) {
 		}
 	}
 	LEAQ(Mem{Base: n, Disp: 1 - group}, end)
-	loop("groups", i, end, group, func() { some(group) })
-	loop("rest", i, n, 1, func() { some(1) })
+	loop(name+"_groups", i, end, group, func() { some(group) })
+	loop(name+"_rest", i, n, 1, func() { some(1) })
 }
 
 func addAt() {

@@ -3,12 +3,12 @@ package neighbor
 import (
 	"context"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/meander/meander/internal/base/array"
 	"github.com/meander/meander/internal/numeric/portable"
 	"github.com/meander/meander/internal/numeric/sparse"
+	"github.com/meander/meander/internal/numeric/vec"
 	"github.com/meander/meander/internal/science/graph"
 	"github.com/meander/meander/internal/science/model"
 	"github.com/meander/meander/internal/science/param"
@@ -46,7 +46,7 @@ var ItemKNN = &model.Definition{
 				if err != nil {
 					return nil, err
 				}
-				return Invert(lists)
+				return Invert(ctx, lists, work.Threads)
 			},
 		}}
 	},
@@ -65,7 +65,7 @@ var UserKNN = &model.Definition{
 	Baskets: true,
 	Share:   knnKey,
 	Cost: func(s model.Spec, g *graph.Graph) func(uint32) float64 {
-		keep, read, items := s.Values.Int("neighbors"), steps(g.Items, Fitted(s)), float64(g.Items.Len())
+		keep, read, items := s.Values.Int("neighbors"), steps(g.Items, g.Users.Len(), Fitted(s)), float64(g.Items.Len())
 		degree := float64(len(g.Users.Edge)) / float64(g.Users.Len())
 		return func(user uint32) float64 {
 			met := 0.0
@@ -78,7 +78,7 @@ var UserKNN = &model.Definition{
 	},
 	Open: func(pass model.Pass) func() model.Scorer {
 		g := pass.Graph
-		shared := userScorer{items: g.Users, cosine: newCosine(pass.Cells[0].Spec, g.Users, g.Items)}
+		shared := userScorer{items: sparse.NewMarked(g.Users, g.Items.Len()), cosine: newCosine(pass.Cells[0].Spec, g.Users, g.Items)}
 		for _, cell := range pass.Cells {
 			shared.keeps, shared.powers = append(shared.keeps, cell.Values.Int("neighbors")), append(shared.powers, powerOf(cell.Spec))
 		}
@@ -97,7 +97,7 @@ func knnKey(s model.Spec) string {
 
 // estimate is model.Fit.Estimate for finding keep neighbours of each item.
 func estimate(g *graph.Graph, keep int) model.Estimate {
-	read, items := steps(g.Users, keep), float64(g.Items.Len())
+	read, items := steps(g.Users, g.Items.Len(), keep), float64(g.Items.Len())
 	cost, kept := 0.0, 0.0
 	for item := range uint32(g.Items.Len()) {
 		met := 0.0
@@ -113,37 +113,26 @@ func estimate(g *graph.Graph, keep int) model.Estimate {
 // cosine finds the nearest rows by shared columns / (sqrt(degree · degree) + shrink).
 type cosine struct {
 	*Overlaps
-	root   []float64 // of each row's degree; in float64, equal similarities still tie once they are rounded
-	shrink float64
-	keep   int
+	degrees []float32
+	shrink  float64
+	keep    int
 }
 
 func newCosine(s model.Spec, rows, columns sparse.CSR) *cosine {
-	c := &cosine{root: make([]float64, rows.Len()), shrink: s.Values.Float("shrink"), keep: Fitted(s)}
-	for r := range c.root {
-		c.root[r] = math.Sqrt(float64(rows.Degree(uint32(r))))
-	}
-	c.Overlaps = NewCounts(rows, columns, c.keep)
-	return c
+	return &cosine{NewCounts(rows, columns, Fitted(s)), rows.Degrees(), s.Values.Float("shrink"), Fitted(s)}
 }
 
 // nearest returns the n rows, other than self, that are nearest to the columns
 // own. n is at most keep.
 func (c *cosine) nearest(room *searcher, self uint32, own []uint32, n int) List {
 	others, shared := c.With(room.sum, own)
-	root := math.Sqrt(float64(len(own)))
-	for at, other := range others {
-		shared[at] = float32(float64(shared[at]) / (float64(root*c.root[other]) + c.shrink))
-		if other == self {
-			shared[at] = model.None
-		}
-	}
-	others, shared = room.top.Best(others, shared, n)
-	return List{others, shared}
+	degrees, at := room.gather(c.degrees, others, self)
+	vec.Cosine(shared, degrees, float64(len(own)), c.shrink)
+	return room.best(others, shared, at, n)
 }
 
 type userScorer struct {
-	items  sparse.CSR // of each user
+	items  *sparse.Marked // of each user
 	cosine *cosine
 	keeps  []int // by cell
 	powers []*portable.Power
@@ -160,10 +149,13 @@ func (s *userScorer) Score(histories []graph.History, sink model.Sink) {
 			keep = min(keep, len(nearest.Items))
 			weights := nearest.Weights[:keep]
 			if power := s.powers[cell]; power != nil {
-				s.raised = power.Raise(s.raised, weights)
+				s.raised = power.Append(s.raised[:0], weights)
 				weights = s.raised
 			}
-			s.sum.WeighRows(s.items, nearest.Items[:keep], weights)
+			for n, weight := range weights {
+				s.sum.QueueRow(s.items, nearest.Items[n], weight)
+			}
+			s.sum.AddQueued()
 			reach, scores := s.sum.Take()
 			sink.User(at, reach)
 			sink.Scores(cell, scores)

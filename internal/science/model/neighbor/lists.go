@@ -4,10 +4,13 @@ package neighbor
 
 import (
 	"context"
+	"slices"
 	"sync/atomic"
 
+	"github.com/meander/meander/internal/base/array"
 	"github.com/meander/meander/internal/base/parallel"
 	"github.com/meander/meander/internal/numeric/sparse"
+	"github.com/meander/meander/internal/numeric/vec"
 	"github.com/meander/meander/internal/science/model"
 	"github.com/meander/meander/internal/science/param"
 	"github.com/meander/meander/internal/science/rank"
@@ -27,13 +30,13 @@ func Count(standard string) param.Spec {
 	}
 }
 
-// Fitted returns how many neighbours are found for a setting: the first of 100,
-// 500, 2,500 and so on that is enough. Settings on one rung of this ladder share
+// Fitted returns how many neighbours are found for a setting: the first of 80,
+// 200, 500, 1,250 and so on that is enough. Settings on one rung of this ladder share
 // the work, and each uses the start of every list.
 func Fitted(s model.Spec) int {
-	wanted, rung := s.Values.Int("neighbors"), 100
+	wanted, rung := s.Values.Int("neighbors"), 80
 	for rung < wanted {
-		rung *= 5
+		rung = rung * 5 / 2
 	}
 	if rung > lastPlace {
 		return wanted
@@ -43,11 +46,31 @@ func Fitted(s model.Spec) int {
 
 // searcher is one thread's room for finding neighbours.
 type searcher struct {
-	sum *sparse.Sum
-	top rank.Top
+	sum      *sparse.Sum
+	top      rank.Top
+	gathered []float32
 }
 
 func newSearcher(n int) *searcher { return &searcher{sum: sparse.NewSum(n)} }
+
+// gather returns the values of others, and the position of self among them, or -1.
+func (s *searcher) gather(values []float32, others []uint32, self uint32) ([]float32, int) {
+	s.gathered = array.Resize(s.gathered, len(others))
+	vec.Gather(s.gathered, values, others)
+	if at, found := slices.BinarySearch(others, self); found {
+		return s.gathered, at
+	}
+	return s.gathered, slices.Index(others, self) // a short sum is in no order
+}
+
+// best returns the n strongest of others, leaving out the one at position self.
+func (s *searcher) best(others []uint32, weights []float32, self, n int) List {
+	if self >= 0 {
+		weights[self] = model.None
+	}
+	others, weights = s.top.Best(others, weights, n)
+	return List{others, weights}
+}
 
 // eachList returns a copy of what nearest finds for each of the graph's items.
 func eachList(ctx context.Context, work model.Work, nearest func(s *searcher, item uint32) List) ([]List, error) {

@@ -117,7 +117,7 @@ func TestKNNMatchesADenseReference(t *testing.T) {
 }
 
 func TestKNNSharesItsWorkAcrossNeighborsAndPower(t *testing.T) {
-	few, many := []string{"neighbors=3", "power=2", "recency=4"}, []string{"neighbors=100"}
+	few, many := []string{"neighbors=3", "power=2", "recency=4"}, []string{"neighbors=80"}
 	if a, b := modeltest.Cell(ItemKNN, nil, few...), modeltest.Cell(ItemKNN, nil, many...); a.AllFits()[0].Key != b.AllFits()[0].Key {
 		t.Error("itemknn has two fits")
 	}
@@ -131,7 +131,7 @@ func TestKNNSharesItsWorkAcrossNeighborsAndPower(t *testing.T) {
 }
 
 func TestCrowdsAreCutShortAndLoseNoNeighbor(t *testing.T) {
-	const items, keep = 600, 4
+	const items, keep = 600, 2
 	random, rows := rand.New(rand.NewPCG(1, 2)), make([][]uint32, 200)
 	for user := range rows {
 		length := 1 + random.IntN(8)

@@ -2,6 +2,7 @@ package neighbor
 
 import (
 	"cmp"
+	"math"
 	"math/bits"
 	"slices"
 
@@ -18,7 +19,7 @@ import (
 // else with the given row, have equal overlaps, and are ordered by their appeal
 // alone. So only the first few of them, the leaders, can be among the nearest.
 type Overlaps struct {
-	columns sparse.CSR
+	columns *sparse.Marked
 	through []float32 // what each column adds to an overlap
 
 	crowds  []uint32 // columns, the longest first
@@ -34,7 +35,7 @@ const mostCrowds = 32
 // that most of reading them is wasted.
 func crowdsOf(columns sparse.CSR, keep int) (crowds []uint32) {
 	for column := range uint32(columns.Len()) {
-		if columns.Degree(column) > 32*keep {
+		if columns.Degree(column) > 64*keep {
 			crowds = append(crowds, column)
 		}
 	}
@@ -45,7 +46,7 @@ func crowdsOf(columns sparse.CSR, keep int) (crowds []uint32) {
 // newOverlaps prepares to find each row's keep nearest. Of two rows with equal
 // overlaps, the nearer is that with more appeal, and then the lower.
 func newOverlaps(columns sparse.CSR, through, appeal []float32, keep int) *Overlaps {
-	o := &Overlaps{columns: columns, through: through, crowds: crowdsOf(columns, keep)}
+	o := &Overlaps{columns: sparse.NewMarked(columns, len(appeal)), through: through, crowds: crowdsOf(columns, keep)}
 	if len(o.crowds) == 0 {
 		return o
 	}
@@ -82,33 +83,24 @@ func NewCounts(rows, columns sparse.CSR, keep int) *Overlaps {
 	return newOverlaps(columns, slices.Repeat([]float32{1}, columns.Len()), appeal, keep)
 }
 
-// read returns the rows that are read for a column, and its bit if it is a crowd.
-func (o *Overlaps) read(column uint32) (rows []uint32, crowd uint32) {
-	rows = o.columns.Row(column)
-	if len(o.crowds) > 0 && len(rows) >= o.columns.Degree(o.crowds[len(o.crowds)-1]) {
-		if n := slices.Index(o.crowds, column); n >= 0 {
-			return o.leaders[n], 1 << n
-		}
-	}
-	return rows, 0
-}
-
 // With returns rows, and the sum of through over those of own that each has.
 // Both are sum's, as from its Take.
 func (o *Overlaps) With(sum *sparse.Sum, own []uint32) (rows []uint32, shared []float32) {
-	additions, crowds := 0, uint32(0)
+	crowds, least := uint32(0), math.MaxInt
+	if len(o.crowds) > 0 {
+		least = o.columns.Degree(o.crowds[len(o.crowds)-1])
+	}
 	for _, column := range own {
-		rows, crowd := o.read(column)
-		additions, crowds = additions+len(rows), crowds|crowd
-	}
-	sum.Begin(additions)
-	for n, column := range own {
-		if n+sparse.Ahead < len(own) {
-			sparse.Fetch(o.columns.Row(own[n+sparse.Ahead]))
+		if o.columns.Degree(column) >= least {
+			if n := slices.Index(o.crowds, column); n >= 0 {
+				sum.Queue(o.leaders[n], nil, o.through[column])
+				crowds |= 1 << n
+				continue
+			}
 		}
-		rows, _ := o.read(column)
-		sum.Add(rows, o.through[column])
+		sum.QueueRow(o.columns, column, o.through[column])
 	}
+	sum.AddQueued()
 	rows, shared = sum.Take()
 	if crowds != 0 {
 		for n, row := range rows {
@@ -121,8 +113,9 @@ func (o *Overlaps) With(sum *sparse.Sum, own []uint32) (rows []uint32, shared []
 }
 
 // steps estimates how many rows are read for each column.
-func steps(columns sparse.CSR, keep int) []float32 {
-	read, crowds := columns.Degrees(), crowdsOf(columns, keep)
+func steps(columns sparse.CSR, rows, keep int) []float32 {
+	// A bitmap is read in the time of one row in 24.
+	read, crowds := columns.ByDegree(func(degree float64) float64 { return min(degree, 10+float64(rows)/24) }), crowdsOf(columns, keep)
 	for _, column := range crowds {
 		read[column] = min(read[column], float32(keep*len(crowds)*len(crowds)))
 	}

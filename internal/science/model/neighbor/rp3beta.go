@@ -62,15 +62,12 @@ func fitRP3Beta(ctx context.Context, v param.Values, work model.Work) (array.Set
 
 	rows, err := eachList(ctx, work, func(room *searcher, item uint32) List {
 		others, weights := overlaps.With(room.sum, g.Items.Row(item))
-		for n, other := range others {
-			if weights[n] *= penalty[other]; other == item {
-				weights[n] = model.None
-			}
-		}
+		penalties, self := room.gather(penalty, others, item)
+		vec.Multiply(weights, weights, penalties)
 		// pop(a)^−alpha is the same along a row, so it can wait until after the pruning.
-		others, weights = room.top.Best(others, weights, keep)
-		scale(weights, first[item], normalize)
-		return List{others, weights}
+		row := room.best(others, weights, self, keep)
+		scale(row.Weights, first[item], normalize)
+		return row
 	})
 	if err != nil {
 		return nil, err
@@ -100,20 +97,9 @@ func scale(weights []float32, factor float32, normalize bool) {
 // pruneColumns drops from rows all but the keep strongest entries of each column.
 func pruneColumns(ctx context.Context, rows []List, keep, threads int) error {
 	const grain = 256
-	next := make([]uint32, len(rows))
-	for _, row := range rows {
-		vec.CountAt(next, row.Items)
-	}
-	columns, err := newTable(next)
+	columns, err := invert(ctx, rows, threads)
 	if err != nil {
 		return err
-	}
-	copy(next, columns.Start)
-	for item, row := range rows {
-		for n, other := range row.Items {
-			columns.Edge[next[other]], columns.weight[next[other]] = uint32(item), row.Weights[n]
-			next[other]++
-		}
 	}
 
 	// The weakest entry that each column keeps. The zero value keeps all.

@@ -39,10 +39,12 @@ func (t table) ends(keep int) []uint32 {
 	if len(t.place) == 0 || keep >= lastPlace {
 		return t.Start[1:]
 	}
-	ends := make([]uint32, t.Len())
+	ends := slices.Clone(t.Start[1:])
 	for item, from := range t.Start[:len(ends)] {
-		n, _ := slices.BinarySearch(t.place[from:t.Start[item+1]], uint16(keep))
-		ends[item] = from + uint32(n)
+		if places := t.place[from:ends[item]]; len(places) > 0 && int(places[len(places)-1]) >= keep {
+			n, _ := slices.BinarySearch(places, uint16(keep))
+			ends[item] = from + uint32(n)
+		}
 	}
 	return ends
 }
@@ -64,42 +66,6 @@ func newTable(lengths []uint32) (table, error) {
 	return table{CSR: sparse.CSR{Start: start, Edge: make([]uint32, entries)}, weight: make([]float32, entries)}, nil
 }
 
-// Invert returns the arrays that [Open] scores with, for a model in which each
-// item gets its score from the neighbours on its own list.
-func Invert(lists []List) (array.Set, error) {
-	t, err := invert(lists)
-	return t.arrays(), err
-}
-
-func invert(lists []List) (table, error) {
-	next, open := make([]uint32, len(lists)), make([]uint32, len(lists))
-	for item, list := range lists {
-		open[item] = uint32(item)
-		for _, other := range list.Items {
-			next[other]++
-		}
-	}
-	t, err := newTable(next)
-	if err != nil {
-		return t, err
-	}
-	t.place = make([]uint16, len(t.Edge))
-	copy(next, t.Start)
-	for place := 0; len(open) > 0; place++ {
-		longer := open[:0]
-		for _, item := range open {
-			if list := &lists[item]; place < len(list.Items) {
-				at := next[list.Items[place]]
-				next[list.Items[place]]++
-				t.Edge[at], t.weight[at], t.place[at] = item, list.Weights[place], uint16(min(place, lastPlace))
-				longer = append(longer, item)
-			}
-		}
-		open = longer
-	}
-	return t, nil
-}
-
 // Open is model.Definition.Open for a model whose one fit is a table. A history
 // scores the sum of its items' rows, each times the item's weight.
 func Open(pass model.Pass) func() model.Scorer {
@@ -111,20 +77,16 @@ func Open(pass model.Pass) func() model.Scorer {
 		sum, weigher := sparse.NewSum(t.Len()), model.Weigher{Weighting: cell.Weighting()}
 		var raised []float32
 		return func(h graph.History) ([]uint32, []float32) {
-			sum.Begin(sparse.Edges(t.CSR, h.Items))
+			raised = raised[:0]
 			for n, x := range weigher.Of(h) {
-				if n+sparse.Ahead < len(h.Items) {
-					later := t.row(h.Items[n+sparse.Ahead], ends)
-					sparse.Fetch(later.Items)
-					sparse.Fetch(later.Weights)
-				}
 				row := t.row(h.Items[n], ends)
 				if power != nil {
-					raised = power.Raise(raised, row.Weights)
-					row.Weights = raised
+					raised = power.Append(raised, row.Weights)
+					row.Weights = raised[len(raised)-len(row.Items):]
 				}
-				sum.AddEachScaled(row.Items, row.Weights, x)
+				sum.Queue(row.Items, row.Weights, x)
 			}
+			sum.AddQueued()
 			return sum.Take()
 		}
 	})

@@ -57,14 +57,14 @@ func (s settings) table() model.Fit {
 			_, kept := newProblem(g, s).measure()
 			return model.Estimate{Memory: int64((8+neighbor.EntryBytes)*kept) + 64*int64(g.Items.Len()), Stored: int64(neighbor.EntryBytes * kept), Cost: 15 * kept}
 		},
-		Run: func(_ context.Context, work model.Work) (array.Set, error) {
+		Run: func(ctx context.Context, work model.Work) (array.Set, error) {
 			set, lists := work.Inputs[0], make([]neighbor.List, work.Graph.Items.Len())
 			others, weights, counts := array.Get[uint32](set, "others"), array.Get[float32](set, "weights"), array.Get[uint32](set, "counts")
 			for n, item := range slices.Concat(groups(work.Graph)...) {
 				lists[item] = neighbor.List{Items: others[:counts[n]], Weights: weights[:counts[n]]}
 				others, weights = others[counts[n]:], weights[counts[n]:]
 			}
-			return neighbor.Invert(lists)
+			return neighbor.Invert(ctx, lists, work.Threads)
 		},
 	}
 }

@@ -1,0 +1,129 @@
+package main
+
+import (
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+func init() {
+	twins(addRuns)
+	wideTwins(addMarked, cosine)
+}
+
+func addRuns() {
+	// The size of a Run and the offsets of its fields, in bytes.
+	const size, places, count, values, valueCount, factor = 56, 0, 8, 24, 32, 48
+	const ahead, lines = 2, 6
+	function("addRuns", "(sum []float32, runs []Run)")
+	sum, run, end := base("sum"), base("runs"), length("runs")
+	IMUL3Q(U8(size), end, end)
+	ADDQ(run, end)
+	field := func(of reg.Register, offset int) reg.Register {
+		r := GP64()
+		MOVQ(Mem{Base: of, Disp: offset}, r)
+		return r
+	}
+	loop("runs", run, end, size, func() {
+		later, by := GP64(), XMM()
+		LEAQ(Mem{Base: run, Disp: ahead * size}, later)
+		CMPQ(later, end)
+		CMOVQGE(run, later)
+		fetch := func(offset int) {
+			first := field(later, offset)
+			for n := range lines {
+				PREFETCHT0(Mem{Base: first, Disp: n * line})
+			}
+		}
+		fetch(places)
+		indexes, n := field(run, places), field(run, count)
+		VMOVSS(Mem{Base: run, Disp: factor}, by)
+		CMPQ(Mem{Base: run, Disp: valueCount}, U8(0))
+		JNE(LabelRef("valued"))
+		scatterOver("ones", 6, sum, indexes, n, func(place Mem, _ reg.Register, _ int) {
+			v := XMM()
+			VADDSS(place, by, v)
+			VMOVSS(v, place)
+		})
+		JMP(LabelRef("next"))
+		Label("valued")
+		fetch(values)
+		x := field(run, values)
+		scatterOver("values", 5, sum, indexes, n, func(place Mem, i reg.Register, offset int) {
+			v := XMM()
+			VMULSS(at(x, i).Offset(offset), by, v)
+			VADDSS(place, v, v)
+			VMOVSS(v, place)
+		})
+		Label("next")
+	})
+}
+
+// addMarked keeps a strip of the sum in registers while it goes through the bitmaps.
+func addMarked() {
+	function("addMarked", "(sum []float32, marks []uint8, begins []uint32, weights []float32)")
+	sum, marks, begins, weights := base("sum"), base("marks"), base("begins"), base("weights")
+	n, maps, i, strip := length("sum"), length("begins"), zero(), zeros(lanes)
+	var laneBits reg.VecVirtual
+	if !wide {
+		laneBits = YMM()
+		bytes := GP64()
+		MOVQ(U64(0x8040201008040201), bytes)
+		VMOVQ(bytes, laneBits.AsX())
+		VPMOVZXBD(laneBits.AsX(), laneBits)
+	}
+	loop("strips", i, n, lanes*len(strip), func() {
+		for k, v := range strip {
+			VMOVUPS(at(sum, i).Offset(k*vector), v)
+		}
+		m := zero()
+		loop("maps", m, maps, 1, func() {
+			begin, weight := GP64(), newVector()
+			MOVL(at(begins, m), begin.As32())
+			VBROADCASTSS(at(weights, m), weight)
+			for k, v := range strip {
+				bits := Mem{Base: marks, Index: begin, Scale: 1, Disp: k * lanes / 8}
+				if wide {
+					mask := K()
+					KMOVW(bits, mask)
+					VADDPS(weight, v, mask, v)
+					continue
+				}
+				mask := YMM()
+				VPBROADCASTB(bits, mask)
+				VPAND(laneBits, mask, mask)
+				VPCMPEQD(laneBits, mask, mask)
+				VPAND(weight, mask, mask)
+				VADDPS(mask, v, v)
+			}
+		})
+		for k, v := range strip {
+			VMOVUPS(v, at(sum, i).Offset(k*vector))
+		}
+		ADDQ(U8(lanes*len(strip)/8), marks)
+	})
+}
+
+func cosine() {
+	function("cosine", "(shared, sizes []float32, size, shrink float64)")
+	shared, sizes, n, i, size, shrink := base("shared"), base("sizes"), length("shared"), zero(), newVector(), newVector()
+	VBROADCASTSD(Load(Param("size"), XMM()), size)
+	VBROADCASTSD(Load(Param("shrink"), XMM()), shrink)
+	loop("values", i, n, lanes/2, func() {
+		v, divisor := newVector(), newVector()
+		VCVTPS2PD(at(sizes, i), divisor)
+		VMULPD(size, divisor, divisor)
+		VSQRTPD(divisor, divisor)
+		VADDPD(shrink, divisor, divisor)
+		VCVTPS2PD(at(shared, i), v)
+		VDIVPD(divisor, v, v)
+		narrow := v.AsX()
+		if wide {
+			narrow = v.AsY()
+			VCVTPD2PS(v, narrow)
+		} else {
+			VCVTPD2PSY(v, narrow)
+		}
+		VMOVUPS(narrow, at(shared, i))
+	})
+}

@@ -1,0 +1,29 @@
+package vec
+
+import "testing"
+
+func TestScatterTwins(t *testing.T) {
+	twins(t, "addRuns", &addRuns, func(f func([]float32, []Run), m maker) any {
+		sum, runs := m.floats(30), make([]Run, m.n%7)
+		for r := range runs {
+			n := m.IntN(40)
+			runs[r] = Run{m.indexes(n, len(sum)), m.floats(n * m.IntN(2)), m.Float32()}
+		}
+		f(sum, runs)
+		return sum
+	})
+	twins(t, "addMarked", &addMarked, func(f func([]float32, []uint8, []uint32, []float32), m maker) any {
+		sum, marks := m.floats(MarkStrip*m.IntN(3)), make([]uint8, 200)
+		for at := range marks {
+			marks[at] = uint8(m.Uint32())
+		}
+		f(sum, marks, m.indexes(m.n, 100), m.floats(m.n))
+		return sum
+	})
+	twins(t, "cosine", &cosine, func(f func(shared, sizes []float32, size, shrink float64), m maker) any {
+		shared, sizes := m.floats(8*m.n), m.floats(8*m.n)
+		Raise(sizes, sizes, 1)
+		f(shared, sizes, float64(1+m.n), m.Float64())
+		return shared
+	})
+}
