@@ -40,6 +40,14 @@ func (s *Sum) AddEach(places []uint32, x []float32) {
 	vec.AddEachAt(s.value, places, x)
 }
 
+// AddEachScaled adds each of x, times factor, at its place.
+func (s *Sum) AddEachScaled(places []uint32, x []float32, factor float32) {
+	s.note(places)
+	s.queued.runs = append(s.queued.runs, vec.Run{Places: places, Values: x[:len(places)], Factor: factor})
+	vec.AddRuns(s.value, s.queued.runs)
+	s.queued.runs = s.queued.runs[:0]
+}
+
 // AddScaled adds x·factor at every place.
 func (s *Sum) AddScaled(x []float32, factor float32) {
 	s.scan = true
