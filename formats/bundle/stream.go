@@ -3,6 +3,7 @@ package bundle
 import (
 	"bufio"
 	"bytes"
+	"compress/bzip2"
 	"context"
 	"encoding/hex"
 	"errors"
@@ -29,12 +30,12 @@ const (
 	maxWindow = 256 << 20
 )
 
-// Stream is an open file's contents, with gzip or zstd undone. Damage to an
+// Stream is an open file's contents, with gzip, zstd or bzip2 undone. Damage to an
 // archive or a compressed file is a fault.ErrInput.
 type Stream struct {
 	*bufio.Reader
 	File File
-	// Compression is "gzip", "zstd" or empty.
+	// Compression is "gzip", "zstd", "bzip2" or empty.
 	Compression string
 
 	plain    *os.File  // set if the contents are that file's own bytes
@@ -78,6 +79,9 @@ func (s *Stream) decompress(in *bufio.Reader) (io.Reader, error) {
 	case bytes.HasPrefix(magic, []byte("\x1f\x8b")):
 		s.Compression = "gzip"
 		return gzip.NewReader(in)
+	case string(magic[:3]) == "BZh" && magic[3]-'1' < 9:
+		s.Compression = "bzip2"
+		return bzip2.NewReader(in), nil
 	case string(magic) == "\x28\xb5\x2f\xfd", string(magic) == "\x50\x2a\x4d\x18": // pzstd begins with the latter
 		s.Compression = "zstd"
 		decoder, err := zstd.NewReader(in, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow))

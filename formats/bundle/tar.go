@@ -36,7 +36,7 @@ func (b *Bundle) listTar(ctx context.Context, archive File) error {
 			return io.NopCloser(t.members), err
 		}
 		file := File{Size: header.Size, packed: min(header.Size, archive.packed), open: open}
-		if err := b.add(archive.Path, header.Name, file); err != nil {
+		if err := b.add(archive, header.Name, file); err != nil {
 			return err
 		}
 	}

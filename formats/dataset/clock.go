@@ -20,10 +20,15 @@ type example struct {
 type examples [spelling.Forms]*example
 
 // readTimes reads a column of times, and notes their forms in seen.
-func readTimes(t *table.Table, b *table.Batch, column int, format *spelling.TimeFormat, seen *examples, times []int64) {
-	c := &b.Columns[column]
+func readTimes(t *table.Table, b *table.Batch, format *spelling.TimeFormat, seen *examples, times []int64) {
+	const column = timePart
+	c := b.Columns[column]
 	if c.Kind == table.Instant {
-		copy(times, c.Whole[:])
+		for row := range times {
+			if times[row] = c.Whole[row]; c.IsNull(row) {
+				rejectValue(b, column, row, "time", "")
+			}
+		}
 		return
 	}
 	for row, whole := range b.Wholes(column) {
@@ -34,7 +39,7 @@ func readTimes(t *table.Table, b *table.Batch, column int, format *spelling.Time
 		var form spelling.Form
 		var err error
 		switch {
-		case whole >= 0 || c.Kind == table.Whole:
+		case whole >= 0 || c.Kind == table.Whole && !c.IsNull(row):
 			times[row], form, err = format.Whole(whole)
 		case c.Kind == table.Real:
 			times[row], form, err = format.Real(c.Real[row])
@@ -52,18 +57,17 @@ func readTimes(t *table.Table, b *table.Batch, column int, format *spelling.Time
 // rejectCutTime rejects a last line that ends in the middle of its time. Such a
 // time can still be read, but is shorter than the file's others, and is either
 // a number from before 1977 or a date that has lost some of its clock.
-func rejectCutTime(t *table.Table, b *table.Batch, column int, micros int64) {
+func rejectCutTime(t *table.Table, b *table.Batch, micros int64) {
 	const tenthOf2040 = 220_000_000 * 1_000_000
-	row, text := b.Len-1, b.Text(column, b.Len-1)
-	others := t.Sample[:max(0, len(t.Sample)-1)] // the last may be this row
-	if len(others) == 0 || slices.ContainsFunc(others, func(other []string) bool {
-		return len(other[t.Width-1]) <= len(text) || !isTime(other[t.Width-1])
-	}) {
+	others := t.Sample(t.Stored - 1)
+	others = others[:max(0, len(others)-1)] // the last may be this row
+	row, text := b.Len-1, b.Text(timePart, b.Len-1)
+	if len(others) == 0 || slices.ContainsFunc(others, func(other string) bool { return len(other) <= len(text) || !spelling.IsTime(other) }) {
 		return
 	}
-	_, isNumber := number(string(text))
-	dateOnly := len(text) <= len("2006-01-02") && len(others[0][t.Width-1]) > len("September 30, 2006")
-	noSeconds := len(text) == len("2006-01-02 15:04") && text[4] == '-'
+	isNumber := spelling.IsNumber(string(text))
+	dateOnly := len(text) <= len("2006-01-02") && len(others[0]) > len("September 30, 2006")
+	noSeconds := (len(text) == len("2006-01-02 15:04") || len(text) == len("2006-01-02 15")) && text[4] == '-'
 	shortDay := len(text) == len("2006-01-0") && text[4] == '-' && text[7] == '-' && text[5] == '0'
 	if isNumber && micros < tenthOf2040 || !isNumber && (dateOnly || noSeconds || shortDay) {
 		b.Reject(row, "the last line is cut off in its time %s", table.Quote(text))

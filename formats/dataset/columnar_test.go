@@ -8,14 +8,17 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
-	"github.com/apache/arrow/go/v17/arrow"
-	"github.com/apache/arrow/go/v17/arrow/array"
-	"github.com/apache/arrow/go/v17/arrow/ipc"
-	"github.com/apache/arrow/go/v17/arrow/memory"
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/array"
+	"github.com/apache/arrow-go/v18/arrow/ipc"
+	"github.com/apache/arrow-go/v18/arrow/memory"
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/compress"
+	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/meander/meander/test/testenv"
 )
@@ -27,7 +30,7 @@ func parquetOf[Row any](rows ...Row) string {
 }
 
 // arrowOf writes records in the file format and as a stream.
-func arrowOf(t testing.TB, records ...arrow.Record) (asFile, asStream string) {
+func arrowOf(t testing.TB, records ...arrow.RecordBatch) (asFile, asStream string) {
 	var stream bytes.Buffer
 	out := must(os.Create(filepath.Join(t.TempDir(), "data")))
 	defer out.Close()
@@ -70,7 +73,7 @@ func TestArrow(t *testing.T) {
 	}
 	asFile, asStream := cleanArrow(t, arrow.BinaryTypes.String, arrow.PrimitiveTypes.Int64, strings.Replace(cleanArray, "20,", "null,", 1))
 	_, err := Read(t.Context(), Source{Path: file(t, asFile)}, 2)
-	refused(t, err, `data: row 2: "item" is missing`)
+	refused(t, err, `data: row 2: the item is missing`)
 	for _, cut := range []string{asFile[:len(asFile)-20], asStream[:len(asStream)-20]} {
 		_, err = Read(t.Context(), Source{Path: file(t, cut)}, 2)
 		refused(t, err, "cannot be read as Arrow")
@@ -162,6 +165,37 @@ func TestDamagedColumnarFilesAreBlamedOnTheInput(t *testing.T) {
 	overwrite(asFile, huge, footer(asFile, "ARROW1"), 4) // a compressed buffer may rightly claim 4 GiB
 }
 
+// hadoopLZ4 frames its blocks as Hadoop does.
+type hadoopLZ4 struct{ compress.Codec }
+
+func (hadoopLZ4) CompressionCodec() format.CompressionCodec { return format.Lz4 }
+
+func (c hadoopLZ4) Encode(_, page []byte) (framed []byte, _ error) {
+	for part := range slices.Chunk(page, 1000) {
+		block := must(c.Codec.Encode(nil, part))
+		framed = append(binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint32(framed, uint32(len(part))), uint32(len(block))), block...)
+	}
+	return framed, nil
+}
+
+func TestLZ4(t *testing.T) {
+	many := slices.Repeat(cleanParquet, 200)
+	for _, codec := range []compress.Codec{&parquet.Lz4Raw, hadoopLZ4{&parquet.Lz4Raw}} {
+		var out bytes.Buffer
+		must(0, parquet.Write(&out, many, parquet.Compression(codec), parquet.DataPageVersion(1)))
+		same(t, slices.Compact(rows(read(t, Source{Path: file(t, out.String())}).Log)), cleanRows)
+	}
+	// The library's writer gives pages a checksum, so the damage is done before it.
+	var out bytes.Buffer
+	must(0, parquet.Write(&out, many, parquet.Compression(damagedLZ4{&parquet.Lz4Raw})))
+	_, err := underCaps(t, 32, Source{Path: file(t, out.String())})
+	refused(t, err, "")
+}
+
+type damagedLZ4 struct{ compress.Codec }
+
+func (damagedLZ4) Encode(_, _ []byte) ([]byte, error) { return []byte("\x1fa\xff\xff"), nil }
+
 func TestCutColumnarFilesAreRefused(t *testing.T) {
 	readAs := reader(t)
 	asFile, asStream := cleanArrow(t, arrow.BinaryTypes.String, arrow.PrimitiveTypes.Int64, cleanArray)
@@ -211,6 +245,10 @@ for name, columns in tables.items():
     if name not in ("views", "hundreds"):  # which Parquet cannot hold
         for version, codec in ("1.0", "snappy"), ("1.0", "lz4"), ("2.0", "zstd"), ("2.0", "gzip"), ("2.0", "brotli"):
             pq.write_table(table, f"{name}.parquet-{codec}", 128, data_page_version=version, compression=codec)
+table = pa.table([[1], [2], pa.array([4.5]).cast(pa.float16()), pa.array([1], pa.decimal32(3, 1))], ["user", "item", "rating", "price"])
+pq.write_table(table, "halves.parquet")
+with pa.ipc.new_file("halves.arrow", table.schema) as out:
+    out.write_table(table)
 users = pa.array([7, None, 8]).dictionary_encode(null_encoding="encode")
 table = pa.table([users, pa.array([1, 2, 3])], ["user", "item"])
 with pa.ipc.new_file("null-in-dictionary", table.schema) as out:
@@ -229,6 +267,8 @@ func TestFilesFromPyarrow(t *testing.T) {
 			same(t, rows(read(t, Source{Path: path}).Log), rows(read(t, Source{Path: asCSV}).Log))
 		})
 	}
+	same(t, rows(read(t, Source{Path: filepath.Join(dir, "halves.parquet")}).Log), []string{"1 2 4.5"})
+	same(t, rows(read(t, Source{Path: filepath.Join(dir, "halves.arrow")}).Log), []string{"1 2 4.5"})
 	_, err := Read(t.Context(), Source{Path: filepath.Join(dir, "null-in-dictionary")}, 1)
-	refused(t, err, `row 2: "user" is missing`)
+	refused(t, err, `row 2: the user is missing`)
 }

@@ -1,13 +1,18 @@
 package dataset
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
+	"maps"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/meander/meander/formats/table"
 	"github.com/meander/meander/internal/base/fault"
+	"github.com/meander/meander/internal/base/spelling"
 	"github.com/meander/meander/internal/science/interaction"
 )
 
@@ -20,183 +25,212 @@ const (
 // columns is the column that a table has for each part of a schema.
 type columns struct {
 	*schema
-	names   []string // the header, if there is one
+	table   *table.Table
+	given   map[string]string // by the sweep
 	at      []int
 	notices []string
+	// timeByContents says that only its values make a column the time.
+	timeByContents bool
 }
 
 // missingColumnError is the cause where a table lacks a required part.
-type missingColumnError struct{ message string }
+type missingColumnError struct{ error }
 
-func (e missingColumnError) Error() string { return e.message }
-
-func normalizeAll(names []string) []string {
-	normalized := make([]string, len(names))
-	for i, name := range names {
-		normalized[i] = normalize(name)
-	}
-	return normalized
-}
-
-// named returns the columns that a name from the sweep stands for. An exact
-// match wins over one that differs in letter case or punctuation.
-func named(names []string, name string) (found []int) {
-	for _, spell := range []func(string) string{strings.TrimSpace, normalize} {
-		for column := range names {
-			if spell(names[column]) == spell(name) && spell(name) != "" {
-				found = append(found, column)
-			}
+// choose finds each part's column: by the sweep, else by the header or the table's
+// shape. The later parts of a table must have the columns that were taken from the first.
+func (s *schema) choose(t *table.Table, given map[string]string, first *columns) (*columns, error) {
+	c := &columns{schema: s, table: t, given: given, at: slices.Repeat([]int{undecided}, len(s.parts))}
+	if first != nil {
+		if c.given = first.settings(); t.Named != first.table.Named || !t.Named && t.Stored != first.table.Stored || c.override() != nil || c.hasMoreThan(first) {
+			return nil, fault.Inputf("%s does not have the columns of %s (%v); the parts of a table must have the same columns", t.Path, first.table.Path, first)
 		}
-		if len(found) > 0 {
-			break
-		}
+		return c, nil
 	}
-	return found
-}
-
-// recognize reports whether a row names all of the required columns, and any column at all.
-func (s *schema) recognize(row []string, overrides map[string]string) (all, some bool) {
-	normalized := normalizeAll(row)
-	all = true
-	for _, p := range s.parts {
-		found := len(p.find(normalized)) > 0
-		if _, err := strconv.Atoi(overrides[p.name]); err != nil && overrides[p.name] != "" && overrides[p.name] != interaction.NoColumn {
-			found = found || len(named(row, overrides[p.name])) > 0
-		}
-		all, some = all && (found || !p.required), some || found
+	if t.Assumed != "" {
+		c.notices = append(c.notices, t.Assumed)
 	}
-	return all, some
-}
-
-// choose finds each part's column: by the sweep, else by the header, else by position.
-func (s *schema) choose(t *table.Table, overrides map[string]string) (*columns, error) {
-	c := &columns{schema: s, names: t.Names, at: slices.Repeat([]int{undecided}, len(s.parts))}
-	if t.Doubt != "" {
-		c.notices = append(c.notices, t.Doubt)
+	if t.Doubt != "" && s == interactions {
+		return nil, c.ask(fmt.Errorf("%s: %s; header says which", t.Path, t.Doubt), "header: true")
 	}
-	err := c.override(overrides, t.Width)
+	err := c.override()
 	switch {
 	case err != nil:
-	case t.Names != nil:
-		err = c.chooseByName()
-		c.noticeUnusedTimes(t.Sample, overrides)
-		c.noticePartitions(t.Path)
-	case s.unnamed == nil:
-		err = fmt.Errorf("there is no header; add one that names the columns: %s", c.partNames())
+	case t.Named:
+		err = c.byName(min(len(s.parts), eventPart))
+	case s == interactions:
+		err = c.byShape()
 	default:
-		guessed := slices.Contains(c.at, undecided)
-		if err = s.unnamed(t.Sample, c.at); err == nil && slices.Max(c.at) >= t.Width {
-			err = missingColumnError{fmt.Sprintf("there are only %d columns, for %s", t.Width, c.partNames())}
-		}
-		if err == nil && s.overridable && !c.isMovieLens(t.Path) {
-			c.noticeNoHeader(t.Sample, guessed)
-		}
+		err = s.unnamed(c)
+	}
+	if err == nil && s == interactions {
+		err = cmp.Or(c.checkItems(), c.findTime(), c.findLabel())
 	}
 	if err != nil {
-		return nil, fault.Inputf("%s: %w", t.Path, err)
+		return nil, c.ask(fmt.Errorf("%s: %w", t.Path, err), c.suggestion())
+	}
+	if name := filepath.Base(t.Path); s == interactions && !t.Named && name != "u.data" && name != "ratings.dat" {
+		c.notices = append(c.notices, "there is no header, so the columns were taken as "+c.String())
 	}
 	return c, nil
 }
 
-func (c *columns) override(overrides map[string]string, width int) error {
+// override places the parts that the sweep gives.
+func (c *columns) override() error {
 	for i, p := range c.parts {
-		value, given := overrides[p.name]
+		value, given := c.given[p.name]
 		if !given {
 			continue
 		}
-		position, err := strconv.Atoi(value)
-		found := named(c.names, value)
-		switch {
-		case value == interaction.NoColumn:
-			c.at[i] = absent
-			continue
-		case err == nil && position > width:
-			return fmt.Errorf("columns puts the %s in column %d, but there are only %d", p.name, position, width)
-		case err == nil:
-			found = []int{position - 1}
-		case c.names == nil:
-			return fmt.Errorf("columns takes the %s from %q, but no header has that name; give a position from 1", p.name, value)
-		case len(found) == 0:
-			return fmt.Errorf("columns takes the %s from %q, but the header has %s", p.name, value, c.header())
-		case len(found) > 1:
-			return fmt.Errorf("%d columns are called %q; give the %s's position under columns", len(found), value, p.name)
+		column, err := c.lookUp(value)
+		if other := slices.Index(c.at, column); err == nil && other >= 0 && column != absent {
+			err = fmt.Errorf("that is the %s's column too", c.parts[other].name)
 		}
-		if other := slices.Index(c.at, found[0]); other >= 0 {
-			return fmt.Errorf("columns takes both the %s and the %s from column %d", c.parts[other].name, p.name, found[0]+1)
+		if err != nil {
+			return fmt.Errorf("columns takes the %s from %q, but %w", p.name, value, err)
 		}
-		c.at[i] = found[0]
+		c.at[i] = column
 	}
 	return nil
 }
 
-func (c *columns) chooseByName() error {
-	free := normalizeAll(c.names)
+// lookUp returns the column that the sweep means by a position, a name, or several with + between them.
+func (c *columns) lookUp(value string) (int, error) {
+	position, err := strconv.Atoi(value)
+	switch found := named(c.table.Names, value); {
+	case value == interaction.NoColumn:
+		return absent, nil
+	case err == nil && (position < 1 || position > len(c.table.Names)):
+		return 0, fmt.Errorf("there are only %d columns", len(c.table.Names))
+	case err == nil:
+		return position - 1, nil
+	case len(found) == 1:
+		return found[0], nil
+	case len(found) > 1:
+		return 0, errors.New("several columns have that name")
+	case !strings.Contains(value, "+"):
+		return 0, errors.New("no column has that name")
+	}
+	var joined []int
+	for name := range strings.SplitSeq(value, "+") {
+		column, err := c.lookUp(strings.TrimSpace(name))
+		if err != nil || column == absent {
+			return 0, fmt.Errorf("there is no column %q", name)
+		}
+		joined = append(joined, column)
+	}
+	return c.table.Join(value, joined), nil
+}
+
+// byName places the first parts by the header. It returns the first doubt, and leaves the parts in doubt undecided.
+func (c *columns) byName(parts int) (doubt error) {
+	for i, p := range c.parts[:parts] {
+		switch found := c.candidates(i); {
+		case c.at[i] != undecided:
+		case len(found) == 1:
+			c.at[i] = found[0]
+		case len(found) > 1:
+			doubt = cmp.Or(doubt, fmt.Errorf("both %s and %s could be the %s", c.spell(found[0]), c.spell(found[1]), p.name))
+		case p.required:
+			doubt = cmp.Or[error](doubt, missingColumnError{fmt.Errorf("no column is known to be the %s", p.name)})
+		}
+	}
+	return doubt
+}
+
+// candidates returns the free columns that have a part's usual names. The file's own come before partition keys.
+func (c *columns) candidates(part int) []int {
+	free := normalizeAll(c.table.Names)
 	for _, column := range c.at {
 		if column >= 0 {
 			free[column] = ""
 		}
 	}
-	for i, p := range c.parts {
-		if c.at[i] != undecided {
-			continue
+	if found := c.parts[part].find(free[:c.table.Stored]); len(found) > 0 || part == timePart {
+		return found
+	}
+	return c.parts[part].find(free)
+}
+
+// findLabel takes the column that plainly says which rows are no interactions, and tells of unused events and weights.
+func (c *columns) findLabel() error {
+	for _, part := range []int{eventPart, weightPart} {
+		if found := c.candidates(part); c.at[part] == undecided && len(found) > 0 {
+			c.notices = append(c.notices, fmt.Sprintf("%s is not read, so every row counts the same; to use it, set columns: {%s: %s}",
+				c.spell(found[0]), c.parts[part].name, c.setting(found[0])))
 		}
-		switch found := p.find(free); {
-		case len(found) == 1:
-			c.at[i] = found[0]
-		case len(found) > 1:
-			return fmt.Errorf("both %s and %s could be the %s; %s", c.spell(found[0]), c.spell(found[1]), p.name, c.remedy(p))
-		case p.required:
-			return missingColumnError{fmt.Sprintf("no column is known to be the %s: the header has %s; %s", p.name, c.header(), c.remedy(p))}
-		default:
-			c.at[i] = absent
-		}
+	}
+	found := slices.DeleteFunc(c.candidates(labelPart), func(column int) bool {
+		return !c.isQuantity(column) && c.share(column, func(text string) bool { _, known := answer(text); return known }) < 1
+	})
+	if c.at[labelPart] != undecided || len(found) == 0 {
+		return nil
+	}
+	if c.at[labelPart] = found[0]; len(found) > 1 {
+		return fmt.Errorf("both %s and %s could say which rows are interactions (label: none keeps every row)", c.spell(found[0]), c.spell(found[1]))
 	}
 	return nil
 }
 
-func (c *columns) remedy(p part) string {
-	if c.overridable {
-		return fmt.Sprintf("say which it is with columns: {%s: NAME or POSITION}", p.name)
-	}
-	return "name one column, and only one, " + p.name
-}
-
-// isRank reports whether a list's third part is a rank.
-func (c *columns) isRank() bool {
-	return c.names != nil && c.has(ratingPart) && slices.Contains(rankNames, normalize(c.names[c.at[ratingPart]]))
+func (c *columns) isQuantity(column int) bool {
+	return isAmong(normalize(c.table.Names[column]), quantityNames)
 }
 
 func (c *columns) has(part int) bool { return part < len(c.at) && c.at[part] >= 0 }
 
-// present returns the table's columns that are taken, in the order of their parts.
-func (c *columns) present() []int {
-	return slices.DeleteFunc(slices.Clone(c.at), func(column int) bool { return column < 0 })
+// hasMoreThan reports whether the header names a rating or a time that the first part lacks.
+func (c *columns) hasMoreThan(first *columns) bool {
+	return c.schema == interactions && slices.ContainsFunc([]int{ratingPart, timePart}, func(part int) bool {
+		return !first.has(part) && len(c.candidates(part)) > len(first.candidates(part))
+	})
 }
 
-// inBatch returns where a part is in a batch of the present columns.
-func (c *columns) inBatch(part int) int { return slices.Index(c.present(), c.at[part]) }
+// setting returns what the sweep can call a column.
+func (c *columns) setting(column int) string {
+	if column < 0 {
+		return interaction.NoColumn
+	}
+	if name := c.table.Names[column]; len(named(c.table.Names, name)) == 1 && !spelling.IsNumber(name) && name != interaction.NoColumn {
+		return name
+	}
+	return strconv.Itoa(column + 1)
+}
+
+// settings returns the sweep's columns that give this very reading.
+func (c *columns) settings() map[string]string {
+	settings := map[string]string{}
+	for i, p := range c.parts {
+		settings[p.name] = c.setting(c.at[i])
+	}
+	return settings
+}
+
+// forHoldOut returns how to read a hold-out of this table. Where neither has a
+// header, the hold-out is often too small or too regular to settle its own reading.
+func (c *columns) forHoldOut(d interaction.Dialect) interaction.Dialect {
+	if d.Adjacency = c.table.Adjacency; !c.table.Named {
+		d.Columns = maps.Clone(d.Columns)
+		if d.Columns == nil {
+			d.Columns = map[string]string{"user": c.setting(c.at[userPart]), "item": c.setting(c.at[itemPart])}
+		}
+	}
+	return d
+}
+
+// keys returns the values of the columns that were taken from the file's path.
+func (c *columns) keys() (keys []string) {
+	for _, column := range c.at {
+		if column >= c.table.Stored && len(c.table.Sample(column)) > 0 {
+			keys = append(keys, c.table.Names[column]+"="+c.table.Sample(column)[0])
+		}
+	}
+	return keys
+}
 
 func (c *columns) spell(column int) string {
-	if c.names == nil {
+	if c.table.Names[column] == "" {
 		return fmt.Sprint("column ", column+1)
 	}
-	return table.Quote(c.names[column])
-}
-
-func (c *columns) header() string {
-	var names []string
-	for column := range min(len(c.names), 20) {
-		names = append(names, c.spell(column))
-	}
-	return strings.Join(names, ", ")
-}
-
-func (c *columns) partNames() string {
-	var names []string
-	for _, p := range c.parts {
-		names = append(names, p.name)
-	}
-	return strings.Join(names, ", ")
+	return table.Quote(c.table.Names[column])
 }
 
 // String says which column each part was taken from.
@@ -205,7 +239,7 @@ func (c *columns) String() string {
 	for i, p := range c.parts {
 		if c.has(i) {
 			words = append(words, p.name+" = "+c.spell(c.at[i]))
-		} else {
+		} else if i < eventPart {
 			words = append(words, "no "+p.name)
 		}
 	}

@@ -1,33 +1,45 @@
 // Package dataset reads interactions, and what is known about their items, from
 // the files in which people have them. docs/inputs.md lists the layouts.
 //
-// Whatever has two readings is refused with the sweep key that settles it, and
-// whatever is assumed is reported in [File.Notices].
+// There is one rule. A file is read where it settles its own reading: by a known
+// layout, a header, what a column holds, or a plain shape. Otherwise the error
+// asks: it shows the columns, and a line for the sweep that settles the matter.
+// Whatever is assumed or left out is told in [File.Notices].
 package dataset
 
 import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/meander/meander/formats/bundle"
-	"github.com/meander/meander/formats/table"
 	"github.com/meander/meander/internal/base/fault"
 	"github.com/meander/meander/internal/science/catalog"
 	"github.com/meander/meander/internal/science/interaction"
+	"github.com/meander/meander/internal/science/split"
 )
 
-// Source is where a data set is on this machine.
+// Source is where a data set is on this machine. Each path is a file, a folder, an archive or a glob.
 type Source struct {
-	// Path is a file, a folder or an archive. Only the last two can bring titles and genres.
-	Path           string
-	Genome, Series string // optional
+	Path string
+	// More has further paths, whose rows are pooled with those of Path.
+	More []string
+	// Held has the paths of a given split's hold-outs.
+	Held                  map[split.Part]string
+	Items, Genome, Series string // optional
 	interaction.Dialect
+	// Since, if set, lets old partitions go unread. It gets the rows of the newest
+	// partition, and returns the first moment that is needed, or false for all.
+	Since func(newest *interaction.Log) (micros int64, ok bool)
 }
 
 // Data is a data set as it was read.
 type Data struct {
 	Log *interaction.Log
+	// Held has the hold-outs of Source.Held, or else of a folder with train and test files.
+	Held map[split.Part]*interaction.Log
 	// Catalog has the items that the files beside the interactions describe. It
 	// numbers them in its own way, and may be empty.
 	Catalog *catalog.Catalog
@@ -41,14 +53,24 @@ type File struct {
 	XXH64 string `json:"xxh64"`
 	// Role is interactions, items, genome, series or lists.
 	Role string `json:"role"`
+	// Held is the hold-out that its rows belong to, if any.
+	Held split.Part `json:"held,omitempty"`
+	// Keys is the partition keys that were read as columns, as in day=2024-03-01.
+	Keys []string `json:"keys,omitempty"`
 	// Reading is one line on the format, and on the columns that were taken.
 	Reading string `json:"reading"`
-	// Preview is a few rows as they were parsed, for the first file of each role.
+	// Preview is a few rows as they were parsed, for the first file of each table.
 	Preview []string `json:"preview,omitempty"`
-	Rows    int      `json:"rows"`
-	Skipped int      `json:"skipped"`
-	// Notices are what people must be told whenever the file is used.
+	// Rows were kept, Skipped rows were bad, and Dropped rows said that they are no interactions.
+	Rows    int `json:"rows"`
+	Skipped int `json:"skipped"`
+	Dropped int `json:"dropped,omitempty"`
+	// Notices are what people must be told whenever the file is used. A table's first file has them all.
 	Notices []string `json:"notices,omitempty"`
+}
+
+func (f *File) notice(format string, args ...any) {
+	f.Notices = append(f.Notices, fmt.Sprintf(format, args...))
 }
 
 // Read reads a data set. Faults of the files are a fault.ErrInput.
@@ -56,107 +78,50 @@ func Read(ctx context.Context, source Source, threads int) (*Data, error) {
 	if key, err := source.Check(); err != nil {
 		return nil, fault.Inputf("%s: %w", key, err)
 	}
-	files, err := bundle.Open(ctx, source.Path)
+	data, items := &Data{Held: map[split.Part]*interaction.Log{}}, newItems()
+	var train *logReader
+	hold := func(part split.Part, files []bundle.File) error {
+		held, err := readLog(ctx, files, interactions, train.first.forHoldOut(source.Dialect), threads)
+		if err != nil {
+			return err
+		}
+		for i := range held.files {
+			held.files[i].Held = part
+		}
+		data.Held[part], data.Files = held.log, append(data.Files, held.files...)
+		return nil
+	}
+	err := bundle.With(ctx, append([]string{source.Path}, source.More...), func(files []bundle.File) error {
+		found, err := findLayout(source, files)
+		// The small files come first, so that a fault in one is not reported late.
+		if err == nil {
+			err = items.read(ctx, source, found.items, threads)
+		}
+		if err == nil {
+			train, err = readSince(ctx, found.parts[split.Train], source, threads)
+		}
+		if err != nil {
+			return err
+		}
+		data.Log, data.Files = train.log, train.files
+		data.Files[0].Notices = slices.Concat(found.notices, data.Files[0].Notices, items.notices)
+		for _, part := range slices.Sorted(maps.Keys(found.parts))[1:] {
+			err = errors.Join(err, hold(part, found.parts[part]))
+		}
+		return err
+	})
+	for _, part := range slices.Sorted(maps.Keys(source.Held)) {
+		if err == nil {
+			err = withTable(ctx, source.Held[part], nil, func(files []bundle.File) error { return hold(part, files) })
+		}
+	}
 	if err != nil {
 		return nil, err
 	}
-	defer files.Close()
-	layout, err := findLayout(source.Path, files)
-	if err != nil {
-		return nil, err
-	}
-	// The small files come first, so that a fault in one is not reported late.
-	items := newItems()
-	if err := items.readTitles(ctx, layout.items, source.Dialect); err != nil {
-		return nil, err
-	}
-	if err := items.readSeries(ctx, source.Series); err != nil {
-		return nil, err
-	}
-	if err := items.readGenome(ctx, source.Genome, threads); err != nil {
-		return nil, err
-	}
-	log, read, err := readLog(ctx, layout.parts, interactions, source.Dialect, threads)
-	if err != nil {
-		return nil, err
-	}
-	if source.Genome != "" && isMovieLens100K(layout.parts[0], log) {
+	if source.Genome != "" && isMovieLens100K(data.Files[0].Path, data.Log) {
 		return nil, fault.Inputf("%s is MovieLens 100K, which numbers its movies differently from the genome; "+
 			"leave genome out and segment by genres, or use MovieLens 1M or later", source.Path)
 	}
-	read[0].Notices = append(read[0].Notices, items.notices...)
-	return &Data{log, items.catalog(), append(read, items.reports(log)...)}, nil
-}
-
-// Lists is another system's recommendations.
-type Lists struct {
-	// Log's ratings are scores, the higher the better. A rank r comes as -r.
-	Log *interaction.Log
-	// Ranked says that the file has ranks. They win over any scores beside them.
-	Ranked bool
-	Files  []File
-}
-
-// ReadLists reads rows of a user, an item, and a score or a rank, as its header says.
-func ReadLists(ctx context.Context, path string, threads int) (*Lists, error) {
-	files, err := bundle.Open(ctx, path)
-	if err != nil {
-		return nil, err
-	}
-	defer files.Close()
-	parts, err := findParts(path, files)
-	if err != nil {
-		return nil, err
-	}
-	r := newLogReader(lists, interaction.Dialect{}, threads)
-	if err := r.read(ctx, parts); err != nil {
-		return nil, err
-	}
-	result := &Lists{Ranked: r.first.isRank(), Files: r.files}
-	if result.Log, err = r.log(ctx); err != nil {
-		return nil, err
-	}
-	if result.Ranked {
-		for _, block := range result.Log.Blocks {
-			for i, rank := range block.Rating {
-				block.Rating[i] = -rank
-			}
-		}
-	}
-	return result, nil
-}
-
-// readFile opens a file as a table, has scan read it, and reports on it.
-func readFile(file bundle.File, s *schema, dialect interaction.Dialect, options table.Options,
-	scan func(t *table.Table, taken *columns, report *File) (table.Tally, error),
-) (_ File, err error) {
-	stream, err := file.Open()
-	if err != nil {
-		return File{}, err
-	}
-	defer func() { err = errors.Join(err, stream.Close()) }()
-	options.SkipBadRows, options.Remedy = dialect.SkipBadRows, "mend or remove the row"
-	if s.skippable {
-		options.Remedy = "mend the row, or set skip_bad_rows: true to skip such rows"
-	}
-	options.Recognize = func(row []string) (bool, bool) { return s.recognize(row, dialect.Columns) }
-	t, err := table.Open(stream, options)
-	if err != nil {
-		return File{}, err
-	}
-	taken, err := s.choose(t, dialect.Columns)
-	if err != nil {
-		return File{}, err
-	}
-	report := File{Path: file.Path, Size: file.Size, Role: s.role, Reading: t.Format + "; " + taken.String(), Notices: taken.notices}
-	tally, err := scan(t, taken, &report)
-	if err != nil {
-		return File{}, err
-	}
-	if report.Rows, report.Skipped = tally.Rows, tally.Skipped; tally.Skipped > 0 {
-		report.Notices = append(report.Notices,
-			fmt.Sprintf("skipped %d bad rows of %d; the first is %v", tally.Skipped, tally.Rows+tally.Skipped, tally.FirstSkipped))
-	}
-	report.XXH64, err = stream.XXH64()
-	return report, err
+	data.Catalog, data.Files = items.catalog(), append(data.Files, items.reports(data.Log)...)
+	return data, nil
 }

@@ -3,67 +3,35 @@ package dataset
 import (
 	"bytes"
 	"math"
-	"unicode/utf8"
+	"slices"
+	"strings"
 
 	"github.com/meander/meander/formats/table"
 	"github.com/meander/meander/internal/base/spelling"
 )
 
-// MaxID is the longest id, in bytes.
-const MaxID = 4096
-
-// readCodes gives each id of a column its code if it is a small number, and
-// otherwise checks it and marks it as hashed.
-func readCodes(b *table.Batch, column int, name string, codes []uint32) {
-	for row, n := range b.Wholes(column) {
-		if codes[row] = uint32(min(uint64(n), hashed)); n < 0 {
-			checkID(b, row, name, b.Text(column, row))
-		}
+// readNumber reads a value of a column of any kind.
+func readNumber(b *table.Batch, column, row int, decimalComma bool) (float64, error) {
+	switch c := b.Columns[column]; {
+	case c.Kind == table.Whole && !c.IsNull(row):
+		return float64(c.Whole[row]), nil
+	case c.Kind == table.Real:
+		return c.Real[row], nil
 	}
+	return spelling.Number(b.Text(column, row), decimalComma)
 }
 
-func checkID(b *table.Batch, row int, name string, id []byte) {
-	switch {
-	case len(id) == 0:
-		b.Reject(row, "the %s is missing", name)
-	case len(id) > MaxID:
-		b.Reject(row, "the %s %s is longer than the limit of %d bytes", name, table.Quote(id), MaxID)
-	case !utf8.Valid(id):
-		b.Reject(row, "the %s %s is not UTF-8 (encoding names another, such as latin-1)", name, table.Quote(id))
-	case id[len(id)-1] == 0:
-		b.Reject(row, "the %s %s ends in a zero byte, as the remains of a damaged file do", name, table.Quote(id))
-	case isRounded(id):
-		b.Reject(row, "the %s %s has an exponent, as long ids do that a spreadsheet has rounded (export ids as text)", name, table.Quote(id))
+func readNumbers(b *table.Batch, column int, name string, decimalComma bool, numbers []float32) {
+	if len(numbers) == 0 {
+		return
 	}
-}
-
-// isRounded recognizes what spreadsheets make of long numbers, such as 1.23457E+18.
-func isRounded(id []byte) bool {
-	n := len(id)
-	if n < 5 || id[n-3] != '+' || id[n-4]|' ' != 'e' {
-		return false
-	}
-	_, err := spelling.Number(id, true)
-	return err == nil
-}
-
-func readRatings(b *table.Batch, column int, name string, decimalComma bool, ratings []float32) {
-	c := &b.Columns[column]
-	for row := range ratings {
-		if c.Kind == table.Text && readStars(b.Data[c.Spans[row].From:c.Spans[row].To], &ratings[row]) {
+	c := b.Columns[column]
+	for row := range numbers {
+		if c.Kind == table.Text && readStars(b.Data[c.Spans[row].From:c.Spans[row].To], &numbers[row]) {
 			continue
 		}
-		var value float64
-		var err error
-		switch c.Kind {
-		case table.Whole:
-			value = float64(c.Whole[row])
-		case table.Real:
-			value = c.Real[row]
-		default:
-			value, err = spelling.Number(b.Text(column, row), decimalComma)
-		}
-		if ratings[row] = float32(value); err != nil {
+		value, err := readNumber(b, column, row, decimalComma)
+		if numbers[row] = float32(value); err != nil {
 			rejectValue(b, column, row, name, err.Error())
 		} else if !(math.Abs(value) <= math.MaxFloat32) {
 			rejectValue(b, column, row, name, "is not a finite number below 1e38")
@@ -81,6 +49,49 @@ func readStars(text []byte, rating *float32) bool {
 		tenths += int32(text[2] - '0')
 	}
 	*rating = float32(tenths) / 10
+	return true
+}
+
+func readWeights(b *table.Batch, decimalComma bool, weights []float32) {
+	readNumbers(b, weightPart, "weight", decimalComma, weights)
+	for row, weight := range weights {
+		if weight <= 0 {
+			b.Drop(row)
+		}
+	}
+}
+
+// answer reads a yes or a no.
+func answer(text string) (yes, known bool) {
+	switch strings.ToLower(text) {
+	case "1", "1.0", "1,0", "+1", "true", "t", "yes", "y", "recommended":
+		return true, true
+	case "0", "0.0", "0,0", "-1", "-1.0", "false", "f", "no", "n", "not recommended":
+		return false, true
+	}
+	return false, false
+}
+
+// dropDenied drops the rows whose label says no, or whose quantity is negative. It reports
+// whether every label is a yes, a no or missing. If the sweep names the label, any other is a bad row.
+func dropDenied(b *table.Batch, quantity, named bool) (twoValued bool) {
+	for row := range b.Len {
+		text := b.Text(labelPart, row)
+		switch yes, known := answer(string(text)); {
+		case b.Rejected[row] || len(text) == 0:
+		case quantity:
+			if count, _ := spelling.Number(text, true); count < 0 {
+				b.Drop(row)
+			}
+		case known && !yes:
+			b.Drop(row)
+		case known || slices.Contains(missingMarks, strings.ToLower(string(text))):
+		case named:
+			rejectValue(b, labelPart, row, "label", "is neither a yes nor a no")
+		default:
+			return false
+		}
+	}
 	return true
 }
 

@@ -13,19 +13,14 @@ import (
 // the release of 2014 and in that of 2021.
 var genomeFiles = []string{"genome-scores.csv", "genome_scores.csv", "tag_relevance.dat", "tagdl.csv"}
 
-// readGenome reads rows of an item, a tag and a relevance, if there is a path.
-func (it *items) readGenome(ctx context.Context, path string, threads int) error {
-	if path == "" {
-		return nil
+// readGenome reads rows of an item, a tag and a relevance.
+func (it *items) readGenome(ctx context.Context, parts []bundle.File, threads int) error {
+	r, err := readLog(ctx, parts, genome, interaction.Dialect{}, threads)
+	if err != nil {
+		return err
 	}
-	return withFile(ctx, path, genomeFiles, func(parts []bundle.File) error {
-		log, files, err := readLog(ctx, parts, genome, interaction.Dialect{}, threads)
-		if err != nil {
-			return err
-		}
-		it.genome = groupByTag(log, it.join(log.Items, files...))
-		return it.checkGenome(path)
-	})
+	it.genome = groupByTag(r.log, it.join(r.log.Items, r.files))
+	return it.checkGenome(parts[0].Path)
 }
 
 // groupByTag sorts a log in which the users are tags. Tags are numbered by their

@@ -106,7 +106,9 @@ func rows(log *interaction.Log) (spelled []string) {
 	for _, block := range log.Blocks {
 		for i := range block.User {
 			row := fmt.Sprintf("%s %s", log.Users.At(block.User[i]), log.Items.At(block.Item[i]))
-			if log.Rated {
+			if block.Score != nil {
+				row += fmt.Sprint(" ", block.Score[i])
+			} else if log.Rated {
 				row += fmt.Sprint(" ", block.Rating[i])
 			}
 			if log.Timed {

@@ -144,6 +144,7 @@ type numbering struct {
 	ids    array.Strings
 	small  []uint32       // each small number's position
 	starts [shards]uint32 // the position of each shard's first id
+	merged []uint32       // if set, where each of those positions has moved
 }
 
 // finish lists the ids. No thread may intern any more.
@@ -180,5 +181,8 @@ func (n *numbering) renumber(codes []uint32) {
 		} else {
 			codes[i] = n.starts[code%shards] + (code-smallIDs)>>shardBits
 		}
+	}
+	for i := 0; n.merged != nil && i < len(codes); i++ {
+		codes[i] = n.merged[codes[i]]
 	}
 }

@@ -1,12 +1,14 @@
 package dataset
 
 import (
-	"bytes"
 	"context"
+	"errors"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/meander/meander/formats/bundle"
+	"github.com/meander/meander/formats/table"
 	"github.com/meander/meander/internal/base/array"
 	"github.com/meander/meander/internal/numeric/sparse"
 	"github.com/meander/meander/internal/science/catalog"
@@ -44,12 +46,40 @@ func newItems() *items {
 	return &items{number: map[string]uint32{}, titles: map[uint32]string{}, genres: map[string][]uint32{}, series: map[uint32]string{}}
 }
 
+// read reads what a source says about items. found is the item file of its layout, if any.
+func (it *items) read(ctx context.Context, source Source, found *itemFile, threads int) error {
+	if found != nil && source.Items == "" {
+		err := it.readTitles(ctx, *found, source.Dialect)
+		if _, foreign := errors.AsType[missingColumnError](err); foreign || errors.Is(err, table.ErrEmpty) {
+			// The file has a known name by chance, and the interactions do without it.
+			cause, _, _ := strings.Cut(err.Error(), "\n")
+			it.notices = append(it.notices, "no titles or genres were read: "+cause)
+		} else if err != nil {
+			return err
+		}
+	}
+	for _, table := range []struct {
+		path  string
+		names []string
+		read  func([]bundle.File) error
+	}{
+		{source.Items, nil, func(parts []bundle.File) error { return it.readTitles(ctx, itemFile{parts, anyTable}, source.Dialect) }},
+		{source.Series, []string{"series.*"}, func(parts []bundle.File) error { return it.readSeries(ctx, parts) }},
+		{source.Genome, genomeFiles, func(parts []bundle.File) error { return it.readGenome(ctx, parts, threads) }},
+	} {
+		if table.path == "" {
+			continue
+		}
+		if err := withTable(ctx, table.path, table.names, table.read); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // join returns the numbers of the items that some files name, and lists those
 // that are new. The order in which they are named does not matter.
-func (it *items) join(ids array.Strings, files ...File) []uint32 {
-	if whole, ok := withoutPoints(ids); ok {
-		ids = whole // as with the interactions
-	}
+func (it *items) join(ids array.Strings, files []File) []uint32 {
 	numbers := make([]uint32, ids.Len())
 	for _, i := range sorted(ids) {
 		id := ids.At(i)
@@ -76,31 +106,11 @@ func (it *items) reports(log *interaction.Log) (files []File) {
 	}
 	for _, source := range it.sources {
 		if !slices.ContainsFunc(source.items, func(item uint32) bool { return chosen[item] }) {
-			source.files[0].Notices = append(source.files[0].Notices, "none of its items is among the interactions; check that both use the same ids")
+			source.files[0].notice("none of its items is among the interactions; check that both use the same ids")
 		}
 		files = append(files, source.files...)
 	}
 	return files
-}
-
-// withFile passes the one file at a path to read. In a folder or an archive,
-// that is the first with one of the given names, or else the only one.
-func withFile(ctx context.Context, path string, names []string, read func([]bundle.File) error) error {
-	files, err := bundle.Open(ctx, path)
-	if err != nil {
-		return err
-	}
-	defer files.Close()
-	for _, name := range names {
-		if found := matching(files.Files, name); len(found) > 0 {
-			return read(found[:1])
-		}
-	}
-	parts, err := findParts(path, files)
-	if err != nil {
-		return err
-	}
-	return read(parts)
 }
 
 func (it *items) catalog() *catalog.Catalog {
@@ -143,20 +153,4 @@ func (it *items) byItem(features byTag) catalog.Features {
 	}
 	rows, values := features.rows.Transpose(it.ids.Len(), features.values)
 	return catalog.Features{Tags: features.tags, Rows: rows, Value: values}
-}
-
-// sorted returns the positions of ids by length and then by bytes, which puts
-// whole numbers in ascending order.
-func sorted(ids array.Strings) []uint32 {
-	order := make([]uint32, ids.Len())
-	for i := range order {
-		order[i] = uint32(i)
-	}
-	slices.SortFunc(order, func(a, b uint32) int {
-		if longer := len(ids.At(a)) - len(ids.At(b)); longer != 0 {
-			return longer
-		}
-		return bytes.Compare(ids.At(a), ids.At(b))
-	})
-	return order
 }

@@ -1,7 +1,9 @@
 package dataset
 
 import (
+	"bytes"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -20,50 +22,55 @@ type lane struct {
 	blocks []interaction.Block
 	queue  queue
 	seen   examples
+	newest int64
 }
 
-// reserve returns room for a batch after the rows of the last block.
-func (l *lane) reserve(rows int, rated, timed bool) interaction.Block {
+// room returns the lane's last block, which has capacity for a batch.
+func (l *lane) room(c *columns) *interaction.Block {
 	size := 2 * table.BatchRows
 	if len(l.blocks) > 0 {
 		last := &l.blocks[len(l.blocks)-1]
-		if from := len(last.User); from+rows <= cap(last.User) {
-			return slice(last, from, from+rows)
+		if len(last.User)+table.BatchRows <= cap(last.User) {
+			return last
 		}
 		size = min(4*cap(last.User), maxBlockRows)
 	}
-	block := interaction.Block{User: make([]uint32, 0, size), Item: make([]uint32, 0, size)}
-	if rated {
-		block.Rating = make([]float32, 0, size)
-	}
-	if timed {
-		block.Time = make([]int64, 0, size)
-	}
-	l.blocks = append(l.blocks, block)
-	return slice(&block, 0, rows)
+	l.blocks = append(l.blocks, interaction.Block{
+		User: column[uint32](true, size), Item: column[uint32](true, size), Time: column[int64](c.has(timePart), size),
+		Rating: column[float32](c.has(ratingPart) && c.schema != lists, size), Score: column[float64](c.schema == lists, size),
+		Event: column[uint32](c.has(eventPart), size), Weight: column[float32](c.has(weightPart), size),
+	})
+	return &l.blocks[len(l.blocks)-1]
 }
 
-// commit keeps the first rows of what was reserved.
-func (l *lane) commit(rows int) {
-	last := &l.blocks[len(l.blocks)-1]
-	*last = slice(last, 0, len(last.User)+rows)
+func column[T any](present bool, size int) []T {
+	if !present {
+		return nil
+	}
+	return make([]T, 0, size)
 }
 
-func slice(block *interaction.Block, from, to int) interaction.Block {
-	part := interaction.Block{User: block.User[from:to], Item: block.Item[from:to]}
-	if block.Rating != nil {
-		part.Rating = block.Rating[from:to]
+// ahead returns the room for a batch after a column's values. It is empty for an absent column.
+func ahead[T any](values []T, b *table.Batch) []T {
+	return values[len(values):min(len(values)+b.Len, cap(values))]
+}
+
+// accept takes those of the values [ahead] whose rows are not rejected.
+func accept[T any](values *[]T, b *table.Batch) {
+	if read := ahead(*values, b); b.Rejects == 0 {
+		*values = (*values)[:len(*values)+len(read)]
+	} else {
+		for row, value := range read {
+			if !b.Rejected[row] {
+				*values = append(*values, value)
+			}
+		}
 	}
-	if block.Time != nil {
-		part.Time = block.Time[from:to]
-	}
-	return part
 }
 
 // tableScan adds one table's batches to a log.
 type tableScan struct {
 	*logReader
-	table   *table.Table
 	taken   *columns
 	preview *[]string // nil if none is wanted
 }
@@ -72,80 +79,77 @@ func (s *tableScan) add(thread int, b *table.Batch) error {
 	if b.Len == 0 {
 		return nil
 	}
-	l, parts := &s.lanes[thread], s.schema.parts
-	rows := l.reserve(b.Len, s.taken.has(ratingPart), s.taken.has(timePart))
-	readCodes(b, userPart, parts[userPart].name, rows.User)
-	readCodes(b, itemPart, parts[itemPart].name, rows.Item)
-	s.rejectHeaders(b, rows)
-	if rows.Rating != nil {
-		readRatings(b, ratingPart, parts[ratingPart].name, s.table.DecimalComma, rows.Rating)
+	l, c := &s.lanes[thread], s.taken
+	block := l.room(c)
+	users, items, times := ahead(block.User, b), ahead(block.Item, b), ahead(block.Time, b)
+	readCodes(b, userPart, c.parts[userPart].name, users)
+	readCodes(b, itemPart, c.parts[itemPart].name, items)
+	s.rejectHeaders(b, users)
+	if c.has(labelPart) && !dropDenied(b, c.isQuantity(c.at[labelPart]), s.dialect.Columns["label"] != "") {
+		s.manyValued.Store(true)
 	}
-	if column := len(b.Columns) - 1; rows.Time != nil {
-		readTimes(s.table, b, column, &s.format, &l.seen, rows.Time)
-		if b.Unended && s.taken.at[timePart] == s.table.Width-1 {
-			rejectCutTime(s.table, b, column, rows.Time[b.Len-1])
+	readWeights(b, c.table.DecimalComma, ahead(block.Weight, b))
+	readScores(b, c, ahead(block.Score, b))
+	readNumbers(b, ratingPart, c.parts[ratingPart].name, c.table.DecimalComma, ahead(block.Rating, b))
+	if c.has(timePart) {
+		readTimes(c.table, b, &s.format, &l.seen, times)
+		if b.Unended && c.at[timePart] == c.table.Stored-1 {
+			rejectCutTime(c.table, b, times[b.Len-1])
 		}
 	}
-	s.users.intern(b, userPart, rows.User, &l.queue)
-	s.items.intern(b, itemPart, rows.Item, &l.queue)
+	if c.has(eventPart) {
+		readCodes(b, eventPart, "event", ahead(block.Event, b))
+		s.events.intern(b, eventPart, ahead(block.Event, b), &l.queue)
+	}
+	s.users.intern(b, userPart, users, &l.queue)
+	s.items.intern(b, itemPart, items, &l.queue)
 	if b.First && s.preview != nil {
-		*s.preview = s.describe(b, rows)
+		*s.preview = s.describe(b, block)
 	}
-	if b.Rejects > 0 {
-		rows.User, rows.Item = accepted(b, rows.User), accepted(b, rows.Item)
-		rows.Rating, rows.Time = accepted(b, rows.Rating), accepted(b, rows.Time)
+	accept(&block.User, b)
+	accept(&block.Item, b)
+	accept(&block.Rating, b)
+	accept(&block.Score, b)
+	accept(&block.Time, b)
+	accept(&block.Event, b)
+	accept(&block.Weight, b)
+	if kept := b.Len - b.Rejects; kept > 0 && c.has(timePart) {
+		l.newest = max(l.newest, slices.Max(times[:kept]))
 	}
-	l.commit(len(rows.User))
-	s.rows.Add(int64(len(rows.User)))
-	return s.checkRows(s.table, 0)
+	s.rows.Add(int64(b.Len - b.Rejects))
+	return s.checkRows(c.table, 0)
 }
 
 // rejectHeaders finds the headers that joining files leaves among the rows. They
 // could pass for ids. A byte order mark may come with them.
-func (s *tableScan) rejectHeaders(b *table.Batch, rows interaction.Block) {
-	if s.table.Names == nil {
-		return
-	}
-	user, item := s.table.Names[s.taken.at[userPart]], s.table.Names[s.taken.at[itemPart]]
-	is := func(text []byte, name string) bool {
-		return len(text) >= len(name) && string(text[len(text)-len(name):]) == name &&
-			(len(text) == len(name) || string(text[:len(text)-len(name)]) == "\ufeff")
-	}
-	for row, code := range rows.User {
+func (s *tableScan) rejectHeaders(b *table.Batch, users []uint32) {
+	t := s.taken.table
+	user, item := t.Names[s.taken.at[userPart]], t.Names[s.taken.at[itemPart]]
+	is := func(text []byte, name string) bool { return string(bytes.TrimPrefix(text, []byte("\ufeff"))) == name }
+	for row, code := range users {
 		if code == hashed && is(b.Text(userPart, row), user) && is(b.Text(itemPart, row), item) {
 			b.Reject(row, "the header is repeated")
 		}
 	}
 }
 
-// accepted moves the values of the rows that are not rejected to the front.
-func accepted[T any](b *table.Batch, values []T) []T {
-	kept := values[:0]
-	for row, value := range values {
-		if !b.Rejected[row] {
-			kept = append(kept, value)
-		}
-	}
-	return kept
-}
-
-func (s *tableScan) describe(b *table.Batch, rows interaction.Block) (preview []string) {
-	parts := s.schema.parts
+func (s *tableScan) describe(b *table.Batch, block *interaction.Block) (preview []string) {
 	for row := 0; row < b.Len && len(preview) < previewRows; row++ {
-		if b.Rejected[row] {
-			continue
+		var words []string
+		for part, p := range s.schema.parts {
+			switch {
+			case !s.taken.has(part) || b.Rejected[row]:
+			case part == ratingPart && block.Rating != nil:
+				words = append(words, fmt.Sprint(p.name, " ", ahead(block.Rating, b)[row]))
+			case part == timePart:
+				words = append(words, "time "+time.UnixMicro(ahead(block.Time, b)[row]).UTC().Format(time.RFC3339Nano))
+			default:
+				words = append(words, p.name+" "+table.Quote(b.Text(part, row)))
+			}
 		}
-		words := []string{
-			parts[userPart].name + " " + table.Quote(b.Text(userPart, row)),
-			parts[itemPart].name + " " + table.Quote(b.Text(itemPart, row)),
+		if words != nil {
+			preview = append(preview, strings.Join(words, ", "))
 		}
-		if rows.Rating != nil {
-			words = append(words, fmt.Sprint(parts[ratingPart].name, " ", rows.Rating[row]))
-		}
-		if rows.Time != nil {
-			words = append(words, "time "+time.UnixMicro(rows.Time[row]).UTC().Format(time.RFC3339Nano))
-		}
-		preview = append(preview, strings.Join(words, ", "))
 	}
 	return preview
 }

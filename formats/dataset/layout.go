@@ -1,6 +1,9 @@
 package dataset
 
 import (
+	"context"
+	"fmt"
+	"maps"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -11,16 +14,17 @@ import (
 	"github.com/meander/meander/formats/bundle"
 	"github.com/meander/meander/internal/base/fault"
 	"github.com/meander/meander/internal/science/interaction"
+	"github.com/meander/meander/internal/science/split"
 )
 
 // layout is the files of a data set.
 type layout struct {
-	parts []bundle.File // the interactions
-	items *itemFile     // nil without titles and genres
+	parts   map[split.Part][]bundle.File // without a given split, all are split.Train's
+	items   *itemFile                    // nil without titles and genres
+	notices []string
 }
 
-// published are the layouts that are known by their files' names. The first that
-// matches is taken.
+// published are the layouts that are known by their files' names. The first that matches is taken.
 var published = []struct {
 	interactions, items string // patterns
 	parts               bool   // the interactions can be in several files
@@ -28,108 +32,129 @@ var published = []struct {
 }{
 	{interactions: "u.data", items: "u.item", spelling: movieLens100K},
 	{interactions: "ratings.dat", items: "movies.dat", spelling: movieLensDat},
-	{interactions: "ratings.csv", items: "movies.csv", spelling: movieLensCSV},
-	{interactions: "rating.csv", items: "movie.csv", spelling: movieLensCSV},
-	{interactions: "yelp*review.json*", items: "yelp*business.json*", spelling: yelp},
-	{interactions: "review.json*", items: "business.json*", spelling: yelp},
+	{interactions: "ratings.csv", items: "movies.csv", spelling: anyTable},
+	{interactions: "rating.csv", items: "movie.csv", spelling: anyTable},
+	{interactions: "yelp*review.json*", items: "yelp*business.json*", spelling: anyTable},
+	{interactions: "review.json*", items: "business.json*", spelling: anyTable},
 	{interactions: "combined_data_*.txt", items: "movie_titles.*", spelling: netflix, parts: true},
 	{interactions: "mv_*.txt", items: "movie_titles.*", spelling: netflix, parts: true},
 	{interactions: "*.inter", items: "*.item", spelling: recBole},
 }
 
-func findLayout(root string, files *bundle.Bundle) (layout, error) {
+func lazily(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
+var (
+	// splitWord matches the last word in a path that names a part of a split.
+	splitWord = lazily(`(?i)^(?:.*[^a-z])?(?:(train|trn)|(validation|valid|val|dev)|(test|tst))(?:ing)?(?:set|data)?(?:[^a-z]|$)`)
+	// serial matches what tells the parts of one table apart: partition keys, numbers, and the names that writers make up.
+	serial = lazily(`[^/]*=[^/]*/|(?:\bpart[-.]|\b\d[^/]*[0-9a-f-]{16})[^/]*$|[0-9a-f-]{16,}|[0-9]+/?`)
+	// variant matches what tells different versions of one table apart.
+	variant = lazily(`(?i)(?:^|[/_-])(?:fold|split|subset|seed|version|snapshot)s?(?:=[^/]*|[-_]?\d+)|(?:train|test)[-_]?\d\b`)
+)
+
+func findLayout(source Source, files []bundle.File) (found layout, err error) {
+	found.parts = map[split.Part][]bundle.File{}
+	var others []bundle.File
+	for _, file := range files {
+		if m := splitWord().FindStringSubmatch(file.Below); m != nil && file.IsData() {
+			part := split.Part(slices.IndexFunc(m[1:], func(word string) bool { return word != "" }))
+			found.parts[part] = append(found.parts[part], file)
+		} else {
+			others = append(others, file)
+		}
+	}
 	for _, known := range published {
-		parts := matching(files.Files, known.interactions)
-		if len(parts) == 0 {
-			continue
-		}
-		if len(parts) > 1 && !known.parts {
-			return layout{}, several(root, parts)
-		}
-		found := layout{parts: parts}
 		// The item file is beside the interactions, or in a folder above them.
-		for _, file := range matching(files.Files, known.items) {
-			if dir := filepath.Dir(file.Path); dir == "." || strings.HasPrefix(parts[0].Path, dir+string(filepath.Separator)) {
-				found.items = &itemFile{file, known.spelling}
+		parts := matching(files, known.interactions)
+		for _, file := range matching(files, known.items) {
+			if dir := filepath.Dir(file.Path); len(parts) > 0 && (dir == "." || strings.HasPrefix(parts[0].Path, dir+string(filepath.Separator))) {
+				found.items = &itemFile{[]bundle.File{file}, known.spelling}
+				// Of the two releases with a movies.dat, 1M has users and is Latin-1, and 10M is UTF-8.
+				found.items.latin1 = known.spelling.latin1 || known.items == "movies.dat" && (len(matching(files, "users.dat")) > 0 || filepath.Base(dir) == "ml-1m")
 			}
 		}
-		// Of the two releases with a movies.dat, 1M has users and is Latin-1, and 10M is UTF-8.
-		if found.items != nil && known.items == "movies.dat" {
-			found.items.latin1 = len(matching(files.Files, "users.dat")) > 0 || filepath.Base(filepath.Dir(parts[0].Path)) == "ml-1m"
+		whole := matching(others, known.interactions)
+		if known.parts {
+			whole = parts
 		}
-		return found, nil
-	}
-	parts, err := findParts(root, files)
-	return layout{parts: parts}, err
-}
-
-func matching(files []bundle.File, patterns ...string) (found []bundle.File) {
-	for _, file := range files {
-		if slices.ContainsFunc(patterns, func(pattern string) bool {
-			matches, _ := path.Match(pattern, file.Name()) // the patterns are well formed
-			return matches
-		}) {
-			found = append(found, file)
+		if len(whole) == 1 && !whole[0].Chosen || len(whole) > 0 && known.parts {
+			found.parts = map[split.Part][]bundle.File{split.Train: whole}
+			return found, nil
+		} else if len(parts) > 0 {
+			break
 		}
 	}
-	return found
+	if found.parts[split.Train] == nil || found.parts[split.Test] == nil {
+		parts, err := oneTable(source.Path, files, len(source.More) > 0 || strings.Contains(source.Path, "*") && len(found.parts) < 2)
+		return layout{parts: map[split.Part][]bundle.File{split.Train: parts}}, err
+	}
+	if len(source.Held) > 0 {
+		return found, fault.Inputf("%s holds train and test files; take test out of the split, or point path at the train file", source.Path)
+	}
+	for _, part := range slices.Sorted(maps.Keys(found.parts)) {
+		if _, err := oneTable(source.Path, found.parts[part], false); err != nil {
+			return found, err
+		}
+	}
+	found.notices = []string{"its folder holds train and test files, which were taken as a given split"}
+	if others = slices.DeleteFunc(others, func(f bundle.File) bool { return !f.IsData() }); len(others) > 0 {
+		found.notices[0] += fmt.Sprintf("; no interactions were read from %q", firstNames(others))
+	}
+	return found, nil
 }
 
-// findParts returns the one table that a bundle holds, in one file or several.
-func findParts(root string, files *bundle.Bundle) ([]bundle.File, error) {
-	if files.Single {
-		return files.Files, nil
-	}
-	parts := matching(files.Files, "*.parquet", "*.pq", "*.arrow", "*.arrows", "*.feather", "*.ipc",
-		"*.csv", "*.tsv", "*.tab", "*.txt", "*.dat", "*.json", "*.jsonl", "*.ndjson", "part-[0-9]*")
-	parts = slices.DeleteFunc(parts, func(file bundle.File) bool {
-		return strings.HasPrefix(file.Name(), "readme") || strings.HasPrefix(file.Name(), "licen")
+func matching(files []bundle.File, pattern string) []bundle.File {
+	return slices.DeleteFunc(slices.Clone(files), func(file bundle.File) bool {
+		matches, _ := path.Match(pattern, file.Name()) // the patterns are well formed
+		return !matches
 	})
-	if len(parts) == 0 {
-		return nil, fault.Inputf("%s holds no data file that is known by its name; name the file itself", root)
+}
+
+// oneTable returns the data files among some. Unless they were pooled on purpose, they must be the parts of one table.
+func oneTable(root string, files []bundle.File, pooled bool) ([]bundle.File, error) {
+	parts := slices.DeleteFunc(slices.Clone(files), func(file bundle.File) bool { return !file.IsData() })
+	stem := func(file bundle.File) string {
+		return serial().ReplaceAllString(path.Join(path.Dir(file.Below), file.Name()), "") + strings.Join(variant().FindAllString(file.Below, -1), "")
 	}
-	if slices.ContainsFunc(parts, func(file bundle.File) bool { return stem(file) != stem(parts[0]) }) {
-		return nil, several(root, parts)
+	if len(parts) == 0 {
+		return nil, fault.Inputf("%s holds no data file in a format that is read, but %q; %s", root, firstNames(files), bundle.Formats)
+	}
+	first := stem(parts[0])
+	if other := slices.IndexFunc(parts, func(file bundle.File) bool { return stem(file) != first }); other >= 0 && !pooled {
+		return nil, fault.Inputf("%s holds %d data files that are not numbered parts of one table, such as %q and %q; "+
+			"point path at the one to read, or give a list of paths or a glob to pool them", root, len(parts), parts[0].Below, parts[other].Below)
 	}
 	return parts, nil
 }
 
-// stem returns what the parts of one table have in common: the name without its
-// numbers and UUIDs. It keeps train.csv and test.csv apart.
-func stem(file bundle.File) string {
-	name := file.Name()
-	if strings.HasPrefix(name, "part-") || strings.HasPrefix(name, "part.") {
-		return "part" + strings.Trim(path.Ext(name), ".0123456789")
+func firstNames(files []bundle.File) (names []string) {
+	for _, file := range files[:min(len(files), 5)] {
+		names = append(names, file.Below)
 	}
-	return serial().ReplaceAllString(name, "")
+	return names
 }
 
-var serial = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[0-9a-f-]{16,}|[0-9]+`) })
-
-func several(root string, files []bundle.File) error {
-	var names []string
-	for _, file := range files[:min(len(files), 5)] {
-		name, _ := filepath.Rel(root, file.Path) // the file is below root
-		names = append(names, name)
-	}
-	return fault.Inputf("%s holds %d data files that are not numbered parts of one table, among them %q; name the one to read",
-		root, len(files), names)
+// withTable passes the one table at a path to read. In a folder or an archive,
+// that is the first file with one of the given names, or else the only table.
+func withTable(ctx context.Context, location string, names []string, read func([]bundle.File) error) error {
+	return bundle.With(ctx, []string{location}, func(files []bundle.File) error {
+		for _, name := range names {
+			if found := matching(files, name); len(found) > 0 {
+				return read(found[:1])
+			}
+		}
+		parts, err := oneTable(location, files, strings.Contains(location, "*"))
+		if err != nil {
+			return err
+		}
+		return read(parts)
+	})
 }
 
 // isMovieLens100K knows that release by its files' names, and under other names by its totals.
-func isMovieLens100K(file bundle.File, log *interaction.Log) bool {
-	names := []string{"u.data", "u[1-5ab].base", "u[1-5ab].test", "ml-100k.*"}
-	if len(matching([]bundle.File{file}, names...)) > 0 {
-		return true
-	}
-	if log.Users.Len() != 943 || log.Items.Len() != 1682 || log.Rows() != 100_000 {
-		return false
-	}
-	stars := 0
-	for _, block := range log.Blocks {
-		for _, rating := range block.Rating {
-			stars += int(rating)
-		}
-	}
-	return stars == 352_986 || !log.Rated
+func isMovieLens100K(file string, log *interaction.Log) bool {
+	named, _ := regexp.MatchString(`^(u\.data|u[1-5ab]\.(base|test)|ml-100k\.)`, strings.ToLower(filepath.Base(file)))
+	return named || log.Users.Len() == 943 && log.Items.Len() == 1682 && log.Rows() == 100_000
 }

@@ -56,7 +56,7 @@ func TestPublishedLayouts(t *testing.T) {
 		}, map[string]string{"10": "Café, Le", "30": "Unrated"}},
 		"parts": {folder{
 			"day=1/part-0-ab.csv": header + "1,10,4.5,1700000000\n", "day=2/part-1-cd.csv": cleanWith("1,10,4.5,1700000000\n", ""),
-			"part-2.csv": "", "part-3.csv": header, "_SUCCESS": "", ".part-0.csv.crc": "x",
+			"day=3/part-2.csv": "", "day=4/part-3.csv": header, "_SUCCESS": "", ".part-0.csv.crc": "x",
 		}, map[string]string{}},
 		"foreign movies.csv": {folder{"ratings.csv": clean, "movies.csv": "year,budget\n1,2\n"}, map[string]string{}},
 	} {
@@ -66,7 +66,8 @@ func TestPublishedLayouts(t *testing.T) {
 		}
 		for form, path := range map[string]string{
 			"folder": c.write(t), "zip": file(t, nested.zip()), "tar": file(t, c.tar()), "tar.gz": file(t, gzipped(nested.tar())),
-			"tar in zip": file(t, folder{"terms.pdf": "x", "inner.tar": gzipped(c.tar())}.zip()),
+			"tar in zip":    file(t, folder{"terms.pdf": "x", "inner.tar": gzipped(c.tar())}.zip()),
+			"tar in folder": folder{"terms.pdf": "x", "inner.tar": c.tar()}.write(t),
 		} {
 			t.Run(name+"/"+form, func(t *testing.T) {
 				data := read(t, Source{Path: path})
@@ -86,24 +87,25 @@ func TestPublishedLayouts(t *testing.T) {
 
 func TestFoldersThatAreNotOneTableAreRefused(t *testing.T) {
 	for want, files := range map[string]folder{
-		"not numbered parts*test.csv*train.csv": {"train.csv": clean, "test.csv": clean},
-		"not numbered parts*a.csv*b.csv":        {"a.csv": clean, "b.csv": clean},
-		"not numbered parts*a/ratings.csv":      {"a/ratings.csv": clean, "b/ratings.csv": clean},
-		"holds no data file":                    {"README.txt": "x"},
-		"must have the same columns":            {"2023.csv": clean, "2024.csv": "user,item\n1,2\n"},
-		"Delta table":                           {"_delta_log/0.json": "", "part-0.parquet": ""},
-		"movies.csv:3: the item is missing":     {"ratings.csv": clean, "movies.csv": "movieId,title\n1,a\n,b\n"},
+		"not numbered parts*fold1/train.csv": {"fold1/train.csv": clean, "fold1/test.csv": clean, "fold2/train.csv": clean, "fold2/test.csv": clean},
+		"not numbered parts*split=a":         {"split=a/part-0.csv": clean, "split=b/part-0.csv": clean},
+		"not numbered parts*train/*valid/":   {"train/part-0.csv": clean, "valid/part-0.csv": clean},
+		"not numbered parts*buys/*views/":    {"views/part-0.csv": clean, "buys/part-0.csv": clean},
+		"in the Iceberg format":              {"metadata/v1.metadata.json": "", "data/part-0.csv": clean},
+		"not numbered parts*a.csv*b.csv":     {"a.csv": clean, "b.csv": clean},
+		"not numbered parts*a/ratings.csv":   {"a/ratings.csv": clean, "b/ratings.csv": clean},
+		"holds no data file":                 {"README.txt": "x"},
+		"must have the same columns":         {"2023.csv": clean, "2024.csv": "user,item\n1,2\n"},
+		"in the Delta format":                {"_delta_log/0.json": "", "part-0.parquet": ""},
+		"movies.csv:3: the item is missing":  {"ratings.csv": clean, "movies.csv": "movieId,title\n1,a\n,b\n"},
 	} {
 		_, err := Read(t.Context(), Source{Path: files.write(t)}, 1)
 		refused(t, err, want)
 	}
-	_, err := Read(t.Context(), Source{Path: filepath.Join(t.TempDir(), "absent")}, 1)
+	_, err := Read(t.Context(), Source{Path: folder{"metadata/v1.metadata.json": "", "data/part-0.csv": clean}.write(t) + "/data"}, 1)
+	refused(t, err, "in the Iceberg format")
+	_, err = Read(t.Context(), Source{Path: filepath.Join(t.TempDir(), "absent")}, 1)
 	refused(t, err, "absent: no such file")
-}
-
-func TestTimesInFolderNamesAreNoticed(t *testing.T) {
-	data := read(t, Source{Path: folder{"date=2024-03-01/part-0.csv": "user,item\n1,2\n"}.write(t)})
-	same(t, data.Files[0].Notices, []string{`the time in the folder's name "date=2024-03-01" is not read; write it as a column too`})
 }
 
 func TestGenomes(t *testing.T) {
@@ -148,12 +150,14 @@ func TestLists(t *testing.T) {
 		"item,user,score\nb,a,0.25\n":                  "a b 0.25",
 		"user_id\titem_id\trank\na\tb\t2\n":            "a b -2",
 		`{"user":"a","rank":1,"item":"b","score":0.5}`: "a b -1",
+		"a Q0 b 1 0.5 run\n":                           "a b 0.5",
+		"a\tb\t0.999999999\n":                          "a b 0.999999999",
+		"user,item,score\na,b,1e-60\na,c,-inf\na,d,\n": "a b 1e-60",
 	} {
 		got := must(ReadLists(t.Context(), file(t, text), 1))
 		same(t, rows(got.Log), []string{want})
-		same(t, got.Ranked, strings.Contains(text, "rank"))
 	}
-	for text, want := range map[string]string{"1,2,3\n": "no header*score or rank", "user,item\n1,2\n": "no column is known to be the score or rank"} {
+	for text, want := range map[string]string{"1,2,3\n": "no header*ranks or scores*score or rank", "user,item\n1,2\n": "no column is known to be the score or rank"} {
 		_, err := ReadLists(t.Context(), file(t, text), 1)
 		refused(t, err, want)
 	}

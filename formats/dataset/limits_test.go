@@ -52,7 +52,7 @@ func TestLimitsAreRefusedCheaply(t *testing.T) {
 		{bomb("", "x"), "data:1: the line is longer than the limit of 16 MiB"},
 		{bomb(manyRows, "x"), "data:20002: the line is longer than the limit of 16 MiB"},
 		{bomb(manyRows+`1,2,3,"`, "x"), "data:20002: the line is longer"},
-		{bomb("", "\x00"), "is not UTF-8 text"},
+		{bomb("", "\x00"), "in a format that is not read"},
 		{bomb(manyRows, "1,2,3,4"+strings.Repeat(" ", 4088)+"\n"), "unpacks to more than its limit"},
 		{strings.Repeat("1,", 1<<20) + "\n", "more than the limit of 65536 columns"},
 		{"user,item\n1," + strings.Repeat("x", MaxID+1) + "\n", "data:2: the item*longer than the limit of 4096 bytes"},

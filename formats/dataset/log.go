@@ -2,9 +2,10 @@ package dataset
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"github.com/meander/meander/formats/bundle"
@@ -23,98 +24,73 @@ const bytesPerThread = 64 << 10
 
 // logReader reads the parts of one table into a log.
 type logReader struct {
-	schema  *schema
-	dialect interaction.Dialect
-	format  spelling.TimeFormat
+	tableReader
+	format spelling.TimeFormat
 
-	users, items *interner
-	lanes        []lane // one for each thread
-	rows         atomic.Int64
+	users, items, events *interner
+	lanes                []lane // one for each thread
+	rows                 atomic.Int64
+	// manyValued says that the label has turned out to be more than a yes or a no.
+	manyValued atomic.Bool
+	seen       examples
+	newest     map[string]int64 // the latest time in each part
 
-	files []File
-	first *columns // those of the first part
-	seen  examples
+	log *interaction.Log
 }
 
-// readLog reads parts, and reads them again if their dates turn out to be in
-// another format than the one first assumed.
-func readLog(ctx context.Context, parts []bundle.File, s *schema, dialect interaction.Dialect, threads int) (*interaction.Log, []File, error) {
-	r := newLogReader(s, dialect, threads)
-	if err := r.read(ctx, parts); err != nil {
-		return nil, nil, err
+// readLog reads parts. It reads them again if the whole shows that the first rows
+// misled about the label, or about how dates are written.
+func readLog(ctx context.Context, parts []bundle.File, s *schema, dialect interaction.Dialect, threads int) (*logReader, error) {
+	r := &logReader{users: newInterner(), items: newInterner(), lanes: make([]lane, max(1, threads)), newest: map[string]int64{}}
+	r.format, _ = spelling.NewTimeFormat(dialect.TimeFormat) // which has passed its check
+	r.tableReader = tableReader{schema: s, dialect: dialect, scan: func(c *columns, report *File) (table.Tally, error) { return r.scanPart(ctx, c, report) }}
+	if err := r.read(parts); err != nil {
+		return nil, err
+	}
+	if r.manyValued.Load() {
+		dialect.Columns = map[string]string{"label": interaction.NoColumn}
+		maps.Copy(dialect.Columns, r.dialect.Columns)
+		return readLog(ctx, parts, s, dialect, threads)
 	}
 	format, err := r.seen.settle()
 	if err != nil {
-		return nil, nil, err
+		return nil, r.first.ask(err, "time_format: day-first")
 	}
 	if format != "" {
 		dialect.TimeFormat = format
-		log, files, err := readLog(ctx, parts, s, dialect, threads)
-		if err == nil {
-			files[0].Notices = append(files[0].Notices, fmt.Sprintf("the times were read as with time_format: %q, which all of them fit", format))
+		if r, err = readLog(ctx, parts, s, dialect, threads); err == nil {
+			r.files[0].notice("the times were read as with time_format: %q, which all of them fit", format)
 		}
-		return log, files, err
+		return r, err
 	}
-	log, err := r.log(ctx)
-	return log, r.files, err
+	r.noticeDropped()
+	if r.tally.Rows == 0 {
+		return nil, fault.Inputf("%s has no rows%s", parts[0].Path, strings.Join(append([]string{""}, r.files[0].Notices...), "; "))
+	}
+	if err := r.finish(ctx); err != nil {
+		return nil, err
+	}
+	return r, r.checkTimes()
 }
 
-// newLogReader takes a dialect that has passed its check.
-func newLogReader(s *schema, dialect interaction.Dialect, threads int) *logReader {
-	r := &logReader{schema: s, dialect: dialect, users: newInterner(), items: newInterner(), lanes: make([]lane, max(1, threads))}
-	r.format, _ = spelling.NewTimeFormat(dialect.TimeFormat)
-	return r
-}
-
-func (r *logReader) read(ctx context.Context, parts []bundle.File) error {
-	options := table.Options{Delimiter: r.dialect.Separator()}
-	options.Encoding, _ = r.dialect.Decoding()
-	for _, part := range parts {
-		threads := min(len(r.lanes), 1+int(part.Size/bytesPerThread))
-		file, err := readFile(part, r.schema, r.dialect, options, func(t *table.Table, taken *columns, report *File) (table.Tally, error) {
-			return r.scan(ctx, threads, t, taken, report)
-		})
-		if errors.Is(err, table.ErrEmpty) && len(parts) > 1 {
-			continue // Spark writes such parts
-		}
-		if err != nil {
-			return err
-		}
-		r.files = append(r.files, file)
+func (r *logReader) scanPart(ctx context.Context, c *columns, report *File) (table.Tally, error) {
+	s := &tableScan{logReader: r, taken: c}
+	if c == r.first {
+		s.preview = &report.Preview
 	}
-	if r.rows.Load() > 0 {
-		return nil
+	if c.has(eventPart) && r.events == nil {
+		r.events = newInterner()
 	}
-	if len(r.files) > 0 && r.files[0].Skipped > 0 {
-		return fault.Inputf("%s has no good row: %s", parts[0].Path, r.files[0].Notices[len(r.files[0].Notices)-1])
-	}
-	return fault.Inputf("%s has no rows", parts[0].Path)
-}
-
-func (r *logReader) scan(ctx context.Context, threads int, t *table.Table, taken *columns, report *File) (table.Tally, error) {
-	s := &tableScan{logReader: r, table: t, taken: taken}
-	if r.first == nil {
-		r.first, s.preview = taken, &report.Preview
-	} else if report.Notices = nil; !taken.agrees(r.first) {
-		return table.Tally{}, fault.Inputf("%s has %v, but %s has %v; the parts of a table must have the same columns",
-			t.Path, taken, r.files[0].Path, r.first)
-	}
-	if err := r.checkRows(t, t.Declared); err != nil {
+	if err := r.checkRows(c.table, c.table.Declared); err != nil {
 		return table.Tally{}, err
 	}
-	tally, err := t.Scan(ctx, threads, taken.present(), s.add)
+	threads := min(len(r.lanes), 1+int(report.Size/bytesPerThread))
+	tally, err := c.table.Scan(ctx, threads, c.at, s.add)
 	for i := range threads {
 		r.seen.merge(&r.lanes[i].seen)
+		r.newest[report.Path], r.lanes[i].newest = max(r.newest[report.Path], r.lanes[i].newest), 0
 	}
 	return tally, err
-}
-
-// agrees reports whether two parts of a table mean the same by their columns.
-func (c *columns) agrees(other *columns) bool {
-	if c.names == nil || other.names == nil {
-		return c.String() == other.String()
-	}
-	return c.has(ratingPart) == other.has(ratingPart) && c.has(timePart) == other.has(timePart) && c.isRank() == other.isRank()
 }
 
 func (r *logReader) checkRows(t *table.Table, more int64) error {
@@ -124,19 +100,62 @@ func (r *logReader) checkRows(t *table.Table, more int64) error {
 	return nil
 }
 
-// log numbers the ids and returns what was read.
-func (r *logReader) log(ctx context.Context) (*interaction.Log, error) {
-	users, items := r.users.finish(), r.items.finish()
-	log := &interaction.Log{Users: users.ids, Items: items.ids, Rated: r.first.has(ratingPart), Timed: r.first.has(timePart)}
-	for i := range r.lanes {
-		log.Blocks = append(log.Blocks, r.lanes[i].blocks...)
+func (r *logReader) noticeDropped() {
+	c, why := r.first, []string{}
+	if c.has(weightPart) {
+		why = append(why, c.spell(c.at[weightPart])+" is 0 or less")
 	}
-	notices := &r.files[0].Notices
-	*notices = slices.Concat(*notices, r.seen.notice(),
-		tidyIDs(&log.Users, r.schema.parts[userPart].name), tidyIDs(&log.Items, r.schema.parts[itemPart].name))
-	return log, parallel.Ranges(ctx, len(r.lanes), len(log.Blocks), 1, func(_, at, _ int) error {
-		users.renumber(log.Blocks[at].User)
-		items.renumber(log.Blocks[at].Item)
+	if c.has(labelPart) {
+		says := map[bool]string{false: " says no", true: " is negative, as for a return"}[c.isQuantity(c.at[labelPart])]
+		why = append(why, c.spell(c.at[labelPart])+says+" (columns: {label: none} keeps them)")
+	}
+	if t := r.tally; t.Dropped > 0 && c.schema == interactions {
+		r.files[0].notice("dropped %d rows of %d, in which %s", t.Dropped, t.Rows+t.Dropped+t.Bad, strings.Join(why, ", or "))
+	}
+}
+
+// finish numbers the ids, and puts the log together.
+func (r *logReader) finish(ctx context.Context) error {
+	c, report := r.first, &r.files[0]
+	users, items, events := r.users.finish(), r.items.finish(), &numbering{}
+	report.Notices = slices.Concat(report.Notices, r.seen.notice(), users.tidy(c.parts[userPart].name), items.tidy(c.parts[itemPart].name))
+	if r.events != nil {
+		events = r.events.finish()
+	}
+	r.log = &interaction.Log{Users: users.ids, Items: items.ids, Events: events.ids, Rated: c.has(ratingPart), Timed: c.has(timePart), Weighted: c.has(weightPart)}
+	for i := range r.lanes {
+		r.log.Blocks = append(r.log.Blocks, r.lanes[i].blocks...)
+	}
+	return parallel.Ranges(ctx, len(r.lanes), len(r.log.Blocks), 1, func(_, at, _ int) error {
+		users.renumber(r.log.Blocks[at].User)
+		items.renumber(r.log.Blocks[at].Item)
+		events.renumber(r.log.Blocks[at].Event)
 		return nil
 	})
+}
+
+// checkTimes asks about times that were told by their values alone, if each user
+// or each item has only one, as with the date of a signup or a release.
+func (r *logReader) checkTimes() error {
+	c := r.first
+	for part, ids := range []int{userPart: r.log.Users.Len(), itemPart: r.log.Items.Len()} {
+		if !c.timeByContents || ids == r.tally.Rows {
+			continue
+		}
+		times, varies := make([]int64, ids), false
+		for _, block := range r.log.Blocks {
+			for row, id := range [][]uint32{userPart: block.User, itemPart: block.Item}[part] {
+				varies, times[id] = varies || times[id] != 0 && times[id] != block.Time[row], block.Time[row]
+			}
+			if varies {
+				break
+			}
+		}
+		if column := c.at[timePart]; !varies && slices.Min(times) != slices.Max(times) {
+			c.at[timePart] = absent
+			return c.ask(fmt.Errorf("%s: %s holds times, but only one for each %s, so it may not say when each interaction was (time: %s says that it does)",
+				c.table.Path, c.spell(column), c.parts[part].name, c.setting(column)), c.suggestion())
+		}
+	}
+	return nil
 }

@@ -1,30 +1,32 @@
 package dataset
 
 import (
+	"errors"
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/meander/meander/internal/base/spelling"
+	"github.com/meander/meander/internal/science/interaction"
 )
 
 // A schema is the columns that a kind of file can have.
 type schema struct {
 	role  string
 	parts []part
-	// unnamed gives each part's column, or -1, in a file without a header. If it
-	// is nil, such a file is refused.
-	unnamed func(sample [][]string, at []int) error
-	// overridable says that the sweep's columns, delimiter and time_format apply,
-	// and skippable that its skip_bad_rows does.
-	overridable, skippable bool
+	// unnamed places the parts that are still undecided in a file without a header.
+	unnamed func(c *columns) error
 }
 
 // A part is what one column is for.
 type part struct {
 	name     string
 	required bool
-	// tiers are its usual header names, normalized. A later tier is tried only
-	// where no column has a name of an earlier one.
-	tiers [][]string
+	// tiers are its usual header names, normalized, the likeliest first. A later
+	// tier is tried only where no column has a name of an earlier one.
+	tiers []string
+	// fits, if set, tells its values.
+	fits func(string) bool
 }
 
 // The parts of a schema that is read into a log.
@@ -33,58 +35,69 @@ const (
 	itemPart
 	ratingPart
 	timePart
+	eventPart
+	weightPart
+	labelPart
+)
+
+const (
+	rankNames     = "rank ranking position"
+	quantityNames = "quantity qty"
 )
 
 var (
-	userColumn = part{"user", true, append(idNames("user",
-		"user customer cust client member visitor reviewer account buyer shopper person profile viewer listener reader player"),
-		strings.Fields("username session sessionid"))}
-	itemColumn = part{"item", true, append(idNames("item",
-		"item movie product business article book film song track video game anime app place poi venue recipe content offer sku asin isbn stockcode",
-		"sku", "asin", "isbn", "stockcode"), strings.Fields("artist artistid"))}
+	userColumn = part{name: "user", required: true, tiers: []string{
+		"user uid useridx userpseudoid " + withID("user customer cust client member visitor reviewer account buyer shopper person profile viewer listener reader player"),
+		"customer cust member visitor reviewer buyer shopper viewer listener",
+		"sessionid session username account client person profile reader player",
+	}}
+	itemColumn = part{name: "item", required: true, tiers: []string{
+		"item iid itemidx parentasin sku asin isbn stockcode " + withID(itemNouns+" sku asin isbn"), itemNouns, "artistid artist",
+	}}
 
-	interactions = &schema{role: "interactions", unnamed: guessColumns, overridable: true, skippable: true, parts: []part{
+	interactions = &schema{role: "interactions", parts: []part{
 		userColumn, itemColumn,
-		{"rating", false, [][]string{
-			strings.Fields("rating ratings stars overall starrating userrating bookrating ratingvalue"),
-			strings.Fields("score star rate"),
+		{name: "rating", fits: spelling.IsNumber, tiers: []string{"rating ratings stars overall starrating userrating bookrating ratingvalue", "score star rate"}},
+		{name: "time", fits: func(text string) bool { return spelling.IsNumber(text) || spelling.IsTime(text) }, tiers: []string{
+			"timestamp timestamps unixtimestamp unixtime unixreviewtime timestampms eventtimestamp",
+			`datetime ts tstamp epoch eventtime time date eventdate createdat ratedat orderedat purchasedat watchedat viewedat
+				reviewedat orderdate ordertime purchasedate invoicedate reviewdate reviewtime ratingdate transactiondate daterated`,
 		}},
-		{"time", false, [][]string{
-			strings.Fields("timestamp timestamps unixtimestamp unixtime unixreviewtime timestampms eventtimestamp"),
-			strings.Fields(`time date datetime ts tstamp epoch eventtime eventdate createdat ratedat orderedat purchasedat watchedat
-				viewedat reviewedat orderdate ordertime purchasedate invoicedate reviewdate reviewtime ratingdate transactiondate daterated`),
+		// Events and weights change the protocol, so they are read only where the sweep names them.
+		{name: "event", tiers: []string{"event eventtype eventname action actiontype behavior behaviour behaviortype interactiontype type"}},
+		{name: "weight", fits: spelling.IsNumber, tiers: []string{quantityNames + " weight count plays playcount"}},
+		{name: "label", tiers: []string{
+			"label isclick isclicked click clicked isrecommended recommended recommend votedup ispositive positive", "islike isliked like liked", quantityNames,
 		}},
 	}}
 
-	lists = &schema{role: "lists", parts: []part{
+	lists = &schema{role: "lists", unnamed: (*columns).byListShape, parts: []part{
 		userColumn, itemColumn,
-		{"score or rank", true, [][]string{rankNames, {"score"}, strings.Fields("prediction predicted relevance rating")}},
+		{name: "score or rank", required: true, tiers: []string{rankNames, "score", "prediction predicted relevance rating"}},
 	}}
-	rankNames = strings.Fields("rank ranking position")
 
 	// A genome is read as a log in which tags rate items.
 	genome = &schema{role: "genome", unnamed: inOrder(1, 0, 2), parts: []part{
-		{"tag", true, idNames("tag", "tag feature")}, itemColumn,
-		{"relevance", true, [][]string{{"relevance"}, {"score", "value", "weight"}}},
+		{name: "tag", required: true, tiers: []string{"tag tagid tid featureid", "feature"}}, itemColumn,
+		{name: "relevance", required: true, tiers: []string{"relevance", "score value weight"}},
 	}}
-
-	series = &schema{role: "series", unnamed: inOrder(0, 1), parts: []part{
-		itemColumn,
-		{"series", true, append(idNames("series", "series franchise collection"), []string{"seriesname"})},
-	}}
-
-	titleColumn = part{"title", false, [][]string{{"title", "movietitle"}, {"name", "itemname", "businessname"}}}
-	genreColumn = part{"genres", false, [][]string{{"genres", "genre", "categories", "category", "class"}}}
 )
 
-// idNames returns the tiers for an id: first the nouns with "id" after them, the
-// part's own name and the nouns that are ids themselves; then the bare nouns.
-func idNames(own, nouns string, ids ...string) [][]string {
-	bare := strings.Fields(nouns)
-	for _, noun := range bare {
-		ids = append(ids, noun+"id")
+const itemNouns = "item movie product business article book film song track video game anime app place poi venue recipe content offer"
+
+func withID(nouns string) string { return strings.ReplaceAll(nouns, " ", "id ") + "id" }
+
+func isAmong(name, names string) bool { return slices.Contains(strings.Fields(names), name) }
+
+// inOrder places the parts of a format that fixes their columns.
+func inOrder(at ...int) func(*columns) error {
+	return func(c *columns) error {
+		if slices.Max(at) >= c.table.Stored {
+			return missingColumnError{errors.New("it has too few columns")}
+		}
+		copy(c.at, at)
+		return nil
 	}
-	return [][]string{append(ids, own, own[:1]+"id", own+"idx"), bare}
 }
 
 // normalize keeps a header name's letters and digits, in lower case. It drops a
@@ -105,12 +118,47 @@ func normalize(name string) string {
 	}, name)
 }
 
+func normalizeAll(names []string) []string {
+	normalized := make([]string, len(names))
+	for i, name := range names {
+		normalized[i] = normalize(name)
+	}
+	return normalized
+}
+
 // find returns the columns that go by the part's most usual names. Of "user" and
 // "user id", only the second counts.
 func (p part) find(normalized []string) (found []int) {
-	for _, tier := range p.tiers {
-		for column, name := range normalized {
-			if slices.Contains(tier, name) && !slices.Contains(normalized, name+"id") {
+	for i := 0; i < len(p.tiers) && len(found) == 0; i++ {
+		for usual := range strings.FieldsSeq(p.tiers[i]) {
+			for column, name := range normalized {
+				if name == usual && !slices.Contains(normalized, name+"id") && !slices.Contains(found, column) {
+					found = append(found, column)
+				}
+			}
+		}
+	}
+	return found
+}
+
+// recognize reports whether a row names all of the required columns, and any id, rating or time at all.
+func (s *schema) recognize(row []string, overrides map[string]string) (all, some bool) {
+	normalized := normalizeAll(row)
+	all = true
+	for _, p := range s.parts[:min(len(s.parts), eventPart)] {
+		given := overrides[p.name]
+		found := len(p.find(normalized)) > 0 || !spelling.IsNumber(given) && given != interaction.NoColumn && len(named(row, given)) > 0
+		all, some = all && (found || !p.required), some || found
+	}
+	return all, some
+}
+
+// named returns the columns that a name from the sweep stands for. An exact
+// match wins over one that differs in letter case or punctuation.
+func named(names []string, name string) (found []int) {
+	for _, spell := range []func(string) string{strings.TrimSpace, normalize} {
+		for column := range names {
+			if spell(name) != "" && spell(names[column]) == spell(name) {
 				found = append(found, column)
 			}
 		}

@@ -17,7 +17,7 @@ package snapshot
 import (
 	"unsafe"
 
-	"github.com/apache/arrow/go/v17/arrow"
+	"github.com/apache/arrow-go/v18/arrow"
 
 	"github.com/meander/meander/internal/base/array"
 )

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/meander/meander/internal/base/spelling"
 )
 
 // adjacency is the layout of the LightGCN benchmarks: a line has a user and then
@@ -23,30 +25,30 @@ func isAdjacency(lines []record) bool {
 		widths[len(fields)]++
 		commonest = max(commonest, widths[len(fields)])
 	}
-	return len(widths) >= 3 && 3*commonest <= 2*len(lines)
+	return len(widths) >= 6 || len(widths) >= 3 && 3*commonest <= 2*len(lines)
 }
 
 // isID reports whether text is a whole number, or a code such as B00X_17.
 func isID(text string) bool {
-	return hasDigit(text) && !strings.ContainsFunc(text, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return hasDigit(text) && (spelling.IsNumber(text) || !spelling.IsTime(text)) && !strings.ContainsFunc(text, func(r rune) bool { return r != '_' && r != '-' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 
-func (a *adjacency) newSplitter(b *Batch, columns []int) splitter {
+func (a *adjacency) newSplitter(b *Batch) splitter {
 	var fields []field
 	item := 1 // the next field of a line that did not fit the last batch
 	return func(at, end int) int {
 		for at < end {
 			var next int
 			fields, next = a.row(fields[:0], b.Data[:end], at)
-			for ; item < len(fields); item++ {
+			for ; item < len(fields) && !isComment(b.Data[at:]); item++ {
 				if b.Len == BatchRows {
 					return at
 				}
 				if fields[item].From == fields[item].To {
 					continue
 				}
-				for i, column := range columns {
-					b.Columns[i].Spans[b.Len] = fields[column*item].Span
+				for _, c := range b.stored {
+					c.Spans[b.Len] = fields[c.number*item].Span
 				}
 				b.starts[b.Len] = uint32(at)
 				if item == MaxFields {

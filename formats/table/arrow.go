@@ -3,15 +3,14 @@ package table
 import (
 	"fmt"
 	"io"
-	"strconv"
 	"sync"
 	"time"
 
-	"github.com/apache/arrow/go/v17/arrow"
-	"github.com/apache/arrow/go/v17/arrow/array"
-	"github.com/apache/arrow/go/v17/arrow/arrio"
-	"github.com/apache/arrow/go/v17/arrow/ipc"
-	"github.com/apache/arrow/go/v17/arrow/memory"
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/array"
+	"github.com/apache/arrow-go/v18/arrow/arrio"
+	"github.com/apache/arrow-go/v18/arrow/ipc"
+	"github.com/apache/arrow-go/v18/arrow/memory"
 
 	"github.com/meander/meander/formats/bundle"
 )
@@ -40,81 +39,88 @@ func (t *Table) openArrowFile(stream *bundle.Stream) error {
 	if err != nil {
 		return err
 	}
-	return t.openArrow(func(option ipc.Option) (arrowRecords, error) {
+	return t.openArrow(func(options ...ipc.Option) (arrowRecords, error) {
 		if err := checkArrowFile(contents); err != nil {
 			return nil, err
 		}
-		return ipc.NewFileReader(contents, option)
+		return ipc.NewFileReader(contents, options...)
 	})
 }
 
 func (t *Table) openArrowStream(stream *bundle.Stream) error {
-	return t.openArrow(func(option ipc.Option) (arrowRecords, error) {
-		return ipc.NewReaderFromMessageReader(&arrowMessages{in: stream}, option)
+	return t.openArrow(func(options ...ipc.Option) (arrowRecords, error) {
+		return ipc.NewReaderFromMessageReader(&arrowMessages{in: stream}, options...)
 	})
 }
 
-func (t *Table) openArrow(open func(ipc.Option) (arrowRecords, error)) error {
+func (t *Table) openArrow(open func(...ipc.Option) (arrowRecords, error)) error {
 	t.Format, t.unit = "Arrow", "row"
 	return t.foreign(func() error {
-		records, err := open(ipc.WithAllocator(boundedMemory{memory.NewGoAllocator()}))
+		records, err := open(ipc.WithAllocator(boundedMemory{memory.NewGoAllocator()}), ipc.WithBodySizeLimit(maxArrowBuffer))
 		if err != nil {
 			return err
 		}
 		for _, field := range records.Schema().Fields() {
 			t.Names = append(t.Names, field.Name)
 		}
-		t.Width = len(t.Names)
-		t.begin = func(columns []int) (func(*Batch) source, error) { return t.beginArrow(records, columns), nil }
-		return nil
+		ahead := &arrowQueue{records: records, position: 1}
+		t.begin = func(peek bool) func(*Batch) source {
+			return func(b *Batch) source { return t.arrowSource(b, ahead, peek) }
+		}
+		return ahead.advance()
 	})
 }
 
-// beginArrow hands out record batches.
-func (t *Table) beginArrow(records arrowRecords, columns []int) func(*Batch) source {
-	var turn sync.Mutex
-	rows, ended := 0, false
-	take := func() (record arrow.Record, position int, err error) {
-		turn.Lock()
-		defer turn.Unlock()
-		err = t.foreign(func() (err error) {
-			if ended {
-				return nil
-			}
-			if record, err = records.Read(); err != nil {
-				if record, ended = nil, true; err == io.EOF { //nolint:errorlint // a wrapped one is a read beyond the end
-					return nil
-				}
-				return err
-			}
-			record.Retain() // or the next Read would empty it
-			position, rows = rows+1, rows+int(record.NumRows())
+// arrowQueue hands out record batches. It reads one ahead, for peeks.
+type arrowQueue struct {
+	sync.Mutex
+	records  arrowRecords
+	next     arrow.RecordBatch // nil at the end
+	position int               // of next's first row
+}
+
+func (q *arrowQueue) advance() error {
+	for q.next = nil; q.next == nil; {
+		record, err := q.records.Read()
+		if err == io.EOF { //nolint:errorlint // a wrapped one is a read beyond the end
 			return nil
-		})
-		return record, position, err
-	}
-	return func(b *Batch) source {
-		return func(emit func() error) (bool, error) {
-			record, position, err := take()
-			if record == nil || err != nil {
-				return false, err
-			}
-			return true, t.emitRows(b, emit, position, int(record.NumRows()), func(i, offset int) error {
-				return t.fillArrow(b, &b.Columns[i], columns[i], record.Column(columns[i]), offset)
-			})
+		} else if err != nil {
+			return err
 		}
+		if record.NumRows() > 0 {
+			q.next = record
+			record.Retain() // or the next Read would empty it
+		}
+	}
+	return nil
+}
+
+func (t *Table) arrowSource(b *Batch, q *arrowQueue, peek bool) source {
+	return func(emit func() error) (_ bool, err error) {
+		q.Lock()
+		record, position := q.next, q.position
+		if record != nil && !peek {
+			q.position += int(record.NumRows())
+			err = t.foreign(q.advance)
+		}
+		q.Unlock()
+		if record == nil || err != nil {
+			return false, err
+		}
+		return true, t.emitRows(b, emit, position, int(record.NumRows()), func(i, offset int) error {
+			return t.fillArrow(b, b.stored[i], record.Column(b.stored[i].number), offset)
+		})
 	}
 }
 
-func (t *Table) fillArrow(b *Batch, c *Column, column int, values arrow.Array, offset int) error {
-	put := arrowValues(b, c, values)
-	if put == nil {
-		return t.notScalar(column)
+func (t *Table) fillArrow(b *Batch, c *Column, values arrow.Array, offset int) error {
+	if _, nested := values.DataType().(arrow.NestedType); nested && !t.options.Nested {
+		return t.notScalar(c.number)
 	}
-	isNull := arrowNulls(values)
+	put, gaps := arrowValues(b, c, values), values.NullN() > 0
 	for row := range b.Len {
-		if isNull != nil && isNull(offset+row) {
-			b.rejectNull(c, row, t.Names[column])
+		if gaps && values.IsNull(offset+row) {
+			c.setNull(row)
 		} else {
 			put(row, offset+row)
 		}
@@ -122,57 +128,37 @@ func (t *Table) fillArrow(b *Batch, c *Column, column int, values arrow.Array, o
 	return nil
 }
 
-// arrowNulls returns a test for a missing value, or nil if there is none.
-func arrowNulls(values arrow.Array) func(at int) bool {
-	if coded, ok := values.(*array.Dictionary); ok && coded.Dictionary().NullN() > 0 {
-		return func(at int) bool { return coded.IsNull(at) || coded.Dictionary().IsNull(coded.GetValueIndex(at)) }
-	}
-	if values.NullN() > 0 {
-		return values.IsNull
-	}
-	return nil
-}
-
-// arrowValues sets c's kind, and returns a function that puts a value into one
-// of its rows. It returns nil for a type that is no text, number or time.
+// arrowValues sets c's kind, and returns a function that puts a value into one of its rows.
 func arrowValues(b *Batch, c *Column, values arrow.Array) func(row, at int) {
 	c.Kind = Text
+	spell := values.ValueStr
 	switch values := values.(type) {
 	case *array.Dictionary:
-		put := arrowValues(b, c, values.Dictionary())
-		if put == nil {
-			return nil
+		put, words := arrowValues(b, c, values.Dictionary()), values.Dictionary()
+		return func(row, at int) {
+			if at = values.GetValueIndex(at); words.IsNull(at) {
+				c.setNull(row)
+			} else {
+				put(row, at)
+			}
 		}
-		return func(row, at int) { put(row, values.GetValueIndex(at)) }
 	case array.ExtensionArray:
 		return arrowValues(b, c, values.Storage())
 	case interface{ Value(int) string }:
-		return func(row, at int) {
-			b.scratch = append(b.scratch[:0], values.Value(at)...)
-			b.putText(c, row, b.scratch)
-		}
+		spell = values.Value
 	case interface{ Value(int) []byte }:
+		spell = func(at int) string { return string(values.Value(at)) }
 		if fixed, ok := values.(*array.FixedSizeBinary); ok && fixed.DataType().(*arrow.FixedSizeBinaryType).ByteWidth == 16 {
-			return func(row, at int) { b.putText(c, row, uuid(values.Value(at))) }
-		}
-		return func(row, at int) { b.putText(c, row, values.Value(at)) }
-	case *array.Uint64:
-		return func(row, at int) {
-			b.scratch = strconv.AppendUint(b.scratch[:0], values.Value(at), 10)
-			b.putText(c, row, b.scratch)
+			spell = func(at int) string { return uuid(values.Value(at)) }
 		}
 	case *array.Decimal128:
-		scale := values.DataType().(*arrow.Decimal128Type).Scale
-		return func(row, at int) { b.putText(c, row, decimal(values.Value(at).BigInt(), scale)) }
+		spell = func(at int) string {
+			return decimal(values.Value(at).BigInt(), values.DataType().(arrow.DecimalType).GetScale())
+		}
 	case *array.Decimal256:
-		scale := values.DataType().(*arrow.Decimal256Type).Scale
-		return func(row, at int) { b.putText(c, row, decimal(values.Value(at).BigInt(), scale)) }
-	}
-	return arrowNumbers(c, values)
-}
-
-func arrowNumbers(c *Column, values arrow.Array) func(row, at int) {
-	switch values := values.(type) {
+		spell = func(at int) string {
+			return decimal(values.Value(at).BigInt(), values.DataType().(arrow.DecimalType).GetScale())
+		}
 	case *array.Int8:
 		return wholes(c, values.Int8Values())
 	case *array.Int16:
@@ -181,10 +167,6 @@ func arrowNumbers(c *Column, values arrow.Array) func(row, at int) {
 		return wholes(c, values.Int32Values())
 	case *array.Int64:
 		return wholes(c, values.Int64Values())
-	case *array.Uint8:
-		return wholes(c, values.Uint8Values())
-	case *array.Uint16:
-		return wholes(c, values.Uint16Values())
 	case *array.Uint32:
 		return wholes(c, values.Uint32Values())
 	case *array.Float32:
@@ -198,10 +180,10 @@ func arrowNumbers(c *Column, values arrow.Array) func(row, at int) {
 	case *array.Date64:
 		return instants(c, values.Date64Values(), time.Millisecond)
 	}
-	return nil
+	return func(row, at int) { putText(b, c, row, spell(at)) }
 }
 
-func wholes[T int8 | int16 | int32 | int64 | uint8 | uint16 | uint32](c *Column, values []T) func(row, at int) {
+func wholes[T int8 | int16 | int32 | int64 | uint32](c *Column, values []T) func(row, at int) {
 	c.Kind = Whole
 	return func(row, at int) { c.Whole[row] = int64(values[at]) }
 }

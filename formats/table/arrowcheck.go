@@ -6,8 +6,8 @@ import (
 	"errors"
 	"io"
 
-	"github.com/apache/arrow/go/v17/arrow/ipc"
-	"github.com/apache/arrow/go/v17/arrow/memory"
+	"github.com/apache/arrow-go/v18/arrow/ipc"
+	"github.com/apache/arrow-go/v18/arrow/memory"
 )
 
 // The Arrow library trusts the counts in a file's metadata, and allocates for them

@@ -35,22 +35,40 @@ type Column struct {
 	Spans [BatchRows]Span
 	Whole [BatchRows]int64
 	Real  [BatchRows]float64
+
+	number   int // among the table's columns
+	constant string
+	joined   []*Column
+}
+
+// missing stands for no value in Whole, as NaN does in Real. Its text is empty.
+const missing = math.MinInt64
+
+func (c *Column) setNull(row int) {
+	c.Spans[row], c.Whole[row], c.Real[row] = Span{}, missing, math.NaN()
+}
+
+// IsNull reports whether a row of a Whole or Instant column has no value.
+func (c *Column) IsNull(row int) bool {
+	return c.Kind != Text && c.Kind != Real && c.Whole[row] == missing
 }
 
 // Batch is some consecutive rows. It is valid until the callback returns.
 type Batch struct {
 	Len     int
-	Columns []Column
+	Columns []*Column
 	Data    []byte
-	// Rejected marks the Rejects rows that are bad. Their values are meaningless.
+	// Rejected marks the Rejects rows that are bad or dropped. Their values are meaningless.
 	Rejected [BatchRows]bool
 	Rejects  int
 	// First says that the batch begins the file. Unended says that its last row
 	// ends the file without a line end, so that it may have been cut off.
 	First, Unended bool
 
-	firstRejected int
-	cause         error
+	stored, derived []*Column
+	dropped         int
+	firstRejected   int
+	cause           error
 	// base is the position of the start of Data, where the rows are lines that
 	// begin at starts. Otherwise it is that of the first row.
 	base    int
@@ -64,7 +82,7 @@ func (b *Batch) clear() {
 	if b.Rejects > 0 {
 		clear(b.Rejected[:])
 	}
-	b.Len, b.Rejects, b.First, b.Unended = 0, 0, false, false
+	b.Len, b.Rejects, b.dropped, b.cause, b.First, b.Unended = 0, 0, 0, nil, false, false
 }
 
 // Reject marks a row as bad. Its first cause is the one that counts.
@@ -72,11 +90,18 @@ func (b *Batch) Reject(row int, format string, args ...any) {
 	if b.Rejected[row] {
 		return
 	}
-	if b.Rejects == 0 || row < b.firstRejected {
+	if b.cause == nil || row < b.firstRejected {
 		b.firstRejected, b.cause = row, fmt.Errorf(format, args...)
 	}
 	b.Rejected[row] = true
 	b.Rejects++
+}
+
+// Drop leaves out a row that is not bad.
+func (b *Batch) Drop(row int) {
+	if !b.Rejected[row] {
+		b.Rejected[row], b.Rejects, b.dropped = true, b.Rejects+1, b.dropped+1
+	}
 }
 
 // Position returns a row's line in a text file, or else its number. Both count from 1.
@@ -89,8 +114,9 @@ func (b *Batch) Position(row int) int {
 
 // Text returns a value of any kind as a CSV file would have it. The result is
 // valid until the next call.
-func (b *Batch) Text(column, row int) []byte {
-	c := &b.Columns[column]
+func (b *Batch) Text(column, row int) []byte { return b.text(b.Columns[column], row) }
+
+func (b *Batch) text(c *Column, row int) []byte {
 	if c.Kind != Text {
 		return b.spell(c, row)
 	}
@@ -102,7 +128,7 @@ func (b *Batch) Text(column, row int) []byte {
 // spelling: up to 16 digits, without a leading zero. Any other value comes as a
 // negative number, and is left to [Batch.Text].
 func (b *Batch) Wholes(column int) []int64 {
-	c := &b.Columns[column]
+	c := b.Columns[column]
 	switch c.Kind {
 	case Text:
 		readWholes(b.Data, c.Spans[:b.Len], c.Whole[:b.Len])
@@ -134,10 +160,12 @@ func readWholes(data []byte, spans []Span, wholes []int64) {
 }
 
 func (b *Batch) spell(c *Column, row int) []byte {
-	switch c.Kind {
-	case Whole:
+	switch {
+	case c.IsNull(row), c.Kind == Real && math.IsNaN(c.Real[row]):
+		return nil
+	case c.Kind == Whole:
 		b.scratch = strconv.AppendInt(b.scratch[:0], c.Whole[row], 10)
-	case Real:
+	case c.Kind == Real:
 		format := byte('f')
 		if math.Abs(c.Real[row]) >= 1<<53 { // where digits are lost
 			format = 'E'
@@ -158,8 +186,8 @@ func (b *Batch) keep(text []byte) Span {
 
 // rejectLine adds a bad row of empty fields.
 func (b *Batch) rejectLine(format string, args ...any) {
-	for i := range b.Columns {
-		b.Columns[i].Spans[b.Len] = Span{}
+	for _, c := range b.stored {
+		c.Spans[b.Len] = Span{}
 	}
 	b.Reject(b.Len, format, args...)
 }

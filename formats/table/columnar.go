@@ -64,7 +64,7 @@ func (t *Table) emitRows(b *Batch, emit func() error, position, rows int, fill f
 	for offset := 0; offset < rows; offset += BatchRows {
 		b.clear()
 		b.Len, b.base, b.First, b.Data = min(BatchRows, rows-offset), position+offset, position+offset == 1, b.Data[:0]
-		for column := range b.Columns {
+		for column := range b.stored {
 			if err := t.foreign(func() error { return fill(column, offset) }); err != nil {
 				return err
 			}
@@ -76,19 +76,13 @@ func (t *Table) emitRows(b *Batch, emit func() error, position, rows int, fill f
 	return nil
 }
 
-// rejectNull rejects a row for a missing value. Missing text is empty, as in a text file.
-func (b *Batch) rejectNull(c *Column, row int, name string) {
-	if c.Spans[row] = (Span{}); c.Kind != Text {
-		b.Reject(row, "%s is missing", Quote(name))
-	}
-}
-
-func (b *Batch) putText(c *Column, row int, text []byte) {
+func putText[T string | []byte](b *Batch, c *Column, row int, text T) {
 	if len(text) > maxValue {
 		b.Reject(row, "%s is longer than the limit of %d bytes", Quote(text), maxValue)
-		text = nil
+		text = text[:0]
 	}
-	c.Spans[row] = b.keep(text)
+	c.Spans[row] = Span{uint32(len(b.Data)), uint32(len(b.Data) + len(text))}
+	b.Data = append(b.Data, text...)
 }
 
 func micros(count int64, unit time.Duration) int64 {
@@ -99,19 +93,16 @@ func micros(count int64, unit time.Duration) int64 {
 }
 
 // decimal spells unscaled / 10^scale. Arrow allows a negative scale.
-func decimal(unscaled *big.Int, scale int32) []byte {
-	if scale == 0 {
-		return unscaled.Append(nil, 10)
-	}
+func decimal(unscaled *big.Int, scale int32) string {
 	const maxScale = 76 // that of the widest decimal type
-	digits := min(max(int64(scale), -int64(scale)), maxScale)
-	power := new(big.Int).Exp(big.NewInt(10), big.NewInt(digits), nil)
-	if scale < 0 {
-		return power.Mul(power, unscaled).Append(nil, 10)
+	scale = min(max(scale, -maxScale), maxScale)
+	if scale == 0 {
+		return unscaled.String()
 	}
-	return []byte(new(big.Rat).SetFrac(unscaled, power).FloatString(int(digits)))
+	value, _ := new(big.Rat).SetString(fmt.Sprintf("%de%d", unscaled, -scale))
+	return value.FloatString(int(max(0, scale)))
 }
 
-func uuid(id []byte) []byte {
-	return fmt.Appendf(nil, "%x-%x-%x-%x-%x", id[:4], id[4:6], id[6:8], id[8:10], id[10:])
+func uuid(id []byte) string {
+	return fmt.Sprintf("%x-%x-%x-%x-%x", id[:4], id[4:6], id[6:8], id[8:10], id[10:])
 }

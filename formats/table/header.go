@@ -2,68 +2,128 @@ package table
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
 	"github.com/meander/meander/internal/base/spelling"
 )
 
-// This file tells rows of data from the titles and headers above them.
+// findHeader tells the rows of data from the comments, titles and header above them.
+func (r *reading) findHeader(all []record, options Options) {
+	data := func(rows []record) []record {
+		return slices.DeleteFunc(slices.Clone(rows), func(row record) bool { return row.comment })
+	}
+	r.rows = data(all)
+	width, stated := commonWidth(r.rows), options.Header != nil
+	at := slices.IndexFunc(all, func(row record) bool {
+		known, _ := options.Recognize(row.fields)
+		// A comment, or a title that is split at spaces, can have the names too.
+		return known && (len(row.fields) == width || !row.comment && (r.delimiter != " " || len(row.fields) < width))
+	})
+	if r.known = at >= 0 && (!stated || *options.Header); r.known {
+		r.header, r.rows = &all[at], data(all[at+1:])
+		r.misplaced = len(r.rows) > 0 && slices.ContainsFunc(data(all[:at]), r.rows[0].resembles)
+		return
+	}
+	if len(r.rows) > 0 && strings.HasPrefix(all[0].fields[0], "MatrixMarket") {
+		r.rows = r.rows[1:] // which gives the matrix's size
+	}
+	for len(r.rows) > 1 && width > 1 && isTitle(r.rows[0].fields, r.rows[len(r.rows)-1].fields, width) {
+		r.rows = r.rows[1:]
+	}
+	if len(r.rows) == 0 {
+		return
+	}
+	first, below := r.rows[0], r.rows[1:]
+	numbered, sizes := isNumbering(first.fields) && len(first.fields) == width && len(below) > 0, isSizes(first.fields, below)
+	r.numbered = numbered || sizes
+	// "0,1,2" can be data only above rows of its own kind, among which user 0 has more.
+	plausible := numbered && first.fields[0] == "0" && first.resembles(below[0]) && slices.ContainsFunc(below, func(row record) bool { return row.fields[0] == "0" })
+	switch {
+	case stated && !*options.Header:
+	case stated, numbered && !plausible, isNames(first.fields, below, options):
+		r.header, r.rows = &first, below
+	case plausible && width == 2 && below[0].fields[0] == "0" && below[0].fields[1] > "1": // edges in order
+	case r.numbered:
+		r.doubt = "the first row, " + Quote(strings.Join(first.fields, r.delimiter)) + ", could be a header or a row of data"
+	}
+}
 
-// isTitle reports whether a row above the data is a comment or words alone, and
-// not the remains of a row.
-func isTitle(fields []string, width int) bool {
-	if fields[0] == "#" || strings.HasPrefix(fields[0], "# ") || strings.HasPrefix(fields[0], "sep=") {
+// isComment reports whether a line begins with a mark, such as "# " or "%%", that begins no id.
+func isComment(line []byte) bool {
+	return (line[0] == '#' || line[0] == '%') && (line[1] == line[0] || line[1] == ' ' || line[1] == '\r' || line[1] == '\n')
+}
+
+// isTitle reports whether a row above the data is words alone, or has a mark
+// that a later row lacks, and so is not the remains of a row.
+func isTitle(fields, later []string, width int) bool {
+	if slices.ContainsFunc([]string{"#", "%", "//", "sep="}, func(mark string) bool {
+		return strings.HasPrefix(fields[0], mark) && !strings.HasPrefix(later[0], mark)
+	}) {
 		return true
 	}
-	filled := trimEmpty(fields)
-	if len(filled) == 1 {
+	if filled := trimEmpty(fields); len(filled) == 1 {
 		return !hasDigit(filled[0]) || strings.Contains(filled[0], " ")
 	}
 	return len(fields) != width && !slices.ContainsFunc(fields, isValue)
 }
 
-// isNumbering reports whether the first row is the numbers that pandas gives to
-// columns without names. It could be data, but not above times that are dates.
-func isNumbering(rows []record) bool {
-	return slices.Equal(rows[0].fields, []string{"0", "1", "2", "3"}) && len(rows[1].fields) == 4 && len(rows[1].fields[3]) > 8
+// isNumbering reports whether a row counts the columns, as pandas, R and Spark do
+// for want of names: 0,1,2 or V1,V2,V3 or _c0,_c1,_c2, perhaps after that of an index.
+func isNumbering(fields []string) bool {
+	if fields[0] == "" {
+		fields = fields[1:]
+	}
+	prefix, from := strings.TrimSuffix(fields[0], "0"), 0
+	if len(fields[0]) > 1 && prefix == fields[0] {
+		prefix, from = strings.TrimSuffix(prefix, "1"), 1
+	}
+	for i, field := range fields {
+		if field != prefix+strconv.Itoa(from+i) {
+			return false
+		}
+	}
+	return len(fields) > 1 && !hasDigit(prefix)
 }
 
-// isHeader reports whether the first row holds names, though not the needed ones.
-func (t *Table) isHeader(first []string, below []record) bool {
-	if slices.ContainsFunc(first, isValue) {
-		return false
-	}
-	if _, some := t.options.Recognize(first); some {
-		return true
+// isSizes reports whether a row could give the numbers of users, items and rows below it.
+func isSizes(first []string, below []record) bool {
+	number := func(text string) float64 { x, _ := spelling.Number([]byte(text), false); return x }
+	return len(first) == 3 && len(below) > 9 && number(first[2]) >= max(number(first[0]), number(first[1]), float64(len(below))) &&
+		!slices.ContainsFunc(below, func(row record) bool {
+			return len(row.fields) != 3 || number(row.fields[0]) > number(first[0]) || 2*number(row.fields[2]) > number(first[2])
+		})
+}
+
+// isNames reports whether the first row holds names, though not the needed ones.
+func isNames(first []string, below []record, options Options) bool {
+	_, some := options.Recognize(first)
+	if slices.ContainsFunc(first, isValue) { // unless they are the items of a matrix
+		_, named := options.Recognize(first[:1])
+		return named && len(first) > 2
 	}
 	for column := range first {
 		values, coded := 0, 0
 		for _, row := range below {
-			if column < len(row.fields) && isValue(row.fields[column]) {
-				values++
-			}
 			if column < len(row.fields) && hasDigit(row.fields[column]) {
-				coded++
+				if coded++; isValue(row.fields[column]) {
+					values++
+				}
 			}
 		}
-		if 2*values > len(below) || coded > 0 && coded == len(below) && !slices.ContainsFunc(first, hasDigit) {
-			return true
-		}
+		some = some || 2*values > len(below) || coded > 0 && coded == len(below) && !slices.ContainsFunc(first, hasDigit)
 	}
-	return false
+	return some
+}
+
+// resembles reports whether two rows have digits, and the same kind of value in each field.
+func (r record) resembles(other record) bool {
+	return slices.ContainsFunc(r.fields, hasDigit) && slices.EqualFunc(r.fields, other.fields, func(a, b string) bool {
+		return hasDigit(a) == hasDigit(b) && isValue(a) == isValue(b) && spelling.IsTime(a) == spelling.IsTime(b)
+	})
 }
 
 func hasDigit(text string) bool { return strings.ContainsFunc(text, unicode.IsDigit) }
 
-// isValue reports whether text is a number or a time.
-func isValue(text string) bool {
-	if !hasDigit(text) {
-		return false
-	}
-	if _, err := spelling.Number([]byte(text), true); err == nil {
-		return true
-	}
-	_, _, err := new(spelling.TimeFormat).Text([]byte(text), true)
-	return err == nil
-}
+func isValue(text string) bool { return spelling.IsNumber(text) || spelling.IsTime(text) }

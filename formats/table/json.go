@@ -23,42 +23,32 @@ func isJSON(head []byte) bool {
 	first, rest, _ := bytes.Cut(bytes.TrimSpace(head), newline)
 	opensObject := func(text []byte) bool {
 		inside, found := bytes.CutPrefix(bytes.TrimLeft(text, "[ \t\r\n"), []byte("{"))
-		return found && bytes.HasPrefix(bytes.TrimSpace(inside), []byte(`"`))
+		return found && bytes.IndexAny(bytes.TrimPrefix(bytes.TrimSpace(inside), []byte("u")), `"'`) == 0
 	}
 	return opensObject(head) || bytes.IndexByte(first, '"') < 0 && opensObject(rest)
 }
 
 func (t *Table) sniffJSON(c *chunker, head []byte) (int, error) {
 	j := &jsonLines{nested: t.options.Nested}
-	c.grammar, t.Format = j, t.Format+"JSON lines"
-	columns := map[string]int{}
+	c.grammar, t.Format = j, "JSON lines"
+	known, objects := map[string]bool{}, 0
 	for line := range bytes.Lines(head) {
-		if len(t.Sample) == sampleRows || len(j.keys) > MaxFields {
+		members, _ := object(nil, line, 0)
+		for _, m := range members {
+			if key := string(line[m.key.From:m.key.To]); !known[key] {
+				known[key], j.keys, t.Names = true, append(j.keys, key), append(t.Names, decodeJSON(key))
+			}
+		}
+		if objects += min(1, len(members)); objects == sampleRows || len(j.keys) > MaxFields {
 			break
 		}
-		members, _ := object(nil, line, 0)
-		var row []string
-		for _, m := range members {
-			key := string(line[m.key.From:m.key.To])
-			if _, known := columns[key]; !known {
-				columns[key] = len(j.keys)
-				j.keys, t.Names = append(j.keys, key), append(t.Names, decodeJSON(key))
-			}
-			row = append(row, make([]string, len(j.keys)-len(row))...)
-			row[columns[key]] = string(line[m.value.From:m.value.To])
-		}
-		if row != nil {
-			t.Sample = append(t.Sample, row)
-		}
 	}
-	if t.Width = len(j.keys); t.Width > MaxFields {
-		return 0, t.tooWide()
-	}
-	if t.Width == 0 || bytes.TrimSpace(head)[0] == '[' {
+	switch quote := bytes.IndexAny(head, `"'`); {
+	case objects == 0 && head[quote] == '\'':
+		return 0, fault.Inputf("%s holds Python's dictionaries, which are neither JSON nor CSV; "+
+			"convert each line with json.dumps(ast.literal_eval(line))", t.Path)
+	case objects == 0 || bytes.TrimSpace(head)[0] == '[':
 		return 0, fault.Inputf("%s is JSON, but not one whole object a line; an array converts with: jq -c '.[]'", t.Path)
-	}
-	for i, row := range t.Sample {
-		t.Sample[i] = append(row, make([]string, t.Width-len(row))...)
 	}
 	return 0, nil
 }
@@ -71,7 +61,7 @@ func decodeJSON(key string) string {
 
 func (j *jsonLines) whole(lines []byte, _ bool) int { return len(lines) }
 
-func (j *jsonLines) newSplitter(b *Batch, columns []int) splitter {
+func (j *jsonLines) newSplitter(b *Batch) splitter {
 	var members []member
 	return func(at, end int) int {
 		for lines := b.Data[:end]; at < end && b.Len < BatchRows; {
@@ -85,8 +75,8 @@ func (j *jsonLines) newSplitter(b *Batch, columns []int) splitter {
 			if members, ok = object(members[:0], lines[:at], start); !ok {
 				b.rejectLine("the line is not one whole JSON object: it is cut off or malformed")
 			} else {
-				for i, column := range columns {
-					b.Columns[i].Spans[b.Len] = j.value(b, members, j.keys[column])
+				for _, c := range b.stored {
+					c.Spans[b.Len] = j.value(b, members, j.keys[c.number])
 				}
 			}
 			b.Len++
@@ -101,6 +91,11 @@ func (j *jsonLines) value(b *Batch, members []member, key string) Span {
 		m := &members[i]
 		if int(m.key.To-m.key.From) != len(key) || string(b.Data[m.key.From:m.key.To]) != key {
 			continue
+		}
+		// MongoDB gives a value's type as in {"$date": "2024-01-31"}.
+		for m.value.spelling == nested && bytes.HasPrefix(b.Data[skipBlanks(b.Data, int(m.value.From)+1):], []byte(`"$`)) {
+			_, end := jsonString(b.Data[:m.value.To], skipBlanks(b.Data, int(m.value.From)+1))
+			m.value, _ = jsonValue(b.Data, skipBlanks(b.Data, min(skipBlanks(b.Data, end)+1, int(m.value.To))))
 		}
 		switch {
 		case m.value.spelling == nested && !j.nested:

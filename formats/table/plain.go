@@ -40,8 +40,8 @@ func (s *rowSplitter) plain(at, end, rows int) bool {
 		return false
 	}
 	blanks := s.hasBlanks(window)
-	for i, column := range s.columns {
-		spans, field := b.Columns[i].Spans[b.Len:][:rows], column-s.written
+	for _, c := range b.stored {
+		spans, field := c.Spans[b.Len:][:rows], c.number-s.written
 		switch {
 		case field < 0:
 			for row := range spans {
@@ -118,14 +118,14 @@ func paired(found []uint16, stride int) bool {
 	return true
 }
 
-// endRows checks that each row's last mark is its line feed, and that its first
-// is not its start. It notes where the rows start, and moves the last marks
+// endRows checks that each row's last mark is its line feed, and that it starts
+// with neither a mark nor what may be a comment. It notes where the rows start, and moves the last marks
 // before any carriage return.
 func endRows(window []byte, found []uint16, stride int, base uint32, starts []uint32) bool {
 	start := uint16(0)
 	for row := range starts {
 		last := &found[row*stride+stride-1]
-		if window[*last] != '\n' || found[row*stride] == start {
+		if window[*last] != '\n' || found[row*stride] == start || window[start] <= '%' {
 			return false
 		}
 		starts[row], start = base+uint32(start), *last+1

@@ -9,8 +9,9 @@ import (
 
 // splitAll spells the rows that a splitter makes of a text's first and third fields.
 func splitAll(d *delimited, text string, fast bool) (rows []string) {
-	b := &Batch{Columns: make([]Column, 2), Data: []byte(text + strings.Repeat(d.delimiter, padding)), lines: true}
-	s := &rowSplitter{delimited: d, b: b, columns: []int{2, 0}}
+	b := (&Table{Stored: 4}).newBatch([]int{2, 0})
+	b.Data, b.lines = []byte(text+strings.Repeat(d.delimiter, padding)), true
+	s := &rowSplitter{delimited: d, b: b}
 	split := s.anyRow
 	if fast {
 		split = s.split
@@ -28,7 +29,7 @@ func splitAll(d *delimited, text string, fast bool) (rows []string) {
 func FuzzPlain(f *testing.F) {
 	for which, delimiter := range delimiters {
 		for _, text := range []string{
-			"1,2,3,4\n5,,7,\r\n", "1,2,3\n4,5,6,7,8\n", " 1,2,3 ,4\n", "1,2,3,4\n,,,\n", "1,\"2,\",4\n", "1:2,3,4:\n", "1,\r,3\n", "a\"b,\"c\n\",4\n",
+			"1,2,3,4\n5,,7,\r\n", "1,2,3\n4,5,6,7,8\n", " 1,2,3 ,4\n", "1,2,3,4\n,,,\n", "1,\"2,\",4\n", "1:2,3,4:\n", "1,2,3,4\n# 1,2,3,4\n", "1,\r,3\n", "a\"b,\"c\n\",4\n",
 			strings.Repeat("1,2,3,4\r\n", 3000), strings.Repeat("x", 3000) + ",2,3,4\n",
 		} {
 			f.Add(strings.ReplaceAll(text, ",", delimiter), uint8(which), true)

@@ -7,16 +7,15 @@ import (
 // rowSplitter is one thread's splitter.
 type rowSplitter struct {
 	*delimited
-	b       *Batch
-	columns []int
-	marks   marks
+	b     *Batch
+	marks marks
 	// fields is the current row. With sections, the first is not written in it.
 	fields  []field
 	written int // the position of the first written field
 }
 
-func (d *delimited) newSplitter(b *Batch, columns []int) splitter {
-	s := &rowSplitter{delimited: d, b: b, columns: columns, fields: make([]field, 1)}
+func (d *delimited) newSplitter(b *Batch) splitter {
+	s := &rowSplitter{delimited: d, b: b, fields: make([]field, 1)}
 	if d.sections {
 		s.written = 1
 	}
@@ -46,6 +45,9 @@ func (s *rowSplitter) split(at, end int) int {
 // anyRow adds the row at Data[at:end], unless it is empty, and returns where the next begins.
 func (s *rowSplitter) anyRow(at, end int) (next int) {
 	b := s.b
+	if isComment(b.Data[at:]) {
+		return at + bytes.IndexByte(b.Data[at:], '\n') + 1
+	}
 	s.fields, next = s.row(s.fields[:s.written], b.Data[:end], at)
 	row, written := s.fields, s.fields[s.written:]
 	if allEmpty(written) {
@@ -56,12 +58,12 @@ func (s *rowSplitter) anyRow(at, end int) (next int) {
 		return next
 	}
 	if b.starts[b.Len] = uint32(at); len(row) == s.least || s.fit(row) {
-		for i, column := range s.columns {
-			f := row[column]
+		for _, c := range b.stored {
+			f := row[c.number]
 			if f.spelling != verbatim {
 				f.Span = unquote(b, f)
 			}
-			b.Columns[i].Spans[b.Len] = f.Span
+			c.Spans[b.Len] = f.Span
 		}
 	}
 	b.Len++

@@ -6,69 +6,83 @@ package table
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 
 	"golang.org/x/text/encoding"
 
 	"github.com/meander/meander/formats/bundle"
 	"github.com/meander/meander/internal/base/fault"
-	"github.com/meander/meander/internal/base/parallel"
 )
 
 // ErrEmpty is the cause where a text file has nothing but blank lines.
 var ErrEmpty = errors.New("is empty")
 
+// sampleRows is how many rows are looked at to learn a file's layout.
+const sampleRows = 200
+
 // Options says what the caller knows about a file.
 type Options struct {
 	Delimiter string            // empty to find it
 	Encoding  encoding.Encoding // of text without a byte order mark; nil for UTF-8
+	Header    *bool             // whether the first row holds names; nil to find out
+	Adjacency bool              // each line is a user and all of their items
 	// Fields, if set, is a row's number of fields, the last of which takes the
 	// rest of the line.
 	Fields int
-	// Nested lets a JSON array or object stand as a field, in its own spelling.
+	Single bool // allows text with only one column
+	// Nested lets a list stand as a field: as JSON, or with | between its values.
 	Nested bool
 	// Recognize says whether a row has all the column names that the caller
 	// needs, and whether it has any that the caller knows.
 	Recognize func(row []string) (all, some bool)
 	// SkipBadRows counts rejected rows, where otherwise the first ends the scan.
 	SkipBadRows bool
-	// Remedy ends the message about a row that ends the scan.
-	Remedy string
 }
 
 // Table is an open file whose rows can be scanned once.
 type Table struct {
 	Path   string
-	Format string   // in words, for people
-	Names  []string // nil where there is no header
-	Width  int      // the number of columns
-	// Sample is the first well-formed rows of a text file, each of Width fields.
-	Sample [][]string
-	// Doubt, if set, tells of first lines that were not taken as rows, though they might be.
-	Doubt string
+	Format string // in words, for people
+	// Names has a name for each column, which is empty where the file gives none.
+	// The file's own Stored columns come first, then those of [Table.Constant] and [Table.Join].
+	Names  []string
+	Stored int
+	Named  bool // the file names its columns
+	// Assumed tells of first lines that were not taken as rows, though they might be.
+	// Doubt tells of a first row that only [Options.Header] can settle.
+	Assumed, Doubt string
+	// Ragged says that most of the first rows have the wrong number of fields.
+	Ragged    bool
+	Adjacency bool
 	// DecimalComma says that the delimiter is the one that goes with decimal commas.
 	DecimalComma bool
-	// Declared is the number of rows, where the file states it.
-	Declared int64
+	Declared     int64 // the number of rows, where the file states it
 
 	options Options
 	unit    string // what Batch.Position counts: lines if empty
-	// begin starts a scan of some columns. Each thread gets a source for its batch from it.
-	begin func(columns []int) (newSource func(*Batch) source, err error)
+	derived []derived
+	samples map[int][]string
+	// begin starts a scan, and returns what gives each thread a source for its batch.
+	// A peek stops at the first batch, and leaves the table as it was.
+	begin func(peek bool) func(*Batch) source
 }
 
 // A source takes the next piece of a file that no thread has yet, and passes
 // its rows to emit, in its batch. It reports whether it got a piece.
 type source func(emit func() error) (bool, error)
 
+// derived is a column that the file does not store: a constant, or else a time in several columns.
+type derived struct {
+	constant string
+	joined   []int
+}
+
 // Open reads the start of a stream to learn its format and columns.
 func Open(stream *bundle.Stream, options Options) (*Table, error) {
-	t := &Table{Path: stream.File.Path, options: options}
+	t := &Table{Path: stream.File.Path, Named: true, options: options, samples: map[int][]string{}}
 	open := t.openText
 	switch magic, _ := stream.Peek(8); { // an error comes again at the next read
 	case bytes.HasPrefix(magic, []byte("PAR1")) && len(magic) > 4 && magic[4] < ' ':
@@ -81,58 +95,46 @@ func Open(stream *bundle.Stream, options Options) (*Table, error) {
 	if err := open(stream); err != nil {
 		return nil, err
 	}
+	switch t.Stored = len(t.Names); {
+	case t.Stored == 0:
+		return nil, fault.Inputf("%s %w", t.Path, ErrEmpty)
+	case t.Stored > MaxFields:
+		return nil, fault.Inputf("%s has more than the limit of %d columns; give each row a line of its own", t.Path, MaxFields)
+	}
 	if stream.Compression != "" {
 		t.Format = stream.Compression + ", " + t.Format
 	}
 	return t, nil
 }
 
-// Tally counts a scan's rows.
-type Tally struct {
-	Rows, Skipped int
-	FirstSkipped  error // says where the first skipped row is, and what is wrong with it
+// Constant adds a column that has one value in every row, as a partition key does.
+func (t *Table) Constant(name, value string) {
+	t.Names, t.derived = append(t.Names, name), append(t.derived, derived{constant: value})
 }
 
-// Scan passes every row to do, in batches that have the given columns in the
-// given order. With one thread the batches come in the file's order. do must
-// pass over rejected rows, and may reject more.
-//
-// Unless such rows are skipped, the error is that of the first one in the file,
-// whatever the threads.
-func (t *Table) Scan(ctx context.Context, threads int, columns []int, do func(thread int, b *Batch) error) (Tally, error) {
-	newSource, err := t.begin(columns)
-	if err != nil {
-		return Tally{}, err
-	}
-	s := &scan{skip: t.options.SkipBadRows}
-	err = parallel.Ranges(ctx, threads, threads, 1, func(thread, _, _ int) (err error) {
-		b := &Batch{Columns: make([]Column, len(columns))}
-		next := newSource(b)
-		emit := func() error {
-			if err := do(thread, b); err != nil {
-				return err
+// Join adds and returns a column of times, from columns of a date and a time of
+// day, or of a year, a month, a day and perhaps an hour, a minute and a second.
+func (t *Table) Join(name string, columns []int) int {
+	t.Names, t.derived = append(t.Names, name), append(t.derived, derived{joined: columns})
+	return len(t.Names) - 1
+}
+
+// Sample returns a column's first values as text. Those that cannot be read are empty.
+func (t *Table) Sample(column int) []string {
+	if _, known := t.samples[column]; !known {
+		b, values := t.newBatch([]int{column}), []string{}
+		_, _ = t.begin(true)(b)(func() error { // a scan meets any error again
+			b.derive()
+			for row := range min(b.Len, sampleRows) {
+				if values = append(values, ""); !b.Rejected[row] {
+					values[row] = string(b.Text(0, row))
+				}
 			}
-			return s.count(ctx, b)
-		}
-		// Pieces are handed out in order, so every row before a bad one is read.
-		for more := true; more && err == nil && !s.stopped.Load(); {
-			more, err = next(emit)
-		}
-		if err != nil {
-			s.stopped.Store(true)
-		}
-		if errors.Is(err, errBadRow) {
-			return nil
-		}
-		return err
-	})
-	if s.cause != nil {
-		s.FirstSkipped = t.At(s.position, "%w", s.cause)
-		if !s.skip {
-			return Tally{}, fmt.Errorf("%w; %s", s.FirstSkipped, t.options.Remedy)
-		}
+			return errStop
+		})
+		t.samples[column] = slices.Clip(values)
 	}
-	return s.Tally, err
+	return t.samples[column]
 }
 
 // At formats a fault.ErrInput about the row at a [Batch.Position].
@@ -141,37 +143,6 @@ func (t *Table) At(position int, format string, args ...any) error {
 		return fault.At(t.Path, position, format, args...)
 	}
 	return fault.Inputf("%s: %s %d: %w", t.Path, t.unit, position, fmt.Errorf(format, args...))
-}
-
-// errBadRow ends one thread's part of a scan.
-var errBadRow = errors.New("bad row")
-
-// scan is what the threads of a scan share.
-type scan struct {
-	skip    bool
-	stopped atomic.Bool
-
-	sync.Mutex
-	Tally
-	position int // of the earliest rejected row
-	cause    error
-}
-
-func (s *scan) count(ctx context.Context, b *Batch) error {
-	s.Lock()
-	defer s.Unlock()
-	s.Rows += b.Len - b.Rejects
-	s.Skipped += b.Rejects
-	if b.Rejects == 0 {
-		return context.Cause(ctx)
-	}
-	if position := b.Position(b.firstRejected); s.cause == nil || position < s.position {
-		s.position, s.cause = position, b.cause
-	}
-	if !s.skip {
-		return errBadRow
-	}
-	return context.Cause(ctx)
 }
 
 // Quote spells a user's text for a message: quoted, harmless to a terminal, and short.

@@ -2,12 +2,14 @@ package table
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 	"sync"
+	"unicode/utf8"
 
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -35,7 +37,7 @@ type grammar interface {
 	// If final, there is no more text, and every row counts as complete.
 	whole(lines []byte, final bool) int
 	// newSplitter returns a splitter for one thread.
-	newSplitter(b *Batch, columns []int) splitter
+	newSplitter(b *Batch) splitter
 }
 
 // A splitter adds the rows of Data[at:end] to its batch until that is full, and
@@ -62,7 +64,11 @@ type chunker struct {
 }
 
 func (t *Table) openText(stream *bundle.Stream) error {
-	c := &chunker{path: t.Path, in: t.decode(stream), line: 1}
+	c := &chunker{path: t.Path, in: stream, line: 1}
+	// UTF-8 that begins with no byte order mark needs no decoder, whose copying would slow the scan.
+	if first, _ := stream.Peek(1); t.options.Encoding != nil || len(first) > 0 && first[0] >= utf8.RuneSelf {
+		c.in = transform.NewReader(stream, unicode.BOMOverride(cmp.Or(t.options.Encoding, encoding.Nop).NewDecoder()))
+	}
 	head, err := c.readHead()
 	if err != nil {
 		return err
@@ -79,28 +85,14 @@ func (t *Table) openText(stream *bundle.Stream) error {
 		return err
 	}
 	c.line += bytes.Count(head[:start], newline)
-	c.rest = c.rest[start:]
-	t.begin = func(columns []int) (func(*Batch) source, error) {
-		return func(b *Batch) source { return c.source(b, c.grammar.newSplitter(b, columns)) }, nil
+	c.rest, head = c.rest[start:], slices.Clone(head[start:])
+	t.begin = func(peek bool) func(*Batch) source {
+		if peek {
+			return (&chunker{grammar: c.grammar, rest: slices.Clone(head), ended: true}).source
+		}
+		return c.source
 	}
 	return nil
-}
-
-// decode returns the stream as UTF-8, without a byte order mark.
-func (t *Table) decode(stream *bundle.Stream) io.Reader {
-	mark, _ := stream.Peek(3)
-	switch {
-	case string(mark) == "\ufeff":
-		_, _ = stream.Discard(len(mark)) // which are buffered
-		return stream
-	case bytes.HasPrefix(mark, []byte("\xff\xfe")), bytes.HasPrefix(mark, []byte("\xfe\xff")):
-		t.Format = "UTF-16 "
-		return transform.NewReader(stream, unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder())
-	case t.options.Encoding != nil:
-		t.Format = fmt.Sprint(t.options.Encoding, " ")
-		return transform.NewReader(stream, t.options.Encoding.NewDecoder())
-	}
-	return stream
 }
 
 // readHead reads the start of the text into rest, and returns its whole lines.
@@ -110,8 +102,8 @@ func (c *chunker) readHead() ([]byte, error) {
 		if c.rest, err = c.fill(c.rest, min(size, MaxLine)); err != nil {
 			return nil, err
 		}
-		if start := c.rest[:min(len(c.rest), 256)]; bytes.Count(start, []byte{0}) > len(start)/4 {
-			return nil, c.notText()
+		if err := checkText(c.path, c.rest[:min(len(c.rest), 256)], 4); err != nil {
+			return nil, err
 		}
 		feeds, returns := bytes.Count(c.rest, newline), bytes.Count(c.rest, []byte("\r"))
 		if returns > 2*feeds {
@@ -129,9 +121,16 @@ func (c *chunker) readHead() ([]byte, error) {
 	return head, nil
 }
 
-func (c *chunker) notText() error {
-	return fault.Inputf("%s is not UTF-8 text, Parquet or Arrow, plain or packed with gzip or zstd; "+
-		"if it is UTF-16 without a byte order mark, set encoding: utf-16le or utf-16be", c.path)
+// checkText refuses a file in whose start more than one byte in so many is a control character.
+func checkText(path string, start []byte, oneIn int) error {
+	controls := len(slices.DeleteFunc(slices.Clone(start), func(c byte) bool { return c >= ' ' || c == 1 || '\t' <= c && c <= '\r' }))
+	switch {
+	case controls <= max(1, len(start)/oneIn):
+		return nil
+	case len(start) > 3 && (start[0] == 0) != (start[1] == 0) && (start[2] == 0) == (start[0] == 0) && (start[3] == 0) == (start[1] == 0):
+		return fault.Inputf("%s is not UTF-8 text; if it is UTF-16 without a byte order mark, set encoding: utf-16le or utf-16be", path)
+	}
+	return fault.Inputf("%s is in a format that is not read; %s", path, bundle.Formats)
 }
 
 func (c *chunker) tooLong() error {
@@ -141,10 +140,10 @@ func (c *chunker) tooLong() error {
 // fill reads until text has size bytes. It ends the last line if the file does not.
 func (c *chunker) fill(text []byte, size int) ([]byte, error) {
 	from := len(text)
-	text = slices.Grow(text, max(0, size-from)+1+padding)
 	if c.ended || from >= size {
-		return text, nil
+		return slices.Grow(text, padding), nil
 	}
+	text = slices.Grow(text, size-from+1+padding)
 	n, err := io.ReadFull(c.in, text[from:size])
 	text = text[:from+n]
 	if c.returns {
@@ -208,7 +207,8 @@ func (c *chunker) next(b *Batch) (end int, unended bool, err error) {
 	return end, c.ended && c.unended, nil
 }
 
-func (c *chunker) source(b *Batch, split splitter) source {
+func (c *chunker) source(b *Batch) source {
+	split := c.grammar.newSplitter(b)
 	return func(emit func() error) (bool, error) {
 		b.clear()
 		end, unended, err := c.next(b)

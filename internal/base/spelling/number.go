@@ -80,6 +80,12 @@ func Number(text []byte, decimalComma bool) (float64, error) {
 	return float64(int64(digits)) / powersOfTen[len(text)-1-point], nil
 }
 
+// IsNumber reports whether text is a number in any spelling.
+func IsNumber(text string) bool {
+	_, err := Number([]byte(text), true)
+	return err == nil
+}
+
 func rareNumber(text []byte, decimalComma bool) (float64, error) {
 	text = bytes.TrimSpace(text)
 	if whole, fraction, found := bytes.Cut(text, []byte(",")); found {

@@ -123,6 +123,24 @@ func (f *TimeFormat) Text(text []byte, decimalComma bool) (int64, Form, error) {
 	return micros, Certain, err
 }
 
+// Moment returns the time that text spells, or 0 if it is none or only a counter. It tells columns apart; it does not settle them.
+func Moment(text string) int64 {
+	if !strings.ContainsAny(text, "0123456789") {
+		return 0
+	}
+	micros, form, err := new(TimeFormat).Text([]byte(text), true)
+	if form == CompactDate {
+		micros, _ = compactDate(micros)
+	}
+	if err != nil || form == Counter || form == SerialDay {
+		return 0
+	}
+	return micros
+}
+
+// IsTime reports whether text is a date, or a number that is large enough for one.
+func IsTime(text string) bool { return Moment(text) != 0 }
+
 // IsUnix is a quick test for the commonest case, in which [TimeFormat.Whole]
 // takes n for seconds and is certain of it.
 func (f *TimeFormat) IsUnix(n int64) bool {

@@ -13,19 +13,22 @@ import (
 	"github.com/meander/meander/internal/base/spelling"
 )
 
-// NoColumn is the value in Dialect.Columns that leaves a file's ratings or times unread.
+// NoColumn is the value in Dialect.Columns that leaves an optional column unread.
 const NoColumn = "none"
 
 // Dialect is what a sweep says about how to read a file. The zero value leaves
 // everything to be worked out from the file.
 type Dialect struct {
-	// Columns maps user, item, rating and time to a header name, to a position
-	// from 1, or to NoColumn.
+	// Columns maps user, item, rating, time, event, weight and label to a header
+	// name, to a position from 1, or to NoColumn.
 	Columns     map[string]string `json:"columns,omitempty"`
 	Delimiter   string            `json:"delimiter,omitempty"`
 	Encoding    string            `json:"encoding,omitempty"`
 	TimeFormat  string            `json:"time_format,omitempty"`
 	SkipBadRows bool              `json:"skip_bad_rows,omitempty"`
+	// Header says whether the first row holds names, and Adjacency that a line is a user and all of their items.
+	Header    *bool `json:"header,omitempty"`
+	Adjacency bool  `json:"adjacency,omitempty"`
 }
 
 // Check returns the first sweep key whose value is wrong, and why.
@@ -48,11 +51,11 @@ func (d Dialect) Check() (key string, err error) {
 func (d Dialect) checkColumns() error {
 	taken := map[string]string{}
 	for _, role := range slices.Sorted(maps.Keys(d.Columns)) {
-		column, optional := d.Columns[role], role == "rating" || role == "time"
+		column, optional := d.Columns[role], slices.Contains([]string{"rating", "time", "event", "weight", "label"}, role)
 		position, err := strconv.Atoi(column)
 		switch {
 		case !optional && role != "user" && role != "item":
-			return fmt.Errorf("there is no column for %q; there are user, item, rating and time", role)
+			return fmt.Errorf("there is no column for %q; there are user, item, rating, time, event, weight and label", role)
 		case column == NoColumn && optional:
 			continue
 		case column == "", column == NoColumn, err == nil && position < 1:

@@ -23,6 +23,7 @@ type Block struct {
 	Time       []int64   // microseconds since 1970, UTC
 	Event      []uint32  // positions in Log.Events
 	Weight     []float32 // above 0
+	Score      []float64 // in place of Rating, in the lists of another system
 }
 
 // Rows returns the number of rows.

@@ -1,0 +1,134 @@
+package dataset
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"hash/maphash"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/meander/meander/formats/table"
+	"github.com/meander/meander/internal/base/array"
+	"github.com/meander/meander/internal/base/spelling"
+)
+
+// MaxID is the longest id, in bytes.
+const MaxID = 4096
+
+// missingMarks are what programs write for a missing value, in lower case. Any
+// of them could also be somebody's id, so they are kept.
+var missingMarks = []string{"null", "none", "nan", "n/a", "#n/a", "na", "<na>", `\n`}
+
+var errEncoding = errors.New("is not UTF-8, and encoding names no other")
+
+// readCodes gives each id of a column its code if it is a small number, and
+// otherwise checks it and marks it as hashed.
+func readCodes(b *table.Batch, column int, name string, codes []uint32) {
+	for row, n := range b.Wholes(column) {
+		if codes[row] = uint32(min(uint64(n), hashed)); n < 0 {
+			checkID(b, row, name, b.Text(column, row))
+		}
+	}
+}
+
+func checkID(b *table.Batch, row int, name string, id []byte) {
+	switch n := len(id); {
+	case n == 0:
+		b.Reject(row, "the %s is missing", name)
+	case n > MaxID:
+		b.Reject(row, "the %s %s is longer than the limit of %d bytes", name, table.Quote(id), MaxID)
+	case !utf8.Valid(id):
+		b.Reject(row, "the %s %s %w", name, table.Quote(id), errEncoding)
+	case id[n-1] == 0:
+		b.Reject(row, "the %s %s ends in a zero byte, as the remains of a damaged file do", name, table.Quote(id))
+	case n >= 5 && id[n-3] == '+' && id[n-4]|' ' == 'e' && spelling.IsNumber(string(id)) && asWhole(id) == nil:
+		b.Reject(row, "the %s %s has an exponent, as long ids do that a spreadsheet has rounded (export ids as text)", name, table.Quote(id))
+	}
+}
+
+// asWhole returns the digits of a whole number that a program has written exactly as
+// a float: 17.0 by pandas, 1e+05 by R, or 1.700e+01 by numpy. It returns nil for anything else.
+func asWhole(id []byte) []byte {
+	mantissa, exponent, scientific := bytes.Cut(id, []byte("e+"))
+	digits, decimals, _ := bytes.Cut(mantissa, []byte("."))
+	if _, ok := spelling.Digits(digits); !ok || len(digits) > 1 && digits[0] == '0' {
+		return nil
+	}
+	if !scientific {
+		if len(bytes.Trim(decimals, "0")) > 0 {
+			return nil
+		}
+		return digits
+	}
+	value, err := strconv.ParseFloat(string(id), 64)
+	power, _ := spelling.Digits(exponent)
+	whole := strconv.AppendFloat(nil, value, 'f', -1, 64)
+	// R takes the shorter spelling. Programs that round to six digits do not.
+	if err != nil || len(whole) > 15 || bytes.Contains(whole, []byte(".")) || len(decimals) < int(power) && (len(id) > len(whole) || len(decimals) > 4) {
+		return nil
+	}
+	return whole
+}
+
+// tidy looks at all the ids of one kind together, and returns notices. Where they are
+// whole numbers, but for a few words, each number becomes one id, however it was written.
+func (n *numbering) tidy(name string) (notices []string) {
+	const few = 3
+	var words, marks []string
+	respelled := ""
+	for i := range uint32(n.ids.Len()) {
+		id := n.ids.At(i)
+		if whole := asWhole(id); whole != nil && len(whole) != len(id) {
+			respelled = max(respelled, string(id))
+		} else if whole == nil && len(words) <= few {
+			words = append(words, table.Quote(id))
+		}
+		if len(id) <= len("null") && id[0] > '9' && slices.Contains(missingMarks, strings.ToLower(string(id))) {
+			marks = append(marks, table.Quote(id))
+		}
+	}
+	numbers := len(words) <= few && 10*len(words) < n.ids.Len()
+	if numbers {
+		marks = slices.DeleteFunc(words, func(word string) bool { return spelling.IsNumber(strings.Trim(word, `"`)) })
+	}
+	if slices.Sort(marks); len(marks) > 0 {
+		notices = append(notices, fmt.Sprintf("%s counted among the %ss' ids; remove the rows that have no real %[2]s", strings.Join(marks, " and "), name))
+	}
+	if numbers && respelled != "" {
+		n.merge()
+		notices = append(notices, fmt.Sprintf("the %ss' ids are whole numbers, so %q was read as %s, and likewise the others", name, respelled, asWhole([]byte(respelled))))
+	}
+	return notices
+}
+
+// merge spells whole numbers as their digits, and makes one id of those that then agree.
+func (n *numbering) merge() {
+	var distinct shard
+	seed := maphash.MakeSeed()
+	n.merged = make([]uint32, n.ids.Len())
+	for i := range n.merged {
+		id := n.ids.At(uint32(i))
+		if whole := asWhole(id); whole != nil {
+			id = whole
+		}
+		n.merged[i] = distinct.place(id, uint32(maphash.Bytes(seed, id)))
+	}
+	n.ids = distinct.ids
+}
+
+// sorted returns the positions of ids by length and then by bytes, which puts
+// whole numbers in ascending order.
+func sorted(ids array.Strings) []uint32 {
+	order := make([]uint32, ids.Len())
+	for i := range order {
+		order[i] = uint32(i)
+	}
+	slices.SortFunc(order, func(a, b uint32) int {
+		return cmp.Or(len(ids.At(a))-len(ids.At(b)), bytes.Compare(ids.At(a), ids.At(b)))
+	})
+	return order
+}
