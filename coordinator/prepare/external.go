@@ -94,10 +94,14 @@ func (f *fold) matchExternals(s *staged) error {
 			continue
 		}
 		userIDs, itemIDs := split.Pick(history.UserIDs, s.holdout.UserRef), split.Pick(history.ItemIDs, s.holdout.ItemRef[:s.Items])
-		arrays, counts := external.Match(file.lists.Log, s.graph, userIDs, itemIDs)
+		arrays, counts := external.Match(file.lists.Log, s.graph, userIDs, itemIDs, m.Sweep.Evaluate.ListsSeen())
+		f.externals[n].lists = nil // it serves one stage
 		note := fmt.Sprintf("%s: %d rows used; left out %d of unknown users, %d of unknown items, %d of items already seen "+
 			"and %d repeats; %d of %d users have no score", file.path, counts.Used,
 			counts.UnknownUser, counts.UnknownItem, counts.Seen, counts.Repeated, counts.Unscored, s.Users)
+		if blank := file.lists.Files[0].Dropped; blank > 0 {
+			note += fmt.Sprintf("; %d rows say that there is no score", blank)
+		}
 		if counts.Used == 0 {
 			return fault.Inputf("%s; the file must score, for users of the train edges, items of those edges that they do not have", note)
 		}

@@ -9,6 +9,7 @@ package prepare
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -16,6 +17,7 @@ import (
 
 	"github.com/meander/meander/formats/dataset"
 	"github.com/meander/meander/internal/base/array"
+	"github.com/meander/meander/internal/base/fault"
 	"github.com/meander/meander/internal/science/graph"
 	"github.com/meander/meander/internal/support/sweep"
 	"github.com/meander/meander/shard"
@@ -47,7 +49,7 @@ func Read(ctx context.Context, sw *sweep.Sweep, threads int) (*Data, error) {
 			err = d.readExternals(ctx, src)
 		}
 		if err != nil {
-			return nil, inDataset(&sw.Datasets[n], err)
+			return nil, d.inDataset(n, err)
 		}
 		d.sources = append(d.sources, src)
 	}
@@ -71,7 +73,7 @@ func (d *Data) Build(ctx context.Context, to *shard.Run, visit Visitor) error {
 		set.History = b.add(src, src.id()+"-history", src.data.History.Arrays())
 		set.Catalog = b.add(src, src.id()+"-catalog", src.catalog.Arrays())
 		if err := b.buildFolds(ctx, src); err != nil {
-			return inDataset(src.Dataset, err)
+			return d.inDataset(n, err)
 		}
 		interactions, d.sources[n] = interactions+set.Steps[0].Interactions, nil
 	}
@@ -87,7 +89,12 @@ func tag(m *shard.Manifest, dataset int) string {
 }
 
 // inDataset says which data set an error is about, and where the sweep file has it.
-func inDataset(set *sweep.Dataset, err error) error {
+// Once the data has been read, it also shows the columns, in case a wrong one is the cause.
+func (d *Data) inDataset(index int, err error) error {
+	if files := d.Files[index]; len(files) > 0 && errors.Is(err, fault.ErrInput) {
+		err = fmt.Errorf("%w\n%s was read as %s", err, files[0].Path, files[0].Reading)
+	}
+	set := &d.Manifest.Sweep.Datasets[index]
 	if set.Origin == "" {
 		return err
 	}

@@ -3,6 +3,7 @@ package prepare
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -13,7 +14,6 @@ import (
 	"github.com/meander/meander/internal/base/array"
 	"github.com/meander/meander/internal/base/fault"
 	"github.com/meander/meander/internal/science/catalog"
-	"github.com/meander/meander/internal/science/interaction"
 	"github.com/meander/meander/internal/science/split"
 	"github.com/meander/meander/internal/support/store"
 	"github.com/meander/meander/internal/support/sweep"
@@ -40,19 +40,15 @@ func (d *Data) load(ctx context.Context, index int) (*source, error) {
 	src := &source{Dataset: &m.Sweep.Datasets[index], index: index}
 	m.Datasets, d.Files = append(m.Datasets, shard.Dataset{Name: src.Name}), append(d.Files, nil)
 
-	main, err := d.read(ctx, index, dataset.Source{Path: src.Path, Genome: src.Genome, Series: src.Series, Dialect: src.Dialect})
+	main, err := d.read(ctx, src)
 	if err != nil {
 		return nil, err
 	}
-	logs := map[split.Part]*interaction.Log{split.Train: main.Log}
-	given := src.Split.Files()
-	for _, part := range slices.Sorted(maps.Keys(given)) {
-		held, err := d.read(ctx, index, dataset.Source{Path: given[part], Dialect: src.Dialect})
-		if err != nil {
-			return nil, err
-		}
-		logs[part] = held.Log
+	if err := adoptSplit(src.Dataset, main); err != nil {
+		return nil, err
 	}
+	logs := main.Held
+	logs[split.Train] = main.Log
 	if err := d.checkDistance(main); err != nil {
 		return nil, err
 	}
@@ -73,14 +69,49 @@ func (d *Data) load(ctx context.Context, index int) (*source, error) {
 	return src, d.checkModels(src)
 }
 
-func (d *Data) read(ctx context.Context, index int, from dataset.Source) (data *dataset.Data, err error) {
-	err = d.withFiles(ctx, index, []*string{&from.Path, &from.Genome, &from.Series}, func() ([]dataset.File, error) {
+func (d *Data) read(ctx context.Context, src *source) (data *dataset.Data, err error) {
+	from := dataset.Source{Items: src.Items, Genome: src.Genome, Series: src.Series, Dialect: src.Dialect, Held: map[split.Part]string{}}
+	if src.Filter.Since != "" {
+		from.Since = src.Since
+	}
+	given := src.Split.Files()
+	// A hold-out at the data set's own path is among the files there.
+	maps.DeleteFunc(given, func(_ split.Part, path string) bool { return path == src.Path[0] })
+	pooled, held := slices.Clone(src.Path), [...]string{split.Validation: given[split.Validation], split.Test: given[split.Test]}
+	paths := []*string{&from.Items, &from.Genome, &from.Series, &held[split.Validation], &held[split.Test]}
+	for i := range pooled {
+		paths = append(paths, &pooled[i])
+	}
+	err = d.withFiles(ctx, src.index, paths, func() ([]dataset.File, error) {
+		from.Path, from.More = pooled[0], pooled[1:]
+		for part := range given {
+			from.Held[part] = held[part]
+		}
 		if data, err = dataset.Read(ctx, from, d.threads); err != nil {
 			return nil, err
 		}
 		return data.Files, nil
 	})
 	return data, err
+}
+
+// adoptSplit makes a folder's train and test files the data set's given split.
+func adoptSplit(set *sweep.Dataset, data *dataset.Data) error {
+	rule, given := &set.Split, data.Held[split.Test] != nil
+	switch {
+	case !given && rule.By == split.ByGiven:
+		return fault.Inputf("by: given needs test, the file of held-out interactions, or a path with both train and test files")
+	case !given || rule.By == split.ByGiven && rule.Test != set.Path[0]:
+		return nil
+	case rule.By != split.ByGiven && (rule.By != "" || rule.Test != sweep.DefaultTest || rule.Repeats > 1):
+		return fault.Inputf("%s holds train and test files, which are a given split; leave split out, "+
+			"or pool the files on purpose by listing them under path", set.Path[0])
+	}
+	rule.By, rule.Test = split.ByGiven, set.Path[0]
+	if data.Held[split.Validation] != nil && rule.Files()[split.Validation] == "" {
+		rule.Validation = set.Path[0]
+	}
+	return nil
 }
 
 // withFiles turns the sweep's paths into local ones, fetching those that are URLs
@@ -96,13 +127,18 @@ func (d *Data) withFiles(ctx context.Context, index int, paths []*string, read f
 			return err
 		}
 		defer os.RemoveAll(folder)
-		url := *path
+		url, glob := *path, ""
+		if strings.ContainsAny(url, "*?") { // all of the folder in which it starts is fetched
+			url = sweep.BeforeGlob(url)
+			glob = "/" + (*path)[len(url):]
+		}
 		if *path, err = store.Fetch(ctx, url, folder); errors.Is(err, fs.ErrNotExist) {
 			return fault.Inputf("%w; check the path in the sweep", err)
 		} else if err != nil {
 			return err
 		}
 		urls = append(urls, *path, strings.TrimSuffix(url, "/"))
+		*path += glob
 	}
 	shown := strings.NewReplacer(urls...)
 	files, err := read()
@@ -114,27 +150,11 @@ func (d *Data) withFiles(ctx context.Context, index int, paths []*string, read f
 		file.Path = shown.Replace(file.Path)
 		for n, text := range file.Notices {
 			file.Notices[n] = shown.Replace(text)
+			d.notice("%s: %s", file.Path, file.Notices[n])
 		}
 	}
-	d.noteFiles(files)
 	d.addInputs(index, files)
 	return nil
-}
-
-// noteFiles passes on the files' notices. A folder can have thousands of parts.
-func (d *Data) noteFiles(files []dataset.File) {
-	const mostFiles = 5
-	noted := 0
-	for _, file := range files {
-		if noted += min(1, len(file.Notices)); noted <= mostFiles {
-			for _, text := range file.Notices {
-				d.notice("%s: %s", file.Path, text)
-			}
-		}
-	}
-	if noted > mostFiles {
-		d.notice("%d more files have notices, which plan --json lists", noted-mostFiles)
-	}
 }
 
 // addInputs records files that were read together, unless they have been before.
@@ -154,6 +174,9 @@ func contentDigest(files []dataset.File) string {
 	var parts []string
 	for _, file := range files {
 		parts = append(parts, file.Role, file.XXH64)
+		if file.Held != split.Train || len(file.Keys) > 0 { // moving such a file changes the data
+			parts = append(parts, fmt.Sprint(file.Held, file.Keys))
+		}
 	}
 	return sweep.Digest(parts)[:12]
 }

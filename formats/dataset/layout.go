@@ -86,12 +86,12 @@ func findLayout(source Source, files []bundle.File) (found layout, err error) {
 			break
 		}
 	}
-	if found.parts[split.Train] == nil || found.parts[split.Test] == nil {
+	if len(source.More) > 0 || found.parts[split.Train] == nil || found.parts[split.Test] == nil {
 		parts, err := oneTable(source.Path, files, len(source.More) > 0 || strings.Contains(source.Path, "*") && len(found.parts) < 2)
 		return layout{parts: map[split.Part][]bundle.File{split.Train: parts}}, err
 	}
-	if len(source.Held) > 0 {
-		return found, fault.Inputf("%s holds train and test files; take test out of the split, or point path at the train file", source.Path)
+	for part := range source.Held {
+		delete(found.parts, part) // the sweep's own file takes its place
 	}
 	for _, part := range slices.Sorted(maps.Keys(found.parts)) {
 		if _, err := oneTable(source.Path, found.parts[part], false); err != nil {

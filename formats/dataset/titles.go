@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -125,6 +126,9 @@ func ReadItemIDs(ctx context.Context, path string) (array.Strings, []File, error
 		rows, err = readItemRows(ctx, parts, tableReader{schema: s, options: table.Options{Single: true}}, 0, nil)
 		return err
 	})
+	if errors.Is(err, table.ErrEmpty) {
+		err = nil
+	}
 	return rows.ids, rows.files, err
 }
 

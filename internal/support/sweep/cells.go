@@ -91,8 +91,8 @@ func (s *Sweep) portable() *Sweep {
 	p.Base, p.Datasets = "", slices.Clone(s.Datasets)
 	for n := range p.Datasets {
 		set := &p.Datasets[n]
-		set.Split = withoutFiles(set.Split)
-		for _, path := range []*string{&set.Path, &set.Genome, &set.Series} {
+		set.Split, set.Path = withoutFiles(set.Split), Paths{"a file"}
+		for _, path := range []*string{&set.Items, &set.Genome, &set.Series} {
 			if *path != "" {
 				*path = "a file"
 			}

@@ -10,7 +10,8 @@ import (
 	"github.com/meander/meander/internal/science/split"
 )
 
-const defaultTest = "0.3"
+// DefaultTest is the share that is held out unless the sweep says.
+const DefaultTest = "0.3"
 
 func (d *decoder) datasets(list *value) (all []Dataset) {
 	lines := map[string]int{}
@@ -28,19 +29,26 @@ func (d *decoder) datasets(list *value) (all []Dataset) {
 
 func (d *decoder) dataset(f map[string]*value) Dataset {
 	filter, window := f["filter"].fields, f["window"].fields
+	paths := f["path"].texts
 	set := Dataset{
-		Name: cmp.Or(f["name"].text, stem(f["path"].text)),
-		Path: f["path"].text, Genome: f["genome"].text, Series: f["series"].text,
+		Name: cmp.Or(f["name"].text, stem(BeforeGlob(paths[0]))),
+		Path: paths, Items: f["items"].text, Genome: f["genome"].text, Series: f["series"].text,
 		Dialect: interaction.Dialect{
 			Columns:   givenFields(f["columns"], func(v *value) string { return v.text }),
 			Delimiter: f["delimiter"].text, Encoding: f["encoding"].text, TimeFormat: f["time_format"].text,
-			SkipBadRows: f["skip_bad_rows"].text == "true",
+			SkipBadRows: f["skip_bad_rows"].text == "true", Adjacency: f["adjacency"].text == "true",
 		},
 		Protocol: split.Protocol{
 			Filter: split.Filter{Category: filter["category"].text, MinUser: filter["min_user"].int(), MinItem: filter["min_item"].int()},
 			Window: split.Window{Skip: window["skip"].int(), Take: window["take"].int()},
 			Split:  d.rule(f["split"].fields, f["time_format"].text),
 		},
+	}
+	if header := f["header"]; header.given {
+		set.Header = new(header.text == "true")
+	}
+	if set.Split.By == split.ByGiven {
+		set.Split.Test = cmp.Or(set.Split.Test, paths[0]) // a folder with train and test files
 	}
 	d.events(f, &set.Protocol)
 	if least := filter["min_rating"]; least.given {
@@ -74,14 +82,14 @@ func (d *decoder) rule(f map[string]*value, timeFormat string) split.Rule {
 	case split.ByDate:
 		r.At, r.Validation = d.dates(at, validation, timeFormat)
 	case split.ByGiven:
-		if r.Test, r.Validation = test.text, validation.text; !test.given || split.IsNumber(test.text) {
+		if r.Test, r.Validation = test.text, validation.text; split.IsNumber(test.text) {
 			d.fail(test.node, "by: given needs test, the file of held-out interactions")
 		}
 		if split.IsNumber(r.Validation) {
 			r.Validation = d.size("validation", validation)
 		}
 	default:
-		r.Test, r.Validation = cmp.Or(d.size("test", test), defaultTest), d.size("validation", validation)
+		r.Test, r.Validation = cmp.Or(d.size("test", test), DefaultTest), d.size("validation", validation)
 	}
 	return r
 }

@@ -47,12 +47,14 @@ func Load(path string) (*Sweep, error) {
 
 // forData returns the default sweep: the thesis's walks and two baselines.
 func forData(path string) (*Sweep, error) {
-	name := path
-	if !IsURL(path) {
+	name := BeforeGlob(path)
+	if name == path && !IsURL(path) {
 		if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) || path == "" {
 			return nil, fault.Inputf("%q is not there; give a sweep file that ends in .yaml, or a data file or folder", path)
 		}
-		name, _ = filepath.Abs(path) // so that "." has a name; on failure, Parse says why
+	}
+	if !IsURL(path) {
+		name, _ = filepath.Abs(name) // so that "." has a name; on failure, Parse says why
 	}
 	s, err := Parse("default.yaml", []byte("{datasets: data, models: [trw, nrrw, tfidfrw, anp3, p3, popular]}"))
 	if err != nil {
@@ -60,8 +62,16 @@ func forData(path string) (*Sweep, error) {
 	}
 	set := &s.Datasets[0]
 	s.Name = strings.ToValidUTF8(stem(name), "_")
-	set.Name, set.Path, set.Origin = s.Name, path, ""
+	set.Name, set.Path, set.Origin = s.Name, Paths{path}, ""
 	return s, nil
+}
+
+// BeforeGlob returns the folder in which a glob starts, or else the path itself.
+func BeforeGlob(path string) string {
+	if at := strings.IndexAny(path, "*?"); at >= 0 {
+		return path[:strings.LastIndex(path[:at], "/")+1]
+	}
+	return path
 }
 
 // stem returns a path's last part, without extensions such as .csv.gz.
@@ -81,6 +91,14 @@ func Parse(path string, text []byte) (*Sweep, error) {
 	// Text that is copied from a web page has no-break spaces, which YAML takes for letters.
 	if at := regexp.MustCompile(`(?m)(^[ -]*|^[^#"'\n]*[:,])\x{a0}`).FindIndex(text); at != nil {
 		return nil, fault.At(path, 1+bytes.Count(text[:at[0]], []byte("\n")), "this line has a no-break space (U+00A0); type a plain one")
+	}
+	// The parser takes some 200 bytes for each value, and nearly every value follows one of these marks.
+	values := 0
+	for _, mark := range []string{",", ":", "[", "{", "?", "- ", "-\n", "-\r", "-\t"} {
+		values += bytes.Count(text, []byte(mark))
+	}
+	if values > maxValues {
+		return nil, fault.Inputf("%s has more than a sweep file's limit of %d values; write long lists as ranges", path, maxValues)
 	}
 	root, err := parseYAML(path, text)
 	if err != nil {

@@ -20,6 +20,7 @@ const (
 	maxCutoffs  = 100 // values of evaluate.k
 	maxRepeats  = 100
 	maxFileSize = 16 << 20
+	maxValues   = 20 * MaxCells // in a file
 )
 
 // Sweep is a checked sweep file, with its defaults filled in and its axes expanded.
@@ -40,7 +41,8 @@ type Sweep struct {
 // Dataset is where a data set is, and the protocol that turns it into graphs.
 type Dataset struct {
 	Name   string `json:"name"`
-	Path   string `json:"path"`
+	Path   Paths  `json:"path"`
+	Items  string `json:"items,omitempty"`
 	Genome string `json:"genome,omitempty"`
 	Series string `json:"series,omitempty"`
 	interaction.Dialect

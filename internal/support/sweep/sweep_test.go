@@ -101,7 +101,7 @@ var refusals = map[string]string{
 	"datasets: [{path: d, encoding: klingon}]":                                         "is not a known encoding",
 	"datasets: [{path: d, split: {test: 1.5}}]":                                        "neither a share",
 	"datasets: [{path: d, split: {test: t.csv}}]":                                      "for a file, say by: given",
-	"datasets: [{path: d, split: {by: given}}]":                                        "by: given needs test",
+	"datasets: [{path: d, split: {by: given, test: 0.2}}]":                             "by: given needs test",
 	"datasets: [{path: d, split: {by: date}}]":                                         "by: date needs at",
 	"datasets: [{path: d, split: {at: 2020-01-01}}]":                                   "say by: date",
 	"datasets: [{path: d, split: {by: date, at: 01/02/2020}}]":                         "write it as 2024-01-31",
@@ -182,7 +182,7 @@ func TestAResolvedSweepReadsBackTheSame(t *testing.T) {
 		t.Fatalf("%v\n%s\n%s", err, diff, s.YAML())
 	}
 	b := s.Datasets[1]
-	got := []string{s.Locate(b.Path), s.Locate(s.Datasets[0].Genome), b.Name, b.Split.At, b.Split.Validation, s.Evaluate.Distance}
+	got := []string{s.Locate(b.Path[0]), s.Locate(s.Datasets[0].Genome), b.Name, b.Split.At, b.Split.Validation, s.Evaluate.Distance}
 	want := []string{"/data/b.csv.gz", "s3://bucket/genome.csv", "b", "2020-01-31T00:00:00Z", "2017-07-14T02:40:00Z", "cosine"}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
@@ -262,7 +262,7 @@ func TestADataPathIsASweep(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if s.Name != "orders #2.5" || s.Locate(s.Datasets[0].Path) != path || len(s.Cells()) != 6 {
+	if s.Name != "orders #2.5" || s.Locate(s.Datasets[0].Path[0]) != path || len(s.Cells()) != 6 {
 		t.Errorf("%s", s.YAML())
 	}
 }

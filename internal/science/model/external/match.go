@@ -1,6 +1,7 @@
 package external
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -16,55 +17,66 @@ type Counts struct {
 	Used        int
 	UnknownUser int // rows of a user without a training edge
 	UnknownItem int // rows of an item without one
-	Seen        int // rows of an item that the user has in training
+	Seen        int // rows of an item that the user has in training, where those are left out
 	Repeated    int // rows of a pair that has a higher or equal score elsewhere
 	// Unscored is how many of the graph's users are left without any score.
 	Unscored int
 }
 
-// Match returns the model's arrays on g, whose users and items have the given
-// ids. The ratings of lists are the scores.
-func Match(lists *interaction.Log, g *graph.Graph, userIDs, itemIDs array.Strings) (array.Set, Counts) {
+// Match returns the model's arrays on g, whose users and items have the given ids.
+// keepSeen keeps the scores of a user's own items. It allocates little but those arrays.
+func Match(lists *interaction.Log, g *graph.Graph, userIDs, itemIDs array.Strings, keepSeen bool) (array.Set, Counts) {
 	var counts Counts
 	userOf, itemOf := catalog.Match(lists.Users, userIDs), catalog.Match(lists.Items, itemIDs)
-	// Each row is a row of its own at first, so that transposing groups them by user.
-	var rows sparse.CSR
-	var items []uint32
-	var scores []float32
-	for _, block := range lists.Blocks {
-		for row := range block.User {
-			switch user, item := userOf[block.User[row]], itemOf[block.Item[row]]; {
-			case user == catalog.Unlisted:
-				counts.UnknownUser++
-			case item == catalog.Unlisted:
-				counts.UnknownItem++
-			case has(g.Users.Row(user), item):
-				counts.Seen++
-			default:
-				rows.Start, rows.Edge = append(rows.Start, uint32(len(items))), append(rows.Edge, user)
-				items = append(items, item)
-				scores = append(scores, max(-math.MaxFloat32, min(block.Rating[row], math.MaxFloat32)))
+	// eachUsable passes on the rows that can be used, and counts the others.
+	eachUsable := func(do func(user uint32, block, row int)) {
+		counts = Counts{}
+		for at, block := range lists.Blocks {
+			for row := range block.User {
+				switch user, item := userOf[block.User[row]], itemOf[block.Item[row]]; {
+				case user == catalog.Unlisted:
+					counts.UnknownUser++
+				case item == catalog.Unlisted:
+					counts.UnknownItem++
+				case !keepSeen && has(g.Users.Row(user), item):
+					counts.Seen++
+				default:
+					do(user, at, row)
+				}
 			}
 		}
 	}
-	rows.Start = append(rows.Start, uint32(len(items)))
-	byUser, scores := rows.Transpose(g.Users.Len(), scores)
-	for at, row := range byUser.Edge {
-		byUser.Edge[at] = items[row]
+	next := make([]uint32, g.Users.Len()+1)
+	eachUsable(func(user uint32, _, _ int) { next[user+1]++ })
+	for user := range g.Users.Len() {
+		next[user+1] += next[user]
 	}
-	// Transposing twice sorts each user's items.
-	byItem, scores := byUser.Transpose(g.Items.Len(), scores)
-	byUser, scores = byItem.Transpose(g.Users.Len(), scores)
-	byUser, scores = keepBest(byUser, scores)
+	// The arrays first say where each row is, grouped by user: its place in a block, and the block as a score.
+	total := next[len(next)-1]
+	items, scores := make([]uint32, total), make([]float32, total)
+	eachUsable(func(user uint32, block, row int) {
+		items[next[user]], scores[next[user]] = uint32(row), float32(block)
+		next[user]++
+	})
 
-	counts.Used, counts.Repeated = len(scores), len(items)-len(scores)
-	for user := range uint32(byUser.Len()) {
-		if byUser.Degree(user) == 0 {
+	kept, keptScores, from := sparse.CSR{Start: []uint32{0}, Edge: items[:0]}, scores[:0], uint32(0)
+	var list []scored
+	for _, end := range next[:len(next)-1] {
+		for list = list[:0]; from < end; from++ {
+			block, row := &lists.Blocks[int(scores[from])], items[from]
+			list = append(list, scored{item: itemOf[block.Item[row]], exact: block.Score[row]})
+		}
+		for _, s := range narrow(list) {
+			kept.Edge, keptScores = append(kept.Edge, s.item), append(keptScores, s.score)
+		}
+		kept.Start = append(kept.Start, uint32(len(kept.Edge)))
+		if len(list) == 0 {
 			counts.Unscored++
 		}
 	}
-	set := array.Set{"scores": scores}
-	byUser.Put(set, "lists")
+	counts.Used, counts.Repeated = len(keptScores), int(total)-len(keptScores)
+	set := array.Set{"scores": keptScores}
+	kept.Put(set, "lists")
 	return set, counts
 }
 
@@ -73,20 +85,25 @@ func has(ascending []uint32, item uint32) bool {
 	return found
 }
 
-// keepBest merges the repeats in ascending rows, in place.
-func keepBest(rows sparse.CSR, scores []float32) (sparse.CSR, []float32) {
-	kept, from := uint32(0), uint32(0)
-	for user := range rows.Len() {
-		for ; from < rows.Start[user+1]; from++ {
-			if kept > rows.Start[user] && rows.Edge[kept-1] == rows.Edge[from] {
-				scores[kept-1] = max(scores[kept-1], scores[from])
-				continue
-			}
-			rows.Edge[kept], scores[kept] = rows.Edge[from], scores[from]
-			kept++
+type scored struct {
+	exact float64
+	item  uint32
+	score float32
+}
+
+// narrow gives a user's items 32-bit scores in the order of their exact ones: where
+// two would round to one, the lower steps down. It returns each item once, ascending.
+func narrow(list []scored) []scored {
+	const most = 1e38 // which leaves room for steps
+	slices.SortFunc(list, func(a, b scored) int { return cmp.Compare(b.exact, a.exact) })
+	for i := range list {
+		list[i].score = float32(max(-most, min(list[i].exact, most)))
+		if i > 0 && list[i].exact == list[i-1].exact {
+			list[i].score = list[i-1].score
+		} else if i > 0 {
+			list[i].score = min(list[i].score, math.Nextafter32(list[i-1].score, -math.MaxFloat32))
 		}
-		rows.Start[user+1] = kept
 	}
-	rows.Edge = rows.Edge[:kept]
-	return rows, scores[:kept]
+	slices.SortFunc(list, func(a, b scored) int { return cmp.Or(cmp.Compare(a.item, b.item), cmp.Compare(b.score, a.score)) })
+	return slices.CompactFunc(list, func(a, b scored) bool { return a.item == b.item })
 }
