@@ -66,7 +66,9 @@ func (g guard) supersededBy(history shard.History) string {
 func (g guard) checkPlace(ctx context.Context, out string) error {
 	var inputs []string
 	for _, set := range g.run.Datasets {
-		inputs = append(inputs, g.run.Sweep.Locate(g.run.Sweep.Dataset(set.Name).Path))
+		for _, path := range g.run.Sweep.Dataset(set.Name).Path {
+			inputs = append(inputs, g.run.Sweep.Locate(path))
+		}
 		for _, input := range set.Inputs {
 			inputs = append(inputs, input.Path)
 		}
