@@ -35,10 +35,11 @@ type Request struct {
 
 // Built is a training graph with its hold-out.
 type Built struct {
-	Graph   *graph.Graph
-	Holdout *graph.Holdout
-	Dropped int // users who are left out because all that they have is held out
-	Tied    int // users whose cut by time falls between two equal times
+	Graph    *graph.Graph
+	Holdout  *graph.Holdout
+	Dropped  int // users who are left out because all that they have is held out
+	Tied     int // users whose cut by time falls between two equal times
+	Unscored Unscored
 }
 
 // Build makes the graph and hold-out that r describes.
@@ -89,7 +90,7 @@ func (f *Fold) Build(ctx context.Context, r Request, threads int) (*Built, error
 		return nil, err
 	}
 	h.Users = evaluated(g, h, r.Everyone)
-	built := &Built{g, h, c.dropped, c.tied}
+	built := &Built{g, h, c.dropped, c.tied, f.unscored(c, g, h)}
 	array.Recycle(len(g.Users.Edge))
 	return built, f.weigh(ctx, r, g, h, threads)
 }

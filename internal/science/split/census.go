@@ -12,7 +12,7 @@ type census struct {
 	roles                            []role
 	users                            []uint32 // those with a training edge
 	trainStart, heldStart, seenStart []uint32
-	dropped, tied                    int
+	dropped, droppedPairs, tied      int
 	// uses has, for each of the history's items, every role in which it occurs.
 	uses []role
 }
@@ -56,7 +56,7 @@ func (c *census) add(f *Fold, user uint32, r Request) {
 			c.tied++
 		}
 	} else if _, parts := f.Row(user); slices.Contains(parts, r.Held) {
-		c.dropped++
+		c.dropped, c.droppedPairs = c.dropped+1, c.droppedPairs+int(held)
 	}
 	for at, role := range roles {
 		c.uses[items[at]] |= role & counted
