@@ -78,6 +78,29 @@ func plainFacts(events []row, p split.Protocol, r split.Request) map[[2]string]p
 	return facts
 }
 
+func plainUnscored(events []row, p split.Protocol, r split.Request, facts map[[2]string]pairFacts) (u split.Unscored) {
+	users, items, counted := map[string]bool{}, map[string]bool{}, map[[2]string]bool{}
+	for key, f := range facts {
+		users[key[0]], items[key[1]] = true, items[key[1]] || f.Trained
+	}
+	for _, e := range events {
+		key := [2]string{e.user, e.item}
+		if e.part != r.Held || p.Target != nil && e.event != "buy" || counted[key] {
+			continue
+		}
+		counted[key] = true
+		switch {
+		case !users[e.user]:
+			u.NewUser++
+		case !items[e.item]:
+			u.NewItem++
+		case facts[key].Excluded:
+			u.Seen++
+		}
+	}
+	return u
+}
+
 // plainParts gives each event its part, and drops those that the filters remove.
 func plainParts(events []row, p split.Protocol) (kept []row) {
 	events = slices.DeleteFunc(slices.Clone(events), func(e row) bool { return p.Events[e.event] == 0 })
@@ -164,6 +187,9 @@ func TestEventsMatchAPlainReading(t *testing.T) {
 			t.Fatal(err)
 		}
 		want := plainFacts(plainParts(events, p), p, r)
+		if unscored := plainUnscored(plainParts(events, p), p, r, want); built.Unscored != unscored {
+			t.Fatalf("%+v are unscored, want %+v", built.Unscored, unscored)
+		}
 		if diff := gocmp.Diff(want, factsOf(fold, built), cmpopts.EquateApprox(1e-6, 0)); diff != "" {
 			t.Fatal(diff)
 		}
