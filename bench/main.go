@@ -32,6 +32,7 @@ type section struct {
 var sections = []section{
 	{"kernel", (*bench).kernel},
 	{"jobs", (*bench).jobs},
+	{"search", (*bench).search},
 	{"features", (*bench).features},
 	{"reading", (*bench).reading},
 	{"cluster", (*bench).cluster},
@@ -67,7 +68,7 @@ func must[T any](value T, err error) T {
 func main() {
 	log.SetFlags(0)
 	rounds := flag.Int("rounds", 3, "how many measurements each median is of")
-	only := flag.String("only", "", "in jobs and estimates, only the rows that match this pattern")
+	only := flag.String("only", "", "in jobs, search and estimates, only the rows that match this pattern")
 	flag.Parse()
 	for _, name := range flag.Args() {
 		if !slices.ContainsFunc(sections, func(s section) bool { return s.name == name }) {

@@ -12,15 +12,10 @@ import (
 	"slices"
 	"time"
 
-	"golang.org/x/time/rate"
-
 	"github.com/meander/meander/internal/base/fault"
 	"github.com/meander/meander/shard"
 	"github.com/meander/meander/shard/queue"
 )
-
-// lastWrite bounds the heartbeat that says why a coordinator stopped.
-const lastWrite = 3 * time.Second
 
 // ErrIncomplete says that every task had its tries, and some shards are still not there.
 var ErrIncomplete = errors.New("the run is incomplete")
@@ -64,33 +59,10 @@ func Drive(ctx context.Context, run *shard.Run, q *queue.Queue, options Options)
 	if err := d.checkOnly(); err != nil {
 		return err
 	}
-	if err := run.Uncancel(ctx); err != nil {
+	if err := Attend(ctx, run, d.Log, d.complete); err != nil {
 		return err
 	}
-	if err := run.SetHeartbeat(ctx, shard.Running, ""); err != nil {
-		return err
-	}
-	storeTrouble := rate.Sometimes{Interval: repeatAfter}
-	watched, stop := run.Watch(ctx, func(ctx context.Context, err error) {
-		if err == nil {
-			err = run.SetHeartbeat(ctx, shard.Running, "")
-		}
-		if err != nil && ctx.Err() == nil {
-			storeTrouble.Do(func() { d.Log.Warn("cannot leave a heartbeat in the store", "error", err) })
-		}
-	})
-	err := d.complete(watched)
-	if err != nil && watched.Err() != nil {
-		err = context.Cause(watched)
-	}
-	stop()
-	if err == nil {
-		err = Finish(ctx, run)
-	}
-	if err != nil {
-		d.signOff(ctx, err)
-	}
-	return err
+	return signOff(ctx, run, Finish(ctx, run))
 }
 
 // complete computes what is missing, and then what the report finds damaged.
@@ -188,22 +160,6 @@ func Finish(ctx context.Context, run *shard.Run) error {
 		return err
 	}
 	return run.Store.Delete(ctx, append(tryKeys(run, listing, run.Tasks()), run.HeartbeatKey())...)
-}
-
-// signOff leaves the cause of an early end for status to show.
-func (d *drive) signOff(ctx context.Context, cause error) {
-	state := shard.Failed
-	switch {
-	case errors.Is(ctx.Err(), context.DeadlineExceeded):
-		state = shard.Stalled
-	case errors.Is(cause, context.Canceled), errors.Is(cause, shard.ErrCancelled):
-		state = shard.Cancelled
-	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), lastWrite)
-	defer cancel()
-	if !errors.Is(d.run.Wanted(ctx), shard.ErrDeleted) {
-		_ = d.run.SetHeartbeat(ctx, state, cause.Error()) // without it, the run soon shows as stalled
-	}
 }
 
 func (d *drive) checkOnly() error {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/meander/meander/coordinator/plan"
 	"github.com/meander/meander/coordinator/prepare"
+	"github.com/meander/meander/coordinator/search"
 	"github.com/meander/meander/internal/support/store"
 	"github.com/meander/meander/internal/support/sweep"
 	"github.com/meander/meander/shard"
@@ -85,20 +86,28 @@ func Summarise(ctx context.Context, sw *sweep.Sweep, options plan.Options) (*pla
 	if err != nil {
 		return nil, err
 	}
-	p, err := prepareAndPlan(ctx, data, nil, options)
+	var searches []search.Estimate
+	p, err := prepareAndPlan(ctx, data, nil, options, func(s *search.Search) { searches = append(searches, s.Estimate()) })
 	if err != nil {
 		return nil, err
 	}
-	return p.Summary(data), nil
+	summary := p.Summary(data)
+	summary.AddSearches(searches, sw.Evaluate.Select.K)
+	return summary, nil
 }
 
 // prepareAndPlan builds the data's stages, stores them in to unless that is nil, and plans on each.
-func prepareAndPlan(ctx context.Context, data *prepare.Data, to *shard.Run, options plan.Options) (*plan.Plan, error) {
+// A search has nothing to plan yet, and is shown to preview instead.
+func prepareAndPlan(ctx context.Context, data *prepare.Data, to *shard.Run, options plan.Options, preview func(*search.Search)) (*plan.Plan, error) {
 	p, err := plan.New(ctx, data.Manifest, options)
 	if err != nil {
 		return nil, err
 	}
-	if err := data.Build(ctx, to, p.Add); err != nil {
+	visit := p.Add
+	if data.Manifest.Searching() {
+		visit = previewSearch(data.Manifest, preview)
+	}
+	if err := data.Build(ctx, to, visit); err != nil {
 		return nil, err
 	}
 	return p, p.Finish()
@@ -150,7 +159,7 @@ func (r Request) fromData(ctx context.Context, data *prepare.Data) (*shard.Run, 
 
 // create prepares and plans a run, whose manifest commit then stores.
 func (r Request) create(ctx context.Context, run *shard.Run, data *prepare.Data, commit func(context.Context) error) error {
-	p, err := prepareAndPlan(ctx, data, run, r.Plan)
+	p, err := prepareAndPlan(ctx, data, run, r.Plan, func(*search.Search) {})
 	if err == nil {
 		r.tell(run.Notices, p.Notices)
 		err = commit(ctx)

@@ -95,6 +95,9 @@ func dropFits(ctx context.Context, run *shard.Run, selection *reducer.Selection)
 // Report concludes a run again from the shards that it has, and computes none. If
 // some are missing or damaged it refuses, or with partial reports on the rest.
 func (r *Runner) Report(ctx context.Context, run *shard.Run, partial bool) (Outcome, error) {
+	if run.Searching() {
+		return Outcome{}, fmt.Errorf("run %s is still searching, so there is nothing to report; meander rerun finishes it", run.Name)
+	}
 	if err := run.CheckKept(ctx); err != nil {
 		return Outcome{}, err
 	}

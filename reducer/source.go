@@ -38,7 +38,9 @@ func newSource(ctx context.Context, run *shard.Run, options Options) (*source, e
 			s.close()
 			return nil, err
 		}
-		s.holdouts = append(s.holdouts, graph.HoldoutFromArrays(arrays))
+		holdout := graph.HoldoutFromArrays(arrays)
+		holdout.Users = planned.Sample.Of(holdout.Users)
+		s.holdouts = append(s.holdouts, holdout)
 	}
 	return s, nil
 }

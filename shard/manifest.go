@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/meander/meander/internal/science/graph"
 	"github.com/meander/meander/internal/science/model"
 	"github.com/meander/meander/internal/science/segment"
 	"github.com/meander/meander/internal/science/split"
@@ -38,6 +39,8 @@ type Manifest struct {
 	Stages   []Stage      `json:"stages"`
 	Fits     []Fit        `json:"fits"`
 	Passes   []Pass       `json:"passes"`
+	// Rounds are those that a search went through to find its cells.
+	Rounds []Round `json:"rounds,omitempty"`
 }
 
 // File is a snapshot.
@@ -103,6 +106,8 @@ type Stage struct {
 	Dropped    int `json:"dropped"`   // users without a training edge
 	Evaluated  int `json:"evaluated"` // users that get a list; the others are skipped
 	Candidates int `json:"candidates"`
+	// Sample narrows the users that get a list, on a search's validation stages.
+	Sample graph.Sample `json:"sample,omitzero"`
 	// Tied is how many users have their cut between equal times.
 	Tied int `json:"tied,omitempty"`
 

@@ -75,6 +75,6 @@ func (m *Manifest) Unplanned() *Manifest {
 // folder/name inside r. The caller gives it cells, plans it, and creates it.
 func (r *Run) NewChild(folder, name string) *Run {
 	child := &Run{Store: r.Store, Name: r.sharedKey(folder, name), Manifest: r.Unplanned()}
-	child.Child, child.Created, child.Notices = true, time.Now().UTC(), nil
+	child.Child, child.Created, child.Notices, child.Rounds = true, time.Now().UTC(), nil, nil
 	return child
 }

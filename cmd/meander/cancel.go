@@ -41,13 +41,24 @@ func cancelRun(c *cli.Context) error {
 	if err := run.Cancel(c.Context); err != nil {
 		return err
 	}
+	// While a search lasts, the tasks are those of its round.
+	busy, _, err := run.Busy(c.Context)
+	if err == nil && busy != run {
+		err = busy.Cancel(c.Context)
+	}
+	if err != nil {
+		return err
+	}
 	if onCluster(c) {
-		if err := withdraw(c, run); err != nil {
+		if err := withdraw(c, busy); err != nil {
 			notice(c, "The queue was not cleared, so workers will drop the run's shards as they meet them: %v", err)
 		}
 	}
-	_, err = fmt.Fprintln(c.App.Writer, printable(fmt.Sprintf("Cancelled %s with %d of %d shards done. To go on: %s",
-		run.Name, status.Shards.Done, status.Shards.Total, mendCommand(c, run))))
+	reached := fmt.Sprintf("with %d of %d shards done", status.Shards.Done, status.Shards.Total)
+	if run.Searching() {
+		reached = "in the middle of its search"
+	}
+	_, err = fmt.Fprintln(c.App.Writer, printable(fmt.Sprintf("Cancelled %s %s. To go on: %s", run.Name, reached, mendCommand(c, run))))
 	return err
 }
 

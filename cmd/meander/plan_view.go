@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -159,6 +160,13 @@ func printTotals(w io.Writer, s *plan.Summary) error {
 	}
 	rows := [][]string{
 		{"run", s.Run}, {"cells", cells}, {"passes", grouped(s.Passes)}, {"shards", grouped(s.Shards)},
+	}
+	for _, set := range s.Datasets {
+		if search := set.Search; search != nil {
+			rows = slices.DeleteFunc(rows, func(row []string) bool { return row[0] == "passes" || row[0] == "shards" })
+			rows = append(rows, []string{"search", fmt.Sprintf("%s: about %d trials in %d rounds, of %s",
+				set.Name, search.Trials, search.Rounds, strings.Join(search.Models, ", "))})
+		}
 	}
 	for _, fit := range s.Fits {
 		rows = append(rows, []string{"fits", fmt.Sprintf("%d for %s, each in up to %s of memory", fit.Count, fit.Model, humanize.IBytes(uint64(fit.Memory)))})

@@ -24,24 +24,28 @@ which gets trw, nrrw, tfidfrw, anp3, p3 and popular with default settings.
 Example:
    meander run data/ml-1m
    meander run nightly.yaml --store s3://lab/runs --nats nats://queue:4222 --timeout 6h`,
-		Flags: append([]cli.Flag{
-			storeFlag,
-			&cli.StringFlag{
-				Name: "run", EnvVars: []string{"MEANDER_RUN"}, Usage: "the run's `NAME`",
-				DefaultText: "the sweep's name and a digest of its settings and data",
-			},
-			&cli.BoolFlag{
-				Name: "frozen", DisableDefaultText: true,
-				Usage: "if --run is there already, go on with its snapshots though the data has changed",
-			},
-			reuseFlag, threadsFlag, shardsFlag, jsonFlag,
-		}, queueFlags...),
-		Action: runSweep,
+		Flags:  runFlags(),
+		Action: func(c *cli.Context) error { return runSweep(c, sweep.Load) },
 	})
 }
 
-func runSweep(c *cli.Context) error {
-	request, err := runRequest(c)
+func runFlags() []cli.Flag {
+	return append([]cli.Flag{
+		storeFlag,
+		&cli.StringFlag{
+			Name: "run", EnvVars: []string{"MEANDER_RUN"}, Usage: "the run's `NAME`",
+			DefaultText: "the sweep's name and a digest of its settings and data",
+		},
+		&cli.BoolFlag{
+			Name: "frozen", DisableDefaultText: true,
+			Usage: "if --run is there already, go on with its snapshots though the data has changed",
+		},
+		reuseFlag, threadsFlag, shardsFlag, jsonFlag,
+	}, queueFlags...)
+}
+
+func runSweep(c *cli.Context, load func(path string) (*sweep.Sweep, error)) error {
+	request, err := runRequest(c, load)
 	if err != nil {
 		return err
 	}
@@ -49,12 +53,12 @@ func runSweep(c *cli.Context) error {
 	return printOutcome(c, outcome, err)
 }
 
-func runRequest(c *cli.Context) (request job.Request, err error) {
+func runRequest(c *cli.Context, load func(string) (*sweep.Sweep, error)) (request job.Request, err error) {
 	request = job.Request{Name: c.String("run"), Frozen: c.Bool("frozen")}
 	if request.Frozen && request.Name == "" {
 		return request, fault.Inputf("--frozen needs --run, since a run's default name changes with its data")
 	}
-	if request.Sweep, err = sweep.Load(c.Args().First()); err != nil {
+	if request.Sweep, err = load(c.Args().First()); err != nil {
 		return request, err
 	}
 	request.NamedAfter = sweep.NamedAfter(c.Args().First())

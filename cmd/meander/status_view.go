@@ -30,6 +30,7 @@ type runView struct {
 	// FailedCells cannot be computed, which does not keep a run from being complete.
 	FailedCells []shard.FailedCell `json:"failed_cells"`
 	Exports     []shard.Exported   `json:"exports"`
+	Search   *searchView        `json:"search,omitempty"`
 	// Missing and Mend are for a run that has stopped unfinished: the shards that
 	// are neither done nor failed, and the command that takes it further.
 	Missing []string `json:"missing,omitempty"`
@@ -50,9 +51,14 @@ func viewRun(ctx context.Context, c *cli.Context, run *shard.Run) (*runView, err
 		return nil, err
 	}
 	view := &runView{Status: status}
-	if status.State == shard.Complete && !run.Nested() {
+	if run.Sweep.Search != nil && !run.Child {
+		if status, err = view.addSearch(ctx, run); err != nil {
+			return nil, err
+		}
+	}
+	if view.State == shard.Complete && !run.Nested() {
 		view.Report = new(reportPlace(run))
-	} else if status.State != shard.Complete && status.State != shard.Running {
+	} else if view.State != shard.Complete && view.State != shard.Running {
 		view.Missing, view.Mend = status.Missing(), mendCommand(c, run)
 	}
 	uncomputable, err := run.Uncomputable(ctx)
@@ -73,6 +79,9 @@ func (v *runView) render(c *cli.Context) string {
 	rows := [][]string{
 		{"run", v.Run}, {"sweep", v.Sweep}, {"state", v.describeState()}, {"created", localTime(v.Created)},
 		{"cells", fmt.Sprint(v.Cells)}, {"shards", describeCounts(v.Shards)},
+	}
+	if v.Search != nil {
+		rows = append(rows, []string{"search", v.Search.text})
 	}
 	if len(v.Missing) > 0 {
 		rows = append(rows, []string{"missing", someOf(v.Missing)})

@@ -5,15 +5,19 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/meander/meander/internal/science/graph"
 	"github.com/meander/meander/internal/support/sweep"
 	"github.com/meander/meander/shard"
 )
 
 // place is where a cell's rows are: a cell can be on several stages.
-type place struct{ cell, split, group string }
+type place struct {
+	cell, split, group string
+	sample             graph.Sample
+}
 
 func placeOf(m *shard.Manifest, stage, cell int) place {
-	return place{m.Cells[cell].ID, m.Stages[stage].Split, m.Stages[stage].Group}
+	return place{m.Cells[cell].ID, m.Stages[stage].Split, m.Stages[stage].Group, m.Stages[stage].Sample}
 }
 
 // findOrigins notes which pass of the run to reuse has the rows of each place.

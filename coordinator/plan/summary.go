@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/meander/meander/coordinator/prepare"
+	"github.com/meander/meander/coordinator/search"
 	"github.com/meander/meander/formats/dataset"
 	"github.com/meander/meander/internal/science/split"
 	"github.com/meander/meander/internal/support/sweep"
@@ -34,6 +35,7 @@ type DatasetSummary struct {
 	Graphs  []shard.Stage     `json:"graphs"`
 	// Segmentations has the settings behind the ids in Graphs.
 	Segmentations []sweep.Segmentation `json:"segmentations,omitempty"`
+	Search        *search.Estimate     `json:"search,omitempty"`
 }
 
 // FitSummary is the fits of one model.

@@ -43,7 +43,7 @@ func pickLines(boards ...reducer.Leaderboard) (lines []line) {
 	return lines
 }
 
-// allLines returns a data set's figures but for validation, if they are few.
+// allLines returns a data set's figures, each beside its validation figure, if they are few.
 func (v *view) allLines(dataset string) (lines []line) {
 	for n := range v.Settings {
 		setting := &v.Settings[n]
@@ -52,7 +52,8 @@ func (v *view) allLines(dataset string) (lines []line) {
 		}
 		for _, slice := range setting.Slices() {
 			if slice.Split != shard.Validation {
-				lines = append(lines, line{Setting: setting, Slice: slice})
+				validation := reducer.Slice{Split: shard.Validation, Group: slice.Group, K: slice.K}
+				lines = append(lines, line{Setting: setting, Slice: slice, pickedOn: setting.Figures[validation].Means})
 			}
 		}
 		if len(lines) > fewLines {

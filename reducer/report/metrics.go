@@ -73,15 +73,6 @@ func (v *view) keyColumns() (columns []keyColumn) {
 	add := func(name string, kind columnar.Kind, text func(cell, row) string) {
 		columns = append(columns, keyColumn{name, kind, text})
 	}
-	addParams := func(prefix string, specs []param.Spec, of func(cell) param.Values) {
-		left := columnKinds(specs)
-		for _, spec := range specs {
-			if kind, first := left[spec.Name]; first {
-				add(prefix+spec.Name, kind, func(c cell, _ row) string { return of(c)[spec.Name] })
-				delete(left, spec.Name)
-			}
-		}
-	}
 	if v.Partial != nil {
 		add(PartialColumn, columnar.Bool, func(cell, row) string { return "true" })
 	}
@@ -92,19 +83,36 @@ func (v *view) keyColumns() (columns []keyColumn) {
 	add("model", columnar.Text, func(c cell, _ row) string { return c.Model.Name })
 	add("group", columnar.Text, func(_ cell, r row) string { return r.Group })
 	add("k", columnar.Int64, func(_ cell, r row) string { return strconv.Itoa(r.K) })
-	var modelParams []param.Spec
-	for _, def := range registry.Models {
-		modelParams = append(modelParams, def.Params...)
-	}
-	addParams("", modelParams, func(c cell) param.Values { return c.Model.Values })
-	for _, part := range partNames() {
-		add(part, columnar.Text, func(c cell, _ row) string { return spellPart(c.Model, part) })
-	}
+	columns = append(columns, modelColumns()...)
 	add(segmentPrefix+"method", columnar.Text, func(c cell, _ row) string { return c.Segment.Name })
-	addParams(segmentPrefix, segment.Params, func(c cell) param.Values { return c.Segment.Values })
+	columns = append(columns, paramColumns(segmentPrefix, segment.Params, func(c cell) param.Values { return c.Segment.Values })...)
 	add(diversifyPrefix+"method", columnar.Text, func(c cell, _ row) string { return c.Diversify.Name })
-	addParams(diversifyPrefix, diversify.Params, func(c cell) param.Values { return c.Diversify.Values })
+	columns = append(columns, paramColumns(diversifyPrefix, diversify.Params, func(c cell) param.Values { return c.Diversify.Values })...)
 	add("users", columnar.Int64, func(_ cell, r row) string { return strconv.Itoa(r.Users) })
+	return columns
+}
+
+// modelColumns has a column for each parameter and part of any model.
+func modelColumns() []keyColumn {
+	var specs []param.Spec
+	for _, def := range registry.Models {
+		specs = append(specs, def.Params...)
+	}
+	columns := paramColumns("", specs, func(c *sweep.Cell) param.Values { return c.Model.Values })
+	for _, part := range partNames() {
+		columns = append(columns, keyColumn{part, columnar.Text, func(c *sweep.Cell, _ *reducer.Row) string { return spellPart(c.Model, part) }})
+	}
+	return columns
+}
+
+func paramColumns(prefix string, specs []param.Spec, of func(*sweep.Cell) param.Values) (columns []keyColumn) {
+	left := columnKinds(specs)
+	for _, spec := range specs {
+		if kind, first := left[spec.Name]; first {
+			columns = append(columns, keyColumn{prefix + spec.Name, kind, func(c *sweep.Cell, _ *reducer.Row) string { return of(c)[spec.Name] }})
+			delete(left, spec.Name)
+		}
+	}
 	return columns
 }
 
@@ -175,7 +183,11 @@ func spreadsheetText(text string) string {
 }
 
 func (v *view) writeParquet(to io.Writer) error {
-	columns := v.keyColumns()
+	return writeFigures(to, v.keyColumns(), v.run.Cells, v.Rows)
+}
+
+// writeFigures writes a Parquet table of some key columns and every metric.
+func writeFigures(to io.Writer, columns []keyColumn, cells []sweep.Cell, rows []reducer.Row) error {
 	var fields []columnar.Field
 	for _, column := range columns {
 		fields = append(fields, columnar.Field{Name: column.name, Kind: column.kind, Shape: columnar.Optional, Compress: true})
@@ -184,10 +196,10 @@ func (v *view) writeParquet(to io.Writer) error {
 		fields = append(fields, columnar.Field{Name: def.Name, Kind: columnar.Float64, Shape: columnar.Optional})
 	}
 	group := columnar.NewRowGroup(fields)
-	for n := range v.Rows {
-		row := &v.Rows[n]
+	for n := range rows {
+		row := &rows[n]
 		for c, column := range columns {
-			if err := addText(group[c], column.text(&v.run.Cells[row.Cell], row)); err != nil {
+			if err := addText(group[c], column.text(&cells[row.Cell], row)); err != nil {
 				return err
 			}
 		}
@@ -196,7 +208,7 @@ func (v *view) writeParquet(to io.Writer) error {
 		}
 	}
 	file := columnar.NewWriter(to, fields, map[string]string{MetricsVersionKey: MetricsVersion})
-	if err := file.Write(group, len(v.Rows)); err != nil {
+	if err := file.Write(group, len(rows)); err != nil {
 		return err
 	}
 	return file.Close()

@@ -25,7 +25,7 @@ import (
 var pageFiles embed.FS
 
 // scripts are joined in this order, and share one scope.
-var scripts = []string{"data", "dom", "view", "plot", "pareto", "curves", "groups", "filter", "table", "page"}
+var scripts = []string{"data", "dom", "view", "plot", "pareto", "curves", "groups", "search", "filter", "table", "page"}
 
 func pageFile(name string) string {
 	text, _ := pageFiles.ReadFile("page/" + name) // the page's tests would miss it
@@ -63,6 +63,7 @@ type answer struct {
 	Export     string
 	Picks      table
 	Key        string
+	Search     *searchFacts
 }
 
 type tile struct {
@@ -114,7 +115,7 @@ func (v *view) pageAnswer(board reducer.Leaderboard) answer {
 		Scope:      name + ", " + splitName(board.Shown.Split) + ", k = " + strconv.Itoa(board.Shown.K),
 		Picks:      v.settingsTable("The best setting of each model", lines, false),
 	}
-	a.Key = v.key(a.Picks, lines)
+	a.Key, a.Search = v.key(a.Picks, lines), v.searchFacts(board)
 	if len(lines) == 0 {
 		return a
 	}

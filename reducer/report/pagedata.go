@@ -44,6 +44,7 @@ type pageBoard struct {
 	Settings, Ranked, Picks []int // in pageData.Settings
 	// Missed has the metrics whose bounds a setting misses, where it misses any.
 	Missed map[int][]string
+	Trials []pageTrial `json:",omitempty"`
 }
 
 // numbers gets nine digits in JSON, and null for NaN.
@@ -89,7 +90,7 @@ func (v *view) pageData() ([]byte, error) {
 func (v *view) pageBoard(board reducer.Leaderboard, places map[*reducer.Setting]int) pageBoard {
 	b := pageBoard{
 		Name: v.boardName(board), Dataset: board.Dataset, PickedOn: board.PickedOn, Shown: board.Shown,
-		Ranked: []int{}, Picks: []int{}, Missed: map[int][]string{},
+		Ranked: []int{}, Picks: []int{}, Missed: map[int][]string{}, Trials: v.pageTrials(board),
 	}
 	for _, setting := range board.Settings {
 		b.Settings = append(b.Settings, places[setting])

@@ -24,13 +24,19 @@ const (
 	MetricsParquet = "report/metrics.parquet"
 )
 
-// writers has every file that depends on the shards.
-var writers = map[string]func(*view, io.Writer) error{
-	Page:                  (*view).writePage,
-	Markdown:              (*view).writeMarkdown,
-	MetricsCSV:            (*view).writeCSV,
-	MetricsParquet:        (*view).writeParquet,
-	reducer.SelectionFile: (*view).writeSelection,
+// writers returns every file of a run that depends on the shards.
+func writers(run *shard.Run) map[string]func(*view, io.Writer) error {
+	all := map[string]func(*view, io.Writer) error{
+		Page:                  (*view).writePage,
+		Markdown:              (*view).writeMarkdown,
+		MetricsCSV:            (*view).writeCSV,
+		MetricsParquet:        (*view).writeParquet,
+		reducer.SelectionFile: (*view).writeSelection,
+	}
+	if run.Sweep.Search != nil {
+		all[TrialsParquet], all[BestSweep] = (*view).writeTrials, (*view).writeBest
+	}
+	return all
 }
 
 // view is what every output is made from.
@@ -50,7 +56,7 @@ func Write(ctx context.Context, run *shard.Run, tables *reducer.Tables) error {
 	v := newView(run, tables)
 	v.timings = run.Timings(ctx)
 	group, ctx := errgroup.WithContext(ctx)
-	for file, write := range writers {
+	for file, write := range writers(run) {
 		group.Go(func() error {
 			return run.Store.Put(ctx, run.Key(file), func(to io.Writer) error {
 				buffer := bufio.NewWriterSize(to, 32<<10)
@@ -68,7 +74,7 @@ func Write(ctx context.Context, run *shard.Run, tables *reducer.Tables) error {
 // keeps no report that looks complete.
 func Discard(ctx context.Context, run *shard.Run) error {
 	var keys []string
-	for file := range writers {
+	for file := range writers(run) {
 		keys = append(keys, run.Key(file))
 	}
 	return run.Store.Delete(ctx, keys...)

@@ -103,4 +103,10 @@ func (v *view) answer(out layout, dataset int, narrow bool) {
 		out.table(last)
 	}
 	out.paragraph(v.key(last, slices.Concat(picks, all)))
+	if search := v.searchFacts(boards[0]); search != nil {
+		out.table(search.Parts)
+		for _, sentence := range search.Sentences {
+			out.paragraph(sentence)
+		}
+	}
 }

@@ -42,6 +42,7 @@ func Open(ctx context.Context, run *shard.Run, index int) (*Stage, error) {
 	}
 	ids := interaction.HistoryFromArrays(sets[2])
 	s.Graph, s.Holdout, s.UserIDs, s.ItemIDs = graph.FromArrays(sets[0]), graph.HoldoutFromArrays(sets[1]), ids.UserIDs, ids.ItemIDs
+	s.Holdout.Users = planned.Sample.Of(s.Holdout.Users)
 	return s, nil
 }
 

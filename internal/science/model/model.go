@@ -17,6 +17,9 @@ type Definition struct {
 	Parts  []Part
 	// Baskets says that the model can score a history of a [graph.Stranger].
 	Baskets bool
+	// Duplicate says that another model has the same settings, or does the same
+	// better. A search then takes this one only if it is named.
+	Duplicate bool
 
 	// Check refuses an impossible combination of parameters.
 	Check func(Spec) error

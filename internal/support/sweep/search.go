@@ -10,7 +10,9 @@ import (
 	"github.com/dustin/go-humanize"
 	"go.yaml.in/yaml/v3"
 
+	"github.com/meander/meander/internal/base/fault"
 	"github.com/meander/meander/internal/science/param"
+	"github.com/meander/meander/internal/science/segment"
 	"github.com/meander/meander/internal/science/split"
 )
 
@@ -36,10 +38,17 @@ func searchKey() key {
 		optional("memory", param.Text, "Leave out the settings whose fit needs more memory than this.").or("2GiB"))
 }
 
-// Tune makes s a search with the defaults, over every model.
-func (s *Sweep) Tune() {
-	d := &decoder{}
-	d.search(s, defaults(nil, searchKey()), nil)
+// LoadSearch is [Load], but a data set gives the default search on it.
+func LoadSearch(path string) (*Sweep, error) {
+	s, err := Load(path)
+	switch {
+	case err != nil || s.Search != nil:
+		return s, err
+	case s.Datasets[0].Origin != "":
+		return nil, fault.Inputf("%s is a grid; add search: {} to tune its models, or use meander run", path)
+	}
+	new(decoder).search(s, defaults(nil, searchKey()), nil)
+	return s, nil
 }
 
 // search makes s a search over these spaces.
@@ -51,6 +60,9 @@ func (d *decoder) search(s *Sweep, v *value, spaces []param.Space) {
 	}
 	s.Models = nil
 	s.Search = &Search{Effort: v.fields["effort"].float(), Blend: v.fields["blend"].text == "true", Memory: int64(bytes), Spaces: spaces}
+	if slices.ContainsFunc(s.Segments, segment.ByGroup) {
+		d.fail(v.node, "a search tunes on all users together, so it cannot take segments with scope: group")
+	}
 	for n := range s.Datasets {
 		rule := &s.Datasets[n].Split
 		if rule.By == split.ByNone {

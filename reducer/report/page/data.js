@@ -32,6 +32,7 @@
  * @property {number[]} Ranked
  * @property {number[]} Picks
  * @property {Record<number, string[] | undefined>} Missed
+ * @property {Trial[]} [Trials]
  */
 
 /** @type {{Metrics: Metric[], Select: Rule, Bounds: Record<string, string>, Cutoffs: number[], Settings: Setting[], Boards: Board[]}} */

@@ -56,6 +56,8 @@ function drawBoard(article, view, own) {
   const controls = element(".controls", article);
   controls.replaceChildren(...control("Metric", "metric", view.metrics, view.metric, controls), ...switches(controls));
 
+  for (const card of elements(".trials", article)) card.replaceChildren(...searchPlots(view, widthOf(card)));
+
   /** @type {Record<string, (view: View, width: number) => Element[]>} */
   const plots = { curves: parameterCards, walks: walkCards, groups: groupsPlot };
   for (const [name, plot] of Object.entries(plots)) {

@@ -56,7 +56,7 @@ const tip = element("#tip");
 // Plot is a pair of axes that takes marks in the units of the data.
 class Plot {
   /**
-   * @param {View} view
+   * @param {Pick<View, "describe" | "missed">} view
    * @param {string[]} metrics those that a dot's tip gives
    * @param {{width: number, height: number, x: Scale, y: Scale, xTitle: string, yTitle: string}} shape
    */

@@ -50,7 +50,8 @@ var variantsOf = map[*model.Definition]variants{}
 func define(name, doc, engine, beta string, v variants) *model.Definition {
 	sampled := func(v param.Values) bool { return v["engine"] == engineWalk }
 	def := &model.Definition{
-		Name: name, Doc: doc,
+		Duplicate: v.similar == plain && engine == engineWalk, // of p3
+		Name:      name, Doc: doc,
 		Params: []param.Spec{
 			{Name: "engine", Kind: param.Choice, Default: engine, Choices: []string{engineWalk, engineExact},
 				Doc: "Draw the walks, or compute their expectation."},

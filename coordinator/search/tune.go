@@ -1,0 +1,99 @@
+package search
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/meander/meander/internal/numeric/rng"
+	"github.com/meander/meander/shard"
+)
+
+// tune shares a round's work among the models. Each turn goes to the one that has
+// had least for its weight, and a model weighs more the nearer it is to the best.
+func (s *Search) tune(done []shard.Round, b *bill) (trials []shard.Trial) {
+	round, tried := len(done), trialsOf(done, shard.Tuning)
+	if round >= s.rounds || round > len(roundsOf(done, shard.Tuning)) {
+		return nil
+	}
+	left := s.budget - Work(tried)
+	var tuners []*tuner
+	for _, sp := range s.spaces {
+		t := s.newTuner(sp, tried, b, rng.New("search", s.sweep.Seed).For(uint64(round)).For(uint64(sp.number)))
+		if round == 0 {
+			trials = append(trials, t.begin()...)
+		}
+		t.weight, tuners = s.weight(t, tried, round), append(tuners, t)
+	}
+	for allowed := left / time.Duration(s.rounds-round); len(tuners) > 0 && Work(trials) < allowed; {
+		next := slices.MinFunc(tuners, func(a, b *tuner) int {
+			return cmp.Compare(float64(a.spent)/a.weight, float64(b.spent)/b.weight)
+		})
+		turn := next.turn(left - Work(trials))
+		if trials = append(trials, turn...); len(turn) == 0 {
+			tuners = slices.DeleteFunc(tuners, func(t *tuner) bool { return t == next })
+		}
+	}
+	return trials
+}
+
+// weight is a model's claim on the budget. Early on, one that is well behind may
+// only lack tuning, so the gap that halves its weight narrows with each round.
+// A dearer model gets more work, though fewer trials.
+func (s *Search) weight(t *tuner, tried []shard.Trial, round int) float64 {
+	weight := math.Sqrt(float64(s.trial.bill(int(t.bill.users)).add(resolve(t.start))))
+	if round == 0 {
+		return weight
+	}
+	behind := 1.0
+	if len(t.ranked) > 0 {
+		behind = gap(s.goal.merit(t.ranked[0]), s.goal.merit(s.goal.byMerit(tried)[0]))
+	}
+	behind *= float64(round) / 0.15
+	return weight / (1 + float64(behind*behind))
+}
+
+// Work returns the estimated time of one core for some trials.
+func Work(trials []shard.Trial) (sum time.Duration) {
+	for _, trial := range trials {
+		sum += trial.Work
+	}
+	return sum
+}
+
+// promote gives the judges each leading model's best settings, where the tuning
+// sample was too small to tell them apart.
+func (s *Search) promote(done []shard.Round, b *bill) (trials []shard.Trial) {
+	const leading, near, rivals, budget = 0.05, 0.02, 3, 0.1
+	if done[len(done)-1].Purpose != shard.Tuning || s.tuning == s.Judges || s.count(s.tuning) == len(s.data.Users) {
+		return nil
+	}
+	ranked := s.goal.Ranked(trialsOf(done, shard.Tuning))
+	for _, own := range byModel(ranked) {
+		best := s.goal.merit(own[0])
+		own = slices.DeleteFunc(own[:min(rivals, len(own))], func(t shard.Trial) bool { return gap(s.goal.merit(t), best) > near })
+		if len(own) < 2 || gap(best, s.goal.merit(ranked[0])) > leading {
+			continue
+		}
+		for n, trial := range own {
+			own[n] = shard.Trial{Model: trial.Model, Space: trial.Space, Work: b.add(resolve(trial.Model))}
+		}
+		if Work(trials)+Work(own) > share(s.budget, budget) {
+			break
+		}
+		trials = append(trials, own...)
+	}
+	return trials
+}
+
+// Finalists returns each model's best trial, the blend's among them.
+func (s *Search) Finalists(done []shard.Round) (finalists []shard.Trial) {
+	// A later round has more users, so it overrules those before.
+	ranked := slices.Concat(s.goal.Ranked(trialsOf(done, shard.Promoting)),
+		s.goal.Ranked(trialsOf(done, shard.Tuning)), s.goal.Ranked(trialsOf(done, shard.Blending)))
+	for _, own := range byModel(ranked) {
+		finalists = append(finalists, own[0])
+	}
+	return finalists
+}
