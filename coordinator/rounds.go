@@ -138,10 +138,10 @@ func EndSearch(ctx context.Context, old *shard.Run, rounds []shard.Round, finali
 
 // DropRounds deletes what is left of a search's rounds once they are over, and the fits that only they needed.
 func DropRounds(ctx context.Context, run *shard.Run) error {
-	if left, err := keysIn(ctx, run, shard.RoundsFolder); err != nil || len(left) == 0 {
+	if left, err := run.OwnedKeys(ctx, shard.RoundsFolder); err != nil || len(left) == 0 {
 		return err
 	}
-	fits, err := keysIn(ctx, run, "models")
+	fits, err := run.OwnedKeys(ctx, "models")
 	if err != nil {
 		return err
 	}
@@ -156,7 +156,7 @@ func DropRounds(ctx context.Context, run *shard.Run) error {
 }
 
 func deleteFolder(ctx context.Context, run *shard.Run, folder string) error {
-	keys, err := keysIn(ctx, run, folder)
+	keys, err := run.OwnedKeys(ctx, folder)
 	if err != nil {
 		return err
 	}

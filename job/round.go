@@ -37,6 +37,9 @@ func (m measurement) Write(ctx context.Context) (invalid []string, err error) {
 		}
 		m.round.Trials[row.Cell].Figures = figures
 	}
+	for _, failed := range tables.Failed {
+		m.round.Trials[failed.Index].Failure = failed.Cause
+	}
 	return nil, nil
 }
 

@@ -58,7 +58,7 @@ func (r *Runner) Run(ctx context.Context, request Request) (Outcome, error) {
 	}
 	outcome, err := r.complete(ctx, run, coordinator.Options{Prepared: time.Since(started)})
 	if err == nil {
-		err = run.NoteFinished(ctx)
+		err = outcome.Run.NoteFinished(ctx)
 	}
 	return outcome, err
 }
@@ -74,14 +74,14 @@ func (r *Runner) Rerun(ctx context.Context, run *shard.Run, only []string) (Outc
 	}
 	outcome, err := r.complete(ctx, run, coordinator.Options{Only: only})
 	if err == nil {
-		err = run.NoteMended(ctx)
+		err = outcome.Run.NoteMended(ctx)
 	}
 	return outcome, err
 }
 
 // complete computes what a run lacks, and concludes it.
 func (r *Runner) complete(ctx context.Context, run *shard.Run, options coordinator.Options) (Outcome, error) {
-	if run.Results != shard.ResultsVersion {
+	if run.Results != shard.ResultsVersion && !run.Searching() {
 		outcome, err := r.upgrade(ctx, run)
 		if err != nil || outcome.Tables != nil {
 			return outcome, err
@@ -95,6 +95,12 @@ func (r *Runner) complete(ctx context.Context, run *shard.Run, options coordinat
 		return Outcome{Run: run}, r.drive(ctx, run, options)
 	}
 	r.noticef("Run %s, in %s", run.Name, run.Store.Where(run.Name))
+	if run.Sweep.Search != nil {
+		var err error
+		if run, err = r.search(ctx, run, options.Only); err != nil {
+			return Outcome{Run: run}, err
+		}
+	}
 	c := newConclusion(ctx, run, r.Threads)
 	defer c.close()
 	options.Report = c

@@ -30,7 +30,7 @@ type runView struct {
 	// FailedCells cannot be computed, which does not keep a run from being complete.
 	FailedCells []shard.FailedCell `json:"failed_cells"`
 	Exports     []shard.Exported   `json:"exports"`
-	Search   *searchView        `json:"search,omitempty"`
+	Search      *searchView        `json:"search,omitempty"`
 	// Missing and Mend are for a run that has stopped unfinished: the shards that
 	// are neither done nor failed, and the command that takes it further.
 	Missing []string `json:"missing,omitempty"`

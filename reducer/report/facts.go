@@ -11,6 +11,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/meander/meander/internal/science/graph"
 	"github.com/meander/meander/internal/support/sweep"
 	"github.com/meander/meander/reducer"
 	"github.com/meander/meander/shard"
@@ -110,7 +111,9 @@ func (v *view) notes(dataset int) (notes []string) {
 	notes = v.failures(dataset)
 	skipped, dropped := 0, 0
 	for _, stage := range v.stagesOf(dataset) {
-		skipped, dropped = max(skipped, stage.Users-stage.Evaluated), max(dropped, stage.Dropped)
+		if dropped = max(dropped, stage.Dropped); stage.Sample == (graph.Sample{}) {
+			skipped = max(skipped, stage.Users-stage.Evaluated)
+		}
 	}
 	upTo := ""
 	if len(v.stagesOf(dataset)) > 1 {
