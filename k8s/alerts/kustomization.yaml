@@ -3,4 +3,4 @@ apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: meander
 
-resources: [rule.yaml]
+resources: [monitor.yaml, rule.yaml]

@@ -21,3 +21,12 @@ spec:
           annotations:
             summary: meander has had no successful nightly run in 26 hours
             description: See `kubectl -n meander get jobs`, then the failed step's log and `meander status RUN`.
+        - alert: MeanderStaleData
+          # Every night succeeds on a feed that has stopped. Three days allows for a daily feed that arrives late.
+          expr: time() - max by (sweep, dataset) (meander_data_timestamp_seconds) > 72 * 3600
+          for: 10m
+          labels:
+            severity: warning
+          annotations:
+            summary: The data set {{ $labels.dataset }} has had no new interaction in three days
+            description: The nightly job still runs, but on old data. Check the job that writes its input.

@@ -8,6 +8,7 @@ resources:
   - namespace.yaml
   - nats.yaml
   - worker.yaml
+  - status.yaml
   - nightly.yaml
   - rerun.yaml
   - network.yaml

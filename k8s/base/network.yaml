@@ -29,7 +29,8 @@ metadata:
   name: meander-metrics
 spec:
   podSelector:
-    matchLabels: {app.kubernetes.io/component: worker}
+    matchExpressions:
+      - {key: app.kubernetes.io/component, operator: In, values: [status, worker]}
   policyTypes: [Ingress]
   ingress:
     - from:

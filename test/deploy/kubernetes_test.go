@@ -108,6 +108,7 @@ func testKEDA(t *testing.T) {
 	c, s3 := newCluster(t), testenv.MinIO(t)
 	c.define(t, "keda.sh", "v1alpha1", "ScaledObject")
 	c.define(t, "monitoring.coreos.com", "v1", "PrometheusRule")
+	c.define(t, "monitoring.coreos.com", "v1", "PodMonitor")
 	c.deploy(t, "keda", s3Secrets(s3)...)
 	c.kubectl(t, "apply", "-k", "alerts")
 	scaler := c.get(t, "scaledobject", "meander-worker")
@@ -116,7 +117,7 @@ func testKEDA(t *testing.T) {
 
 	data := t.TempDir()
 	generate(t, data)
-	upload(t, s3, testenv.ReadFile(t, data, "ratings.csv"))
+	upload(t, s3, ratingsKey, testenv.ReadFile(t, data, "ratings.csv"))
 	c.serve(t, "nats")
 	c.startNight(t, "night")
 	c.wantPod(t, "night", goodNight, func(*testenv.Process) {

@@ -12,6 +12,20 @@ spec:
       containers:
         - {name: worker, volumeMounts: [{name: shared, mountPath: /shared}]}
 ---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: meander-status
+spec:
+  template:
+    spec:
+      securityContext: {fsGroup: 65532, fsGroupChangePolicy: OnRootMismatch}
+      volumes:
+        - name: shared
+          persistentVolumeClaim: {claimName: meander-shared}
+      containers:
+        - {name: status, volumeMounts: [{name: shared, mountPath: /shared}]}
+---
 apiVersion: batch/v1
 kind: CronJob
 metadata:

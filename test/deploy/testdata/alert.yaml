@@ -32,3 +32,17 @@ tests:
     promql_expr_test:
       - {eval_time: 30h, expr: *firing, exp_samples: []}
       - {eval_time: 31h, expr: *firing, exp_samples: [{value: 1}]}
+
+  - name: every night succeeds, but one feed stopped at 10 h
+    interval: 5m
+    input_series:
+      - series: kube_cronjob_status_last_successful_time{namespace="meander", cronjob="meander-nightly"}
+        values: 0+300x1100
+      - series: meander_data_timestamp_seconds{sweep="nightly", dataset="stopped"}
+        values: 36000+0x1100
+      - series: meander_data_timestamp_seconds{sweep="nightly", dataset="flowing"}
+        values: 0+300x1100
+    promql_expr_test:
+      - {eval_time: 82h, expr: *firing, exp_samples: []}
+      - {eval_time: 82h20m, expr: 'count(ALERTS{alertstate="firing", dataset="stopped"})', exp_samples: [{value: 1}]}
+      - {eval_time: 82h20m, expr: *firing, exp_samples: [{value: 1}]}
