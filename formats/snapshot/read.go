@@ -42,13 +42,20 @@ func Read(data []byte) (file *File, err error) {
 
 	rest := skipMessage(skipMessage(slices.Clip(data)[8:]))
 	for _, field := range schema.Fields() {
-		values := field.Type.(*arrow.LargeListType).Elem()
-		e := elements[slices.IndexFunc(elements, func(e element) bool { return e.arrow.ID() == values.ID() })]
+		e := elementIn(field.Type)
 		size := binary.LittleEndian.Uint64(rest[8:]) * uint64(e.arrow.Bytes())
-		file.Arrays[field.Name] = e.toSlice(rest[16:][:size])
-		rest = rest[16+padded(size):]
+		if !isGap(field) {
+			file.Arrays[field.Name] = e.toSlice(rest[offsetsSize:][:size])
+		}
+		rest = rest[offsetsSize+padded(size):]
 	}
 	return file, nil
+}
+
+// elementIn returns the element of a column's type, and panics if it has none.
+func elementIn(column arrow.DataType) element {
+	values := column.(*arrow.LargeListType).Elem()
+	return elements[slices.IndexFunc(elements, func(e element) bool { return e.arrow.ID() == values.ID() })]
 }
 
 // skipMessage returns what follows the header of an Arrow message.

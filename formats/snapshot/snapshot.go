@@ -10,6 +10,7 @@
 //	for each column: int64 0, int64 n, then n little-endian values, padded to 8 bytes
 //	end-of-stream mark, footer, its length, "ARROW1"
 //
+// Before each large array is a column of zeros that aligns it to 64 bytes.
 // The schema's metadata holds the format's version, a label, and the checksum
 // of package seal.
 package snapshot

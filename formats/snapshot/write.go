@@ -26,23 +26,34 @@ func Write(w io.Writer, label string, arrays array.Set) (string, error) {
 		if !ok {
 			return "", fmt.Errorf("a snapshot cannot hold %s, a %T", name, arrays[name])
 		}
-		fields = append(fields, arrow.Field{Name: name, Type: column.DataType()})
-		columns = append(columns, column)
+		if valueBytes(column) >= leastAligned {
+			fields, columns = append(fields, arrow.Field{Name: gapPrefix + name, Type: gap(0).DataType()}), append(columns, gap(0))
+		}
+		fields, columns = append(fields, arrow.Field{Name: name, Type: column.DataType()}), append(columns, column)
 	}
 	metadata := arrow.NewMetadata(
 		[]string{versionKey, labelKey, seal.Key},
 		[]string{version, label, seal.Blank})
 	schema := arrow.NewSchema(fields, &metadata)
+	if err := widenGaps(schema, columns); err != nil {
+		return "", err
+	}
 
 	sealed := seal.NewWriter(w)
-	file, err := ipc.NewFileWriter(&positioned{Writer: sealed}, ipc.WithSchema(schema))
+	file, err := writeBatch(&positioned{Writer: sealed}, schema, columns)
 	if err != nil {
 		return "", err
 	}
-	if err := file.Write(arrowarray.NewRecord(schema, columns, 1)); err != nil {
-		return "", err
-	}
 	return sealed.Finish(file.Close)
+}
+
+// writeBatch writes all of a file but its footer.
+func writeBatch(w *positioned, schema *arrow.Schema, columns []arrow.Array) (*ipc.FileWriter, error) {
+	file, err := ipc.NewFileWriter(w, ipc.WithSchema(schema))
+	if err != nil {
+		return nil, err
+	}
+	return file, file.Write(arrowarray.NewRecord(schema, columns, 1))
 }
 
 // wrap presents a slice as a list column of one row, without copying it.
