@@ -29,6 +29,8 @@ type ExportRequest struct {
 	Format lists.Format
 	// A Request.K of 0 stands for the one that the run selects at.
 	export.Request
+	// Inputs are the files that Request.Filter was read from.
+	Inputs []string
 	// IfLatest does nothing where the sweep has a complete run with newer data, and
 	// WhileLatest where another run has become the latest. Both hold until the last moment.
 	IfLatest, WhileLatest bool

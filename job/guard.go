@@ -64,7 +64,7 @@ func (g guard) supersededBy(history shard.History) string {
 
 // checkPlace refuses to write over one of the run's inputs, or a file of any run.
 func (g guard) checkPlace(ctx context.Context, out string) error {
-	var inputs []string
+	inputs := slices.Clone(g.Inputs)
 	for _, set := range g.run.Datasets {
 		for _, path := range g.run.Sweep.Dataset(set.Name).Path {
 			inputs = append(inputs, g.run.Sweep.Locate(path))

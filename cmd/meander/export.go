@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -34,6 +35,7 @@ Example:
 				Name: "k", Usage: "list up to `N` items for each user", DefaultText: "the k that evaluate.select compares at",
 				Action: within("k", 1, sweep.MaxK),
 			},
+			allowFlag, denyFlag,
 			choiceFlag("fill", "top up short and empty lists from `SOURCE`", "none", "popular"),
 			choiceFlag("users", "give lists to `WHOM`: the users that the filters kept, or those in the input", "kept", "all"),
 			choiceFlag("layout", "the file's `LAYOUT`, with a row for each listed item or for each list", "flat", "nested"),
@@ -69,7 +71,7 @@ func exportLists(c *cli.Context) error {
 	files, err := withRunner(c, func(ctx context.Context, r *job.Runner) ([]job.Exported, error) {
 		return r.Export(ctx, run, job.ExportRequest{
 			Cell: c.String("cell"), Dataset: c.String("dataset"), Out: c.String("out"), Format: format,
-			Request: wanted, Force: c.Bool("force"),
+			Request: wanted, Inputs: slices.Concat(c.StringSlice("allow"), c.StringSlice("deny")), Force: c.Bool("force"),
 			IfLatest: c.Bool("if-latest"), WhileLatest: strings.HasSuffix(c.Args().First(), "@latest"),
 		})
 	})

@@ -32,7 +32,7 @@ func choiceFlag(name, usage, first, second string) cli.Flag {
 }
 
 func itemFilter(c *cli.Context) (serve.Filter, error) {
-	return serve.Filter{}, nil
+	return job.ReadFilter(c.Context, c.StringSlice("allow"), c.StringSlice("deny"))
 }
 
 // wantedLists returns what export's flags say about the lists.

@@ -36,7 +36,7 @@ Example:
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "user", Usage: "the user's `ID`"},
 			&cli.StringSliceFlag{Name: "items", KeepSpace: true, Usage: "a basket's item `IDS`, oldest first, as a line of CSV"},
-			cellFlag, datasetFlag,
+			cellFlag, datasetFlag, allowFlag, denyFlag,
 			&cli.StringSliceFlag{Name: "zoom", KeepSpace: true, Usage: "zoom in on the listed item with this `ID`; repeat it to go deeper"},
 			&cli.IntFlag{Name: "k", DefaultText: "that of evaluate.select", Usage: "list `N` items"},
 			&cli.IntFlag{

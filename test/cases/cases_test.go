@@ -99,7 +99,7 @@ func tolerance(name string, want row, column string) float64 {
 func TestCasesGiveTheirExpectedRows(t *testing.T) {
 	for _, name := range []string{
 		"thesis-walks", "uneven-users", "thesis-baselines", "segments-genome", "segments-genres", "anelli-fold0", "direc",
-		"modern", "fitted", "yelp2018",
+		"modern", "fitted", "yelp2018", "retail",
 	} {
 		t.Run(name, func(t *testing.T) {
 			sweep := testenv.Shared(t, "cases/"+name+".yaml")
