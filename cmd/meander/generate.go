@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"path/filepath"
 
 	"github.com/urfave/cli/v2"
 
@@ -19,7 +20,8 @@ func init() {
 same flags give the same bytes. A folder that holds anything is refused.
 
 Example:
-   meander generate --out data/large --users 160000 --items 60000 --interactions 25000000`,
+   meander generate --out data/large --users 160000 --items 60000 --interactions 25000000
+   meander generate --out data/shop --layout events --days 60`,
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "out", Value: "data/synthetic", Usage: "write into `FOLDER`, which must be new or empty"},
 			&cli.StringFlag{Name: "layout", Value: synthetic.MovieLens, Usage: "the files' `LAYOUT`: movielens, yelp, or events for a shop's log with a folder for each day"},
@@ -60,7 +62,11 @@ func generate(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	data := dir
+	if c.String("layout") == synthetic.Events {
+		data = filepath.Join(dir, synthetic.Events)
+	}
 	fmt.Fprintf(c.App.Writer, "Wrote a synthetic data set to %s: %s users, %s items, %s interactions.\n%s\n",
-		printable(dir), grouped(shape.Users), grouped(shape.Items), grouped(shape.Interactions), nextRun(dir))
+		printable(dir), grouped(shape.Users), grouped(shape.Items), grouped(shape.Interactions), nextRun(data))
 	return nil
 }
