@@ -58,6 +58,8 @@ type Dataset struct {
 	// Source is Digest without the files of external models.
 	Source string `json:"source"`
 	Steps  []Step `json:"steps"`
+	// Readings say how the inputs were read: a line for each way, with the first file that was read so.
+	Readings []string `json:"readings,omitempty"`
 	// Newest is the latest time that was read and was not in the future. It is zero without times.
 	Newest time.Time `json:"newest,omitzero"`
 	// Moments has what the protocol's dates came to, and Types the event types that were read.
@@ -110,6 +112,8 @@ type Stage struct {
 	Sample graph.Sample `json:"sample,omitzero"`
 	// Tied is how many users have their cut between equal times.
 	Tied int `json:"tied,omitempty"`
+	// Unscored is what was held out but can be in no list. HeldOut includes only its NewItem.
+	Unscored split.Unscored `json:"unscored,omitzero"`
 
 	Graph         File                     `json:"graph"`                   // a graph.Graph
 	Holdout       File                     `json:"holdout"`                 // a graph.Holdout

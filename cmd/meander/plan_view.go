@@ -1,13 +1,10 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/dustin/go-humanize"
 
@@ -15,14 +12,15 @@ import (
 	"github.com/meander/meander/formats/dataset"
 	"github.com/meander/meander/internal/science/param"
 	"github.com/meander/meander/internal/science/segment"
-	"github.com/meander/meander/internal/science/split"
 	"github.com/meander/meander/internal/support/sweep"
 	"github.com/meander/meander/reducer/report"
 )
 
 func printDataset(w io.Writer, set plan.DatasetSummary) error {
-	fmt.Fprintf(w, "Data set %s, split by %s%s\n", printable(set.Name), set.Split.By, printable(heldOut(set.Split)))
-	printMoments(w, set.Moments)
+	fmt.Fprintf(w, "Data set %s, %s\n", printable(set.Name), printable(set.Split.Describe()))
+	if dates := set.Moments.Describe(); dates != "" {
+		fmt.Fprintf(w, "  dates: %s\n", dates)
+	}
 	printFiles(w, set.Files)
 	for _, table := range [][][]string{typeTable(set), stepTable(set), graphTable(set), groupTable(set)} {
 		if len(table) == 1 {
@@ -38,42 +36,6 @@ func printDataset(w io.Writer, set plan.DatasetSummary) error {
 	}
 	_, err := fmt.Fprintln(w)
 	return err
-}
-
-// heldOut says in words what a rule holds out.
-func heldOut(rule split.Rule) (text string) {
-	part := func(size, of string) string {
-		x, err := strconv.ParseFloat(size, 64)
-		switch {
-		case err != nil && rule.By == split.ByDate:
-			return "what comes from " + size
-		case err != nil:
-			return size
-		case x < 1:
-			size = fmt.Sprintf("%.4g%%", 100*x)
-		}
-		return size + " of " + of
-	}
-	if rule.By != split.ByNone {
-		text = ": tests on " + part(cmp.Or(rule.At, rule.Test), "each user's interactions")
-	}
-	if rule.Validation != "" {
-		text += ", and validates on " + part(rule.Validation, "each user's others")
-	}
-	return text
-}
-
-// printMoments shows what the protocol's dates come to.
-func printMoments(w io.Writer, m split.Moments) {
-	var parts []string
-	for n, moment := range []time.Time{m.Since, m.Validation, m.At} {
-		if !moment.IsZero() {
-			parts = append(parts, []string{"events", "validation", "test"}[n]+" from "+moment.UTC().Format(time.RFC3339))
-		}
-	}
-	if parts != nil {
-		fmt.Fprintf(w, "  dates: %s\n", strings.Join(parts, ", "))
-	}
 }
 
 func typeTable(set plan.DatasetSummary) [][]string {

@@ -138,7 +138,7 @@ func (f *fold) stage(ctx context.Context, request split.Request, suffix, group s
 	return &staged{graph: g, holdout: h, Stage: shard.Stage{
 		ID: fmt.Sprintf("%s-f%d-%s%s", f.id(), f.number, name, suffix), Dataset: f.index, Fold: f.number, Split: name, Group: group,
 		Users: g.Users.Len(), Items: g.Items.Len(), Edges: len(g.Users.Edge), HeldOut: len(h.Edges.Edge),
-		Dropped: built.Dropped, Tied: built.Tied, Evaluated: len(h.Users), Candidates: h.Candidates(),
+		Dropped: built.Dropped, Tied: built.Tied, Unscored: built.Unscored, Evaluated: len(h.Users), Candidates: h.Candidates(),
 	}}, nil
 }
 

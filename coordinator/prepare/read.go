@@ -164,8 +164,11 @@ func (d *Data) addInputs(index int, files []dataset.File) {
 	if slices.ContainsFunc(d.Files[index], func(f dataset.File) bool { return f.Path == files[0].Path }) {
 		return
 	}
-	for _, file := range files {
+	for n, file := range files {
 		planned.Inputs = append(planned.Inputs, shard.Input{Path: file.Path, Size: file.Size, XXH64: file.XXH64})
+		if !slices.ContainsFunc(files[:n], func(f dataset.File) bool { return f.Role == file.Role && f.Reading == file.Reading }) {
+			planned.Readings = append(planned.Readings, "Read "+file.Path+" as "+file.Role+": "+file.Reading)
+		}
 	}
 	d.Files[index] = append(d.Files[index], files...)
 }

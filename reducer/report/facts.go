@@ -11,7 +11,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/meander/meander/internal/science/graph"
+	"github.com/meander/meander/internal/science/split"
 	"github.com/meander/meander/internal/support/sweep"
 	"github.com/meander/meander/reducer"
 	"github.com/meander/meander/shard"
@@ -24,10 +24,28 @@ func (v *view) stagesOf(dataset int) []shard.Stage {
 // dataTables says what became of a data set on its way to the models.
 func (v *view) dataTables(dataset int) []table {
 	tables := []table{
-		stepsTable(v.run.Datasets[dataset].Steps), graphsTable(v.stagesOf(dataset)),
+		typesTable(v.run.Datasets[dataset].Types), stepsTable(v.run.Datasets[dataset].Steps), graphsTable(v.stagesOf(dataset)),
 		v.groupsTable(dataset), inputsTable(v.run.Datasets[dataset].Inputs),
 	}
 	return slices.DeleteFunc(tables, func(t table) bool { return t.Rows == nil })
+}
+
+func typesTable(types []split.EventType) table {
+	const most = 30
+	t := table{Title: "Event types"}
+	if len(types) > most {
+		t.Title, types = "The first "+count(most)+" of "+counted(len(types), "event type"), types[:most]
+	}
+	addTexts(&t, types, "type", func(e split.EventType) string { return e.Name })
+	addCounts(&t, types, "rows", func(e split.EventType) int { return e.Rows })
+	addTexts(&t, types, "weight", func(e split.EventType) string {
+		if e.Weight == 0 {
+			return "dropped"
+		}
+		return exactText(e.Weight)
+	})
+	addTexts(&t, types, "counts as a hit", func(e split.EventType) string { return map[bool]string{true: "yes", false: "no"}[e.Target] })
+	return t
 }
 
 func stepsTable(steps []shard.Step) table {
@@ -50,6 +68,9 @@ func graphsTable(stages []shard.Stage) table {
 	addCounts(&t, stages, "users evaluated", func(s shard.Stage) int { return s.Evaluated })
 	addCounts(&t, stages, "skipped", func(s shard.Stage) int { return s.Users - s.Evaluated })
 	addCounts(&t, stages, "dropped", func(s shard.Stage) int { return s.Dropped })
+	if slices.ContainsFunc(stages, func(s shard.Stage) bool { return s.Tied > 0 }) {
+		addCounts(&t, stages, "cut in a tie", func(s shard.Stage) int { return s.Tied })
+	}
 	return t
 }
 
@@ -104,35 +125,6 @@ func (v *view) groupsTable(dataset int) table {
 	addCounts(&t, ids, "with few picks", func(id string) int { return sizes[id].FewPicks })
 	addCounts(&t, ids, "items with features", func(id string) int { return sizes[id].Featured })
 	return t
-}
-
-// notes says who is missing from a data set's figures, and what its fits had to say.
-func (v *view) notes(dataset int) (notes []string) {
-	notes = v.failures(dataset)
-	skipped, dropped := 0, 0
-	for _, stage := range v.stagesOf(dataset) {
-		if dropped = max(dropped, stage.Dropped); stage.Sample == (graph.Sample{}) {
-			skipped = max(skipped, stage.Users-stage.Evaluated)
-		}
-	}
-	upTo := ""
-	if len(v.stagesOf(dataset)) > 1 {
-		upTo = "up to "
-	}
-	if skipped > 0 {
-		notes = append(notes, "Skipped: "+upTo+counted(skipped, "user")+" with no held-out item to rank against other candidates.")
-	}
-	if dropped > 0 {
-		notes = append(notes, "Dropped: "+upTo+counted(dropped, "user")+" with no training edge.")
-	}
-	for _, fit := range v.run.Fits {
-		if stage := v.run.Stages[fit.Stage]; stage.Dataset == dataset {
-			for _, note := range fit.Notes {
-				notes = append(notes, "On "+stage.ID+", "+note)
-			}
-		}
-	}
-	return notes
 }
 
 // size says how large the run is, as in "44 cells in 2 shards".

@@ -7,6 +7,7 @@ import (
 	"html/template"
 	"io"
 	"path/filepath"
+	"slices"
 	"strconv"
 
 	"al.essio.dev/pkg/shellescape"
@@ -38,6 +39,7 @@ const tiles = 6
 // page is what the template sees.
 type page struct {
 	Title, Summary, Partial string
+	Notices                 []string
 	Answers                 []answer
 	Datasets                []datasetFacts
 	About                   []table
@@ -92,7 +94,7 @@ func (v *view) writePage(to io.Writer) error {
 	}
 	digest := sha256.Sum256([]byte(script))
 	p := page{
-		Title: v.title(), Partial: v.partialNotice(), About: []table{glossary(v.measured), v.fixedTable(), v.runTable()},
+		Title: v.title(), Partial: v.partialNotice(), Notices: v.notices(), About: []table{glossary(v.measured), v.fixedTable(), v.runTable()},
 		Summary: v.size() + " · " + v.run.Created.UTC().Format("2 January 2006"),
 		Style:   template.CSS(pageFile("page.css")), Script: template.JS(script), Data: template.JS(data),
 		Policy: "default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-" +
@@ -102,7 +104,7 @@ func (v *view) writePage(to io.Writer) error {
 		p.Answers = append(p.Answers, v.pageAnswer(board))
 	}
 	for n, dataset := range v.run.Datasets {
-		p.Datasets = append(p.Datasets, datasetFacts{dataset.Name, v.notes(n), v.dataTables(n)})
+		p.Datasets = append(p.Datasets, datasetFacts{dataset.Name, slices.Concat(v.preparation(n), v.notes(n)), v.dataTables(n)})
 	}
 	return layout.Execute(to, p)
 }

@@ -40,11 +40,17 @@ func (v *view) writeMarkdown(to io.Writer) error {
 	out.paragraph(v.size() + ". report.html has the plots, and metrics.csv has every figure.")
 	for n := range v.run.Datasets {
 		v.answer(out, n, false)
-		for _, note := range v.notes(n) {
+		for _, note := range slices.Concat(v.preparation(n), v.notes(n)) {
 			out.paragraph(note)
 		}
 		for _, t := range v.dataTables(n) {
 			out.table(t)
+		}
+	}
+	if notices := v.notices(); len(notices) > 0 {
+		out.heading("Notices about the input")
+		for _, notice := range notices {
+			out.paragraph("Notice: " + notice)
 		}
 	}
 	out.heading("About")

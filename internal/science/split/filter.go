@@ -79,7 +79,7 @@ func (d *Data) retain(ctx context.Context, rows *rows, name string, keep func(b 
 // filterNodes records the removal of repeats, and drops users and items with few interactions.
 func (d *Data) filterNodes(t *table, filter Filter) error {
 	step := d.Steps[len(d.Steps)-1]
-	step.Name, step.Interactions = "repeats removed", total(t.degree)
+	step.Name, step.Interactions = RepeatsStep, total(t.degree)
 	if err := d.record(step); err != nil {
 		return err
 	}

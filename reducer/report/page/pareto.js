@@ -22,7 +22,7 @@ function paretoPlot(view, width) {
   });
   if (!points.length) return [note(`No setting has both ${metric} and ${across}.`)];
   const plot = new Plot(view, [metric, across], {
-    width, height: Math.min(360, 0.9 * width), xTitle: view.axis(across), yTitle: view.axis(metric),
+    width, height: Math.min(420, 0.9 * width), xTitle: view.axis(across), yTitle: view.axis(metric),
     x: linearScale(points.map((p) => p.x), width / 90), y: linearScale(points.map((p) => p.y), 6, 0.1),
   });
   const bounds = shadeBounds(plot, view);
