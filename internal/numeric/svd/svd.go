@@ -34,11 +34,20 @@ func basisSize(rank, n int) int {
 	return min((rank*4/3+63)&^63, padded(n))
 }
 
+// goal returns the gain that a basis of that size is iterated to.
+func goal(a sparse.CSR, size int) float64 {
+	const cheap = 1 << 27 // edges × vectors; a product then takes about 10 ms
+	if len(a.Edge)*size < cheap {
+		return fineGain
+	}
+	return roughGain
+}
+
 func padded(n int) int { return (n + vec.LaneCount - 1) &^ (vec.LaneCount - 1) }
 
 // Estimate returns the bytes at the peak and the nanoseconds of one core that [Top] takes.
 func Estimate(rows, columns sparse.CSR, rank int) (memory int64, cost float64) {
-	const rounds, degrees = 5, 22
+	const rounds, degrees = 6, 22
 	short, long := min(rows.Len(), columns.Len()), max(rows.Len(), columns.Len())
 	size := basisSize(rank, short)
 	n, m := float64(short), float64(size)
@@ -96,7 +105,7 @@ func (s *search) converge(ctx context.Context, rank int, progress func(float64))
 		return err
 	}
 	s.basis, s.spare = s.spare, s.basis
-	for plan := (schedule{rank: rank}); ; {
+	for plan := (schedule{rank: rank, goal: goal(s.gram.Rows, s.basis.Cols)}); ; {
 		s.orthonormalize(rough)
 		projected, err := s.project(ctx)
 		if err != nil {
