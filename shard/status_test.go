@@ -1,12 +1,17 @@
 package shard
 
 import (
+	"context"
 	"errors"
+	"io"
 	"slices"
+	"strings"
+	"syscall"
 	"testing"
 	"time"
 
 	"github.com/meander/meander/internal/base/fault"
+	"github.com/meander/meander/internal/support/store"
 )
 
 func TestStates(t *testing.T) {
@@ -76,5 +81,59 @@ func TestPruningSparesTheLiveAndTheNewestComplete(t *testing.T) {
 	prune(false)
 	if left, _ := runs.Folders(ctx, ""); !slices.Equal(left, []string{"exporting", "live", "newest", "old-but-latest"}) {
 		t.Errorf("there is left %v", left)
+	}
+}
+
+// fullDisk takes no write until something is deleted.
+type fullDisk struct {
+	store.Store
+	freed bool
+}
+
+func (d *fullDisk) Put(ctx context.Context, key string, write func(io.Writer) error) error {
+	if !d.freed {
+		return syscall.ENOSPC
+	}
+	return d.Store.Put(ctx, key, write)
+}
+
+func (d *fullDisk) Delete(ctx context.Context, keys ...string) error {
+	d.freed = true
+	return d.Store.Delete(ctx, keys...)
+}
+
+func TestPruningToTheReportWorksOnAFullDisk(t *testing.T) {
+	run := newRun(t, newStore(t), "old", 1)
+	complete(t, run)
+	run.Store = &fullDisk{Store: run.Store}
+	status, err := run.Status(t.Context())
+	check(t, err)
+	check(t, status.cut(true).Apply(t.Context()))
+	if status, err = run.Status(t.Context()); err != nil || !status.Pruned || status.State != Complete {
+		t.Errorf("the status is %+v, %v", status, err)
+	}
+}
+
+// Runs of the first release have only their clocks, and the titles of their reports.
+func TestHistoryWithoutTurns(t *testing.T) {
+	ctx, runs := t.Context(), newStore(t)
+	for name, day := range map[string]int{"my_first": 1, "second": 2, "future": 1e6, "copy": 2} {
+		run := newRun(t, runs, name, day)
+		complete(t, run)
+		title := strings.NewReplacer("copy", "second", "_", `\_`).Replace(name)
+		check(t, runs.PutUnsynced(ctx, run.Key("report", "report.md"), []byte("# "+title+"\n\ntext")))
+	}
+	resumed := newRun(t, runs, "resumed", -100)
+	complete(t, resumed)
+	check(t, errors.Join(resumed.NoteRead(ctx, nil, ""), resumed.NoteFinished(ctx)))
+
+	history, err := ReadHistory(ctx, runs, "nightly")
+	check(t, err)
+	var names []string
+	for _, entry := range history {
+		names = append(names, entry.Name)
+	}
+	if !slices.Equal(names, []string{"resumed", "second", "my_first", "future"}) || slices.ContainsFunc(history, Entry.IsCopy) {
+		t.Errorf("the history is %+v", history)
 	}
 }
