@@ -43,9 +43,6 @@ func (q CompareRequest) recordVerdict(ctx context.Context, history shard.History
 		return err
 	}
 	verdict := shard.Verdict{Outcome: shard.GateFailed, Baseline: result.Before, Rules: q.ruleTexts(), Reason: result.reason()}
-	// Good data that is restored can look worse than the bad data that it replaces.
-	stoodBefore := was.Is(shard.GatePassed) && slices.Equal(was.Rules, verdict.Rules) ||
-		was == nil && slices.ContainsFunc(history, func(e shard.Entry) bool { return e.Verdict != nil && e.Verdict.Baseline == run.Name })
 	switch passes := len(result.Failures) == 0; {
 	case was.Is(shard.GateAccepted):
 		q.noticef("%s has been accepted, so its gate does not stop it.", run.Name)
@@ -59,7 +56,7 @@ func (q CompareRequest) recordVerdict(ctx context.Context, history shard.History
 			q.noticef("The gate passed, but that could not be recorded: %v", err)
 		}
 		return nil
-	case stoodBefore && !slices.ContainsFunc(result.Failures, compare.Failure.OfSize):
+	case stoodBefore(run, was, verdict, history) && !slices.ContainsFunc(result.Failures, compare.Failure.OfSize):
 		q.noticef("%s has the same data and settings as when it was last in use, so it passes its gate as it did then.", run.Name)
 		return nil
 	}
@@ -67,6 +64,16 @@ func (q CompareRequest) recordVerdict(ctx context.Context, history shard.History
 		return fmt.Errorf("the gate failed (%s), and that could not be recorded: %w", verdict.Reason, err)
 	}
 	return fmt.Errorf("%w; to use this run all the same: %s", result.failure(), acceptCommand(run))
+}
+
+// stoodBefore reports whether a run that now meets another baseline has already
+// passed these rules, or has itself been the baseline of a run that it now follows.
+// Good data that is restored can look worse than the bad data that it replaces.
+func stoodBefore(run *shard.Run, was *shard.Verdict, now shard.Verdict, history shard.History) bool {
+	if was != nil {
+		return was.Is(shard.GatePassed) && was.Baseline != now.Baseline && slices.Equal(was.Rules, now.Rules)
+	}
+	return slices.ContainsFunc(history.Before(run), func(e shard.Entry) bool { return e.Verdict != nil && e.Verdict.Baseline == run.Name })
 }
 
 func (q CompareRequest) ruleTexts() (texts []string) {

@@ -40,14 +40,19 @@ func Resolve(ctx context.Context, runs store.Store, ref string) (string, error) 
 	return name, nil
 }
 
+// runFolders returns the folders of a store that have a name fit for a run.
+func runFolders(ctx context.Context, runs store.Store) ([]string, error) {
+	names, err := runs.Folders(ctx, "")
+	return slices.DeleteFunc(names, func(name string) bool { return CheckName(name) != nil || !fs.ValidPath(name) }), err
+}
+
 // Survey returns the status of each run whose sweep's name is wanted, the newest
 // first. A run whose manifest cannot be understood goes to skipped instead.
 func Survey(ctx context.Context, runs store.Store, wanted func(sweep string) bool, skipped func(error)) ([]*Status, error) {
-	names, err := runs.Folders(ctx, "")
+	names, err := runFolders(ctx, runs)
 	if err != nil {
 		return nil, err
 	}
-	names = slices.DeleteFunc(names, func(name string) bool { return CheckName(name) != nil })
 	all, refusals := make([]*Status, len(names)), make([]error, len(names))
 	err = parallel.Ranges(ctx, readers, len(names), 1, func(_, i, _ int) error {
 		run, err := Open(ctx, runs, names[i])

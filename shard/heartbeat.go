@@ -47,7 +47,9 @@ type Heartbeat struct {
 	Cause       string    `json:"cause,omitempty"`
 }
 
-func (h Heartbeat) alive() bool { return h.State == Running && time.Since(h.Time) < silence }
+func (h Heartbeat) alive() bool {
+	return h.State == Running && time.Since(h.Time) < silence && !inFuture(h.Time)
+}
 
 // Process returns the name by which this process appears in a run's records.
 func Process() string {

@@ -8,6 +8,8 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/tidwall/gjson"
+
+	"github.com/meander/meander/internal/base/parallel"
 )
 
 // owners are the names of a first column, which says whose list a row belongs to.
@@ -19,7 +21,7 @@ func Count(file []byte) int {
 	seen := distinct{all: map[string]struct{}{}}
 	switch {
 	case bytes.HasPrefix(file, []byte("PAR1")):
-		seen.addParquet(file)
+		_ = parallel.Guard(func() error { seen.addParquet(file); return nil }) // the library panics on some damage
 	case bytes.HasPrefix(file, []byte("{")):
 		seen.addJSONL(file)
 	default:
