@@ -10,6 +10,7 @@ import (
 
 	"github.com/meander/meander/formats/table"
 	"github.com/meander/meander/internal/base/fault"
+	"github.com/meander/meander/internal/science/interaction"
 )
 
 // ask returns the one kind of question that reading has: the doubt, the table's
@@ -43,75 +44,81 @@ func (c *columns) ask(doubt error, line string) error {
 }
 
 // badRow adds the remedy to a bad row's error. Skipping is none where most of the first rows are bad.
-func (c *columns) badRow(err error) error {
-	if c.table.Ragged {
+func (c *columns) badRow(err error, d interaction.Dialect) error {
+	switch {
+	case c.table.Ragged:
 		return fmt.Errorf("%w; most rows are like it, so check the header and the delimiter (%s)", err, c.table.Format)
-	}
-	if errors.Is(err, errEncoding) {
+	case errors.Is(err, errEncoding):
 		return c.ask(err, "encoding: latin-1")
-	}
-	if c.schema != interactions {
+	case c.schema != interactions:
 		return fmt.Errorf("%w; mend or remove the row (columns taken: %v)", err, c)
+	case c.has(timePart) && d.TimeFormat == "" && c.share(c.at[timePart], shortDate().MatchString) > 0.5:
+		if c.share(c.at[timePart], secondIsDay().MatchString) > 0 {
+			return c.ask(err, "time_format: month-first")
+		}
+		return c.ask(err, "time_format: day-first")
 	}
-	at := slices.Clone(c.at)
+	taken := c.String()
 	for i, p := range c.parts[:labelPart] {
-		if c.has(i) && (len(c.table.Sample(at[i])) > 1 && c.isEmpty(at[i]) || p.fits != nil && c.share(at[i], p.fits) < 0.5) {
-			c.at[i] = undecided
+		misfit := func() bool {
+			return p.fits != nil && (i != timePart || d.TimeFormat == "") && c.share(c.at[i], p.fits) < 0.5
+		}
+		if c.has(i) && len(c.table.Sample(c.at[i])) > 1 && (c.isEmpty(c.at[i]) || misfit()) {
+			c.at[i], c.tried = undecided, append(c.tried, c.at[i])
 		}
 	}
-	if slices.Equal(at, c.at) || c.distinct(at[userPart], at[itemPart]) == 1 && c.isEmpty(at[userPart]) && c.isEmpty(at[itemPart]) {
-		c.at = at
-		return fmt.Errorf("%w; mend the row, or set skip_bad_rows: true to skip such rows (columns taken: %v)", err, c)
+	// Where the file has no other reading, its first rows may just be the bad ones.
+	if len(c.tried) > 0 {
+		if line := c.suggestion(); line != "" {
+			return c.ask(err, line)
+		}
 	}
-	return c.ask(err, c.suggestion(at...))
+	return fmt.Errorf("%w; mend the row, or set skip_bad_rows: true to skip such rows (columns taken: %s)", err, taken)
 }
 
 func (c *columns) isEmpty(column int) bool {
 	return c.share(column, func(string) bool { return true }) == 0
 }
 
-// suggestion returns a line that settles the likeliest reading of interactions, or
-// nothing where there is none. Parts in doubt get none of the columns that were tried.
-func (c *columns) suggestion(tried ...int) string {
+// take places an undecided part in the first column that has its name, or else fits. Those with gaps come last.
+func (c *columns) take(part int, fits func(column int) bool) {
+	found := slices.DeleteFunc(append(c.candidates(part), c.free(fits)...), func(column int) bool { return slices.Contains(c.tried, column) || c.isEmpty(column) })
+	if c.at[part] == undecided && len(found) > 0 {
+		c.at[part] = found[max(0, slices.IndexFunc(found, func(column int) bool { return !slices.Contains(c.table.Sample(column), "") }))]
+	}
+}
+
+func (c *columns) couldBeID(column int) bool {
+	return c.holdsIDs(column) && !c.isIndex(column) && !c.isCategory(column) && c.share(column, idList().MatchString) < 0.5 &&
+		!(c.holdsTimes(column) && c.distinct(column) > len(c.table.Sample(column))/2) && !(c.has(userPart) && c.isSession(c.at[userPart], column))
+}
+
+// suggestion returns a line that settles the likeliest reading of interactions, or nothing where there is none.
+func (c *columns) suggestion() string {
 	if c.schema != interactions {
 		return ""
 	}
-	rows, wide := len(c.table.Sample(0)), c.table.Stored > 4
-	isRating := func(column int) bool { return c.share(column, numberIn(0, 10)) == 1 && c.distinct(column) <= 11 }
-	isID := func(column int) bool {
-		return c.holdsIDs(column) && !c.holdsTimes(column) && !c.isIndex(column) && !(c.has(userPart) && c.isSession(c.at[userPart], column)) &&
-			c.share(column, func(text string) bool { return strings.ContainsAny(text, " [") }) < 0.5
-	}
-	// take places a part in the first column that has its name, or else its kind of values. Those with gaps come last.
-	take := func(part int, fits func(int) bool) {
-		found := c.candidates(part)
-		if part < ratingPart || part == timePart && c.table.Named || !c.table.Named {
-			found = append(found, c.free(fits)...)
-		}
-		found = slices.DeleteFunc(found, func(column int) bool { return slices.Contains(tried, column) || c.isEmpty(column) })
-		if whole := slices.IndexFunc(found, func(column int) bool { return !slices.Contains(c.table.Sample(column), "") }); c.at[part] == undecided && len(found) > 0 {
-			c.at[part] = found[max(0, whole)]
+	c.take(itemPart, func(int) bool { return false }) // by its name, before the user takes it by its values
+	c.take(userPart, func(column int) bool { return c.share(column, userID().MatchString) > 0.5 })
+	c.take(userPart, c.couldBeID)
+	if rows := len(c.table.Sample(0)); c.has(userPart) && !c.has(itemPart) && c.table.Stored > 4 && rows > 1 && c.distinct(c.at[userPart]) == rows {
+		if len(c.free(c.isRating)) > 3 {
+			return "" // a matrix, with a row for each user
+		} else if !c.table.Named && len(c.free(c.couldBeID)) == c.table.Stored-1 {
+			return "adjacency: true"
 		}
 	}
-	take(itemPart, func(int) bool { return false }) // by its name, before the user takes it by its values
-	take(userPart, func(column int) bool { return c.share(column, userID().MatchString) > 0.5 })
-	take(userPart, isID)
-	if !c.has(userPart) || wide && c.distinct(c.at[userPart]) == rows && rows > 1 && len(c.free(isRating)) > 3 && !c.has(itemPart) {
-		return "" // a matrix, with a row for each user
-	}
-	if !c.table.Named && wide && c.distinct(0) == rows && len(c.free(isID)) == c.table.Stored-1 && c.at[userPart] == 0 {
-		return "adjacency: true"
-	}
-	if take(itemPart, isID); !c.has(itemPart) || c.share(c.at[itemPart], idList().MatchString) > 0.5 {
+	c.take(itemPart, func(column int) bool { return c.couldBeID(column) && !(c.isFew(column) && c.isRating(column)) })
+	c.take(itemPart, c.couldBeID)
+	if !c.has(userPart) || !c.has(itemPart) {
 		return ""
 	}
-	if clocks := c.free(func(column int) bool { return c.share(column, clockTime().MatchString) > 0.5 }); len(clocks) > 0 {
-		tried = append(tried, clocks...)
-	}
-	take(timePart, c.holdsTimes)
-	take(ratingPart, isRating)
+	c.tried = append(c.tried, c.clocks()...)
+	c.take(timePart, c.holdsTimes)
+	ratings := c.free(func(column int) bool { return !c.table.Named && c.isRating(column) && c.distinct(column) > 1 })
+	c.take(ratingPart, func(column int) bool { return slices.Equal(ratings, []int{column}) })
 	if c.has(timePart) {
-		_ = c.findTime() // for a time of day in another column
+		c.joinClock()
 	}
 	var settings []string
 	for i, p := range c.parts {
@@ -125,6 +132,9 @@ func (c *columns) suggestion(tried ...int) string {
 	}
 	return "columns: {" + strings.Join(settings, ", ") + "}"
 }
+
+// secondIsDay matches a date whose second number can be no month.
+var secondIsDay = lazily(`^\d+\D(1[3-9]|[23]\d)\D`)
 
 // plainWord matches what YAML takes as text without quotes.
 var plainWord = lazily(`^[\pL\d_][\pL\d_+.]*$`)

@@ -28,6 +28,7 @@ type columns struct {
 	table   *table.Table
 	given   map[string]string // by the sweep
 	at      []int
+	tried   []int // columns that have proved wrong
 	notices []string
 	// timeByContents says that only its values make a column the time.
 	timeByContents bool
@@ -63,7 +64,7 @@ func (s *schema) choose(t *table.Table, given map[string]string, first *columns)
 		err = s.unnamed(c)
 	}
 	if err == nil && s == interactions {
-		err = cmp.Or(c.checkItems(), c.findTime(), c.findLabel())
+		err = cmp.Or(c.checkIDs(), c.findTime(), c.findLabel())
 	}
 	if err != nil {
 		return nil, c.ask(fmt.Errorf("%s: %w", t.Path, err), c.suggestion())
@@ -154,13 +155,13 @@ func (c *columns) candidates(part int) []int {
 // findLabel takes the column that plainly says which rows are no interactions, and tells of unused events and weights.
 func (c *columns) findLabel() error {
 	for _, part := range []int{eventPart, weightPart} {
-		if found := c.candidates(part); c.at[part] == undecided && len(found) > 0 {
+		if found := c.candidates(part); c.at[part] == undecided && len(found) > 0 && (c.table.Names[found[0]] != "type" || c.distinct(found[0]) > 1) {
 			c.notices = append(c.notices, fmt.Sprintf("%s is not read, so every row counts the same; to use it, set columns: {%s: %s}",
 				c.spell(found[0]), c.parts[part].name, c.setting(found[0])))
 		}
 	}
 	found := slices.DeleteFunc(c.candidates(labelPart), func(column int) bool {
-		return !c.isQuantity(column) && c.share(column, func(text string) bool { _, known := answer(text); return known }) < 1
+		return !c.isQuantity(column) && c.share(column, isAnswer) < 0.9
 	})
 	if c.at[labelPart] != undecided || len(found) == 0 {
 		return nil

@@ -16,6 +16,8 @@ import (
 // maxInspected is how many of a table's columns are told by their values, and shown.
 const maxInspected = 120
 
+const day = 86400e6 // microseconds
+
 var (
 	// userID matches the ids that only users have: Amazon's reviewers, and the like of user_17.
 	userID = lazily(`^(A[0-9A-Z]{10,}|(?i:u|user|customer)[_-]?\d+)$`)
@@ -23,6 +25,9 @@ var (
 	idList = lazily(`^\[.*\]$|^[\w-]*\d[\w-]*([ ,;|]+[\w-]*\d[\w-]*)+$`)
 	// fraction matches a number that is not whole, and clockTime a time of day.
 	fraction, clockTime = lazily(`^-?\d*[.,]\d*[1-9]\d*$`), lazily(`^\d\d?:\d\d`)
+	// colonPair matches a time of day or a feature with its value, and shortDate a date whose year has two digits.
+	colonPair = lazily(`^\d+:\d`)
+	shortDate = lazily(`^\d\d?/\d\d?/\d\d( |$)|^\d\d[.-]\d\d[.-]\d\d( |$)`)
 	// numberName matches the names of long numbers that could pass for Unix times.
 	numberName = lazily(`(id|no|num|number|code|key|hash|phone|ean|upc|isbn|price|amount|size|bytes)$`)
 )
@@ -78,14 +83,38 @@ func isDate(text string) bool { return !spelling.IsNumber(text) && spelling.IsTi
 // holdsTimes takes numbers for times only if they are dates from 1990 to 2040.
 func (c *columns) holdsTimes(column int) bool {
 	numbered := numberName().MatchString(normalize(c.table.Names[column]))
+	dated := strings.HasSuffix(strings.TrimSuffix(normalize(c.table.Names[column]), "e"), "dat")
 	return c.share(column, func(text string) bool {
+		if shortDate().MatchString(text) || dated && numberIn(32874, 51136)(text) { // as a spreadsheet counts days
+			return true
+		}
 		micros := spelling.Moment(text)
 		return micros != 0 && (!spelling.IsNumber(text) || !numbered && 631e12 < micros && micros < 2209e12)
 	}) > 0.5
 }
 
 func (c *columns) holdsIDs(column int) bool {
-	return c.share(column, func(text string) bool { return !isDate(text) && !clockTime().MatchString(text) }) > 0.5 && c.share(column, fraction().MatchString) == 0
+	return c.share(column, func(text string) bool { return !isDate(text) && !colonPair().MatchString(text) }) > 0.5 && c.share(column, fraction().MatchString) == 0
+}
+
+// isFew reports whether a column has a few values that each come many times.
+func (c *columns) isFew(column int) bool {
+	return c.distinct(column) <= min(5, len(c.table.Sample(column))/5)
+}
+
+func (c *columns) isCategory(column int) bool {
+	return c.isFew(column) && c.share(column, func(text string) bool { return strings.ContainsAny(text, "0123456789") }) == 0
+}
+
+func (c *columns) isRating(column int) bool {
+	return c.share(column, numberIn(0, 10)) == 1 && c.distinct(column) <= 11
+}
+
+// clocks returns the free columns that hold times of day.
+func (c *columns) clocks() []int {
+	return c.free(func(column int) bool {
+		return c.share(column, clockTime().MatchString) > 0.5 || isAmong(normalize(c.table.Names[column]), "hour hr") && c.share(column, numberIn(0, 23)) == 1
+	})
 }
 
 // isIndex reports whether a column only counts the rows.
@@ -125,6 +154,12 @@ func (c *columns) byShape() error {
 		doubt = "the first column only counts the rows"
 	case c.share(item, userID().MatchString) > c.share(user, userID().MatchString)+0.5:
 		doubt = "the second column looks like the users"
+	case width > 2 && len(c.free(c.holdsTimes)) == 0 && slices.ContainsFunc(c.at[:ratingPart], func(id int) bool {
+		return c.holdsTimes(id) && 10*c.distinct(id) > 9*max(10, len(c.table.Sample(id)))
+	}):
+		doubt = "one of the first two columns looks like times"
+	case len(numbers) > 0 && c.isFew(item) && c.isRating(item) && !c.isRating(numbers[0]):
+		doubt = "the second column looks like ratings"
 	case c.isSession(user, item):
 		doubt = "the second column looks like sessions"
 	case width == 4 && len(numbers) > 0 && c.share(numbers[0], numberIn(-100, 100)) < 0.5, counted && c.share(3, numberIn(0, 10)) == 1:
@@ -145,10 +180,24 @@ func (c *columns) byShape() error {
 	return nil
 }
 
-// checkItems refuses lists of items in place of items, unless the sweep names their column.
-func (c *columns) checkItems() error {
-	if c.given["item"] == "" && c.share(c.at[itemPart], idList().MatchString) > 0.5 {
-		return fmt.Errorf("%s holds lists of items, not one a row", c.spell(c.at[itemPart]))
+// checkIDs asks about a user or an item whose values belie its name or place, unless the sweep has named it.
+func (c *columns) checkIDs() error {
+	others := c.free(func(column int) bool { return strings.HasSuffix(normalize(c.table.Names[column]), "id") })
+	for part, column := range c.at[:ratingPart] {
+		var doubt string
+		switch name := c.parts[part].name; {
+		case c.given[name] != "":
+		case part == itemPart && c.share(column, idList().MatchString) > 0.5:
+			doubt = "holds lists of items, not one a row"
+		case c.share(column, isMissingMark) > 0.5:
+			doubt = "is mostly marks for a missing " + name
+		case len(others) > 0 && c.isCategory(column) && !isAmong(normalize(c.table.Names[column]), c.parts[part].tiers[0]):
+			doubt = "has only a few words, so it may not be the " + name
+		}
+		if doubt != "" {
+			c.at[part], c.tried = undecided, append(c.tried, column)
+			return fmt.Errorf("%s %s", c.spell(column), doubt)
+		}
 	}
 	return nil
 }
@@ -186,14 +235,19 @@ func (c *columns) findTime() error {
 			return fmt.Errorf("both %s and %s hold times", c.spell(c.at[timePart]), c.spell(other))
 		}
 	}
-	clocks := c.free(func(column int) bool { return c.share(column, clockTime().MatchString) > 0.5 })
-	if at := c.at[timePart]; len(clocks) > 0 && c.share(at, func(text string) bool { return len(text) <= len("2006-01-02") && isDate(text) }) > 0.5 && (!c.table.Named || clocks[0] == at+1) {
-		c.at[timePart], _ = c.lookUp(c.setting(at) + "+" + c.setting(clocks[0]))
-	}
+	c.joinClock()
 	if c.timeByContents && c.table.Named {
 		c.notices = append(c.notices, c.spell(c.at[timePart])+" holds times, and was taken as the time")
 	}
 	return nil
+}
+
+// joinClock adds to a time that is only a date the time of day in the next column.
+func (c *columns) joinClock() {
+	at := c.at[timePart]
+	if slices.Contains(c.clocks(), at+1) && c.share(at, func(text string) bool { return isDate(text) && spelling.Moment(text)%day == 0 }) == 1 {
+		c.at[timePart], _ = c.lookUp(c.setting(at) + "+" + c.setting(at+1))
+	}
 }
 
 // varies reports whether a column differs among the first rows of some user and of some item, or cannot be seen to.
@@ -221,7 +275,6 @@ func (c *columns) joinYear(year int) []int {
 
 // compareTimes reports whether a column has a time of day that another lacks, and whether they agree to a day and a time zone.
 func (c *columns) compareTimes(column, other int) (finer, same bool) {
-	const day = 86400e6
 	clocks, days := false, true
 	for row, text := range c.table.Sample(column)[:min(len(c.table.Sample(column)), len(c.table.Sample(other)))] {
 		a, b := spelling.Moment(text), spelling.Moment(c.table.Sample(other)[row])

@@ -2,8 +2,8 @@ package dataset
 
 import (
 	"bytes"
+	"errors"
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/meander/meander/formats/table"
@@ -61,38 +61,46 @@ func readWeights(b *table.Batch, decimalComma bool, weights []float32) {
 	}
 }
 
-// answer reads a yes or a no.
-func answer(text string) (yes, known bool) {
-	switch strings.ToLower(text) {
-	case "1", "1.0", "1,0", "+1", "true", "t", "yes", "y", "recommended":
-		return true, true
-	case "0", "0.0", "0,0", "-1", "-1.0", "false", "f", "no", "n", "not recommended":
-		return false, true
+// answer reads a label as a number, in which 1 is a yes, and 0 or -1 a no. One that is missing is a yes.
+func answer(text []byte) (float64, error) {
+	if number, err := spelling.Number(text, true); err == nil {
+		return number, nil
 	}
-	return false, false
-}
-
-// dropDenied drops the rows whose label says no, or whose quantity is negative. It reports
-// whether every label is a yes, a no or missing. If the sweep names the label, any other is a bad row.
-func dropDenied(b *table.Batch, quantity, named bool) (twoValued bool) {
-	for row := range b.Len {
-		text := b.Text(labelPart, row)
-		switch yes, known := answer(string(text)); {
-		case b.Rejected[row] || len(text) == 0:
-		case quantity:
-			if count, _ := spelling.Number(text, true); count < 0 {
-				b.Drop(row)
-			}
-		case known && !yes:
-			b.Drop(row)
-		case known || slices.Contains(missingMarks, strings.ToLower(string(text))):
-		case named:
-			rejectValue(b, labelPart, row, "label", "is neither a yes nor a no")
-		default:
-			return false
+	switch word := strings.ToLower(string(text)); word {
+	case "false", "f", "no", "n", "not recommended":
+		return 0, nil
+	case "true", "t", "yes", "y", "recommended", "":
+	default:
+		if !isMissingMark(word) {
+			return 0, errors.New("is neither a yes nor a no")
 		}
 	}
-	return true
+	return 1, nil
+}
+
+func isAnswer(text string) bool {
+	number, err := answer([]byte(text))
+	return err == nil && (number == 0 || math.Abs(number) == 1)
+}
+
+// dropDenied drops the rows whose label says no, or whose quantity is negative in
+// any spelling. It reports whether every label that is a number is a yes or a no.
+func dropDenied(b *table.Batch, quantity bool) (twoValued bool) {
+	twoValued = true
+	for row := range b.Len {
+		text := b.Text(labelPart, row)
+		switch number, err := answer(text); {
+		case b.Rejected[row]:
+		case number < 0, quantity && err != nil && bytes.ContainsAny(text, "-−("), !quantity && err == nil && number == 0:
+			twoValued = twoValued && number >= -1
+			b.Drop(row)
+		case err != nil && !quantity:
+			rejectValue(b, labelPart, row, "label", err.Error())
+		case number != 1:
+			twoValued = false
+		}
+	}
+	return twoValued || quantity
 }
 
 func rejectValue(b *table.Batch, column, row int, name, complaint string) {

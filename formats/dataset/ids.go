@@ -19,9 +19,10 @@ import (
 // MaxID is the longest id, in bytes.
 const MaxID = 4096
 
-// missingMarks are what programs write for a missing value, in lower case. Any
-// of them could also be somebody's id, so they are kept.
-var missingMarks = []string{"null", "none", "nan", "n/a", "#n/a", "na", "<na>", `\n`}
+// isMissingMark knows what programs write for a missing value. Any of them could also be somebody's id, so they are kept.
+func isMissingMark(text string) bool {
+	return len(text) <= len("null") && slices.Contains([]string{"null", "none", "nan", "n/a", "#n/a", "na", "<na>", `\n`}, strings.ToLower(text))
+}
 
 var errEncoding = errors.New("is not UTF-8, and encoding names no other")
 
@@ -50,25 +51,22 @@ func checkID(b *table.Batch, row int, name string, id []byte) {
 	}
 }
 
-// asWhole returns the digits of a whole number that a program has written exactly as
-// a float: 17.0 by pandas, 1e+05 by R, or 1.700e+01 by numpy. It returns nil for anything else.
+// asWhole returns the digits of a whole number, also of one that a program has written exactly as a
+// float: 17.0 by pandas, 1e+05 by R, 1.700e+01 by numpy or 1.7E7 by Spark. It returns nil for anything else.
 func asWhole(id []byte) []byte {
-	mantissa, exponent, scientific := bytes.Cut(id, []byte("e+"))
-	digits, decimals, _ := bytes.Cut(mantissa, []byte("."))
-	if _, ok := spelling.Digits(digits); !ok || len(digits) > 1 && digits[0] == '0' {
-		return nil
-	}
-	if !scientific {
-		if len(bytes.Trim(decimals, "0")) > 0 {
-			return nil
-		}
+	digits, decimals, _ := bytes.Cut(id, []byte("."))
+	if _, ok := spelling.Digits(digits); ok && (len(digits) == 1 || digits[0] != '0') && len(bytes.Trim(decimals, "0")) == 0 {
 		return digits
 	}
+	if len(id) < len("1e+05") || id[1] != '.' && id[2] != '+' {
+		return nil
+	}
 	value, err := strconv.ParseFloat(string(id), 64)
-	power, _ := spelling.Digits(exponent)
 	whole := strconv.AppendFloat(nil, value, 'f', -1, 64)
-	// R takes the shorter spelling. Programs that round to six digits do not.
-	if err != nil || len(whole) > 15 || bytes.Contains(whole, []byte(".")) || len(decimals) < int(power) && (len(id) > len(whole) || len(decimals) > 4) {
+	shown, _, signed := bytes.Cut(decimals, []byte("+"))
+	// R takes the shorter spelling. Spreadsheets, and programs that round to six digits, do not.
+	byR := bytes.Contains(id, []byte("e+")) && len(id) <= len(whole) && len(shown) <= len("1234e")
+	if err != nil || len(whole) > 15 || bytes.ContainsAny(whole, ".-") || (signed || id[2] == '+') && len(shown) < len(whole) && len(whole) > 1 && !byR {
 		return nil
 	}
 	return whole
@@ -87,7 +85,7 @@ func (n *numbering) tidy(name string) (notices []string) {
 		} else if whole == nil && len(words) <= few {
 			words = append(words, table.Quote(id))
 		}
-		if len(id) <= len("null") && id[0] > '9' && slices.Contains(missingMarks, strings.ToLower(string(id))) {
+		if isMissingMark(string(id)) {
 			marks = append(marks, table.Quote(id))
 		}
 	}

@@ -85,7 +85,7 @@ func (s *tableScan) add(thread int, b *table.Batch) error {
 	readCodes(b, userPart, c.parts[userPart].name, users)
 	readCodes(b, itemPart, c.parts[itemPart].name, items)
 	s.rejectHeaders(b, users)
-	if c.has(labelPart) && !dropDenied(b, c.isQuantity(c.at[labelPart]), s.dialect.Columns["label"] != "") {
+	if c.has(labelPart) && !dropDenied(b, c.isQuantity(c.at[labelPart])) && s.dialect.Columns["label"] == "" {
 		s.manyValued.Store(true)
 	}
 	readWeights(b, c.table.DecimalComma, ahead(block.Weight, b))

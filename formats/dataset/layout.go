@@ -47,11 +47,11 @@ func lazily(pattern string) func() *regexp.Regexp {
 
 var (
 	// splitWord matches the last word in a path that names a part of a split.
-	splitWord = lazily(`(?i)^(?:.*[^a-z])?(?:(train|trn)|(validation|valid|val|dev)|(test|tst))(?:ing)?(?:set|data)?(?:[^a-z]|$)`)
+	splitWord = lazily(`(?i)^(?:.*[^a-z])?(?:(train|trn)|(validation|valid|val|dev)|(test|tst|holdout))(?:ing)?(?:set|data)?(?:(?-i:[^a-z])|$)`)
 	// serial matches what tells the parts of one table apart: partition keys, numbers, and the names that writers make up.
 	serial = lazily(`[^/]*=[^/]*/|(?:\bpart[-.]|\b\d[^/]*[0-9a-f-]{16})[^/]*$|[0-9a-f-]{16,}|[0-9]+/?`)
 	// variant matches what tells different versions of one table apart.
-	variant = lazily(`(?i)(?:^|[/_-])(?:fold|split|subset|seed|version|snapshot)s?(?:=[^/]*|[-_]?\d+)|(?:train|test)[-_]?\d\b`)
+	variant = lazily(`(?i)(?:^|[/_-])(?:fold|split|subset|seed|version|snapshot)s?(?:=[^/]*|[-_]?\d+)|(?:train|test)(?:[-_]?\d\b|=[^/]*)|=(?:train|valid|test|holdout)`)
 )
 
 func findLayout(source Source, files []bundle.File) (found layout, err error) {

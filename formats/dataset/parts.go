@@ -76,7 +76,7 @@ func (r *tableReader) readPart(file bundle.File, several bool) (err error) {
 	}
 	tally, err := r.scan(c, &report)
 	if tally.FirstBad != nil && !r.dialect.SkipBadRows {
-		return c.badRow(tally.FirstBad)
+		return c.badRow(tally.FirstBad, r.dialect)
 	} else if err != nil {
 		return err
 	}

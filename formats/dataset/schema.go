@@ -67,7 +67,7 @@ var (
 		{name: "event", tiers: []string{"event eventtype eventname action actiontype behavior behaviour behaviortype interactiontype type"}},
 		{name: "weight", fits: spelling.IsNumber, tiers: []string{quantityNames + " weight count plays playcount"}},
 		{name: "label", tiers: []string{
-			"label isclick isclicked click clicked isrecommended recommended recommend votedup ispositive positive", "islike isliked like liked", quantityNames,
+			"label isclick isclicked click clk clicked isrecommended recommended recommend votedup ispositive positive", "islike isliked like liked", quantityNames,
 		}},
 	}}
 

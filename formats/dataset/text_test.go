@@ -184,7 +184,7 @@ var refusals = []struct {
 	{"user,item\n1.23457E+18,2\n", dialect{}, "data:2:*a spreadsheet has rounded"},
 	{cleanLines[:len(cleanLines)-1], dialect{}, "data:4: the line is not one whole JSON object"},
 	{`{"user":1,"item":2}` + "\n" + `{"user":null,"item":2}`, dialect{}, "data:2: the user is missing"},
-	{`{"user":{"id":1},"item":2}`, dialect{}, `data:1: "user" holds an array or an object`},
+	{`{"user":[1],"item":2}`, dialect{}, `data:1: "user" holds an array or an object`},
 	{"1:\n5,3,2005-01-01\n6,3\n", dialect{}, "data:3: the row ends after field 2 of 3"},
 	{cleanTimes("01/02/2024", "03/04/2024", "05/05/2024"), dialect{}, `data:2: the date "01/02/2024" could have the day or the month first*time_format`},
 	{cleanTimes("13/02/2024", "02/13/2024", "05/05/2024"), dialect{}, "data:3:*month first, but*day first*time_format"},

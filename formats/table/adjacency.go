@@ -18,7 +18,7 @@ func isAdjacency(lines []record) bool {
 	widths, firsts, commonest := map[int]int{}, map[string]bool{}, 0
 	for _, line := range lines {
 		fields := trimEmpty(line.fields)
-		if len(fields) == 0 || firsts[fields[0]] || slices.ContainsFunc(fields, func(f string) bool { return !isID(f) }) {
+		if firsts[fields[0]] || !isID(strings.TrimSuffix(fields[0], ":")) || slices.ContainsFunc(fields[1:], func(f string) bool { return !isID(f) }) {
 			return false
 		}
 		firsts[fields[0]] = true
@@ -40,6 +40,9 @@ func (a *adjacency) newSplitter(b *Batch) splitter {
 		for at < end {
 			var next int
 			fields, next = a.row(fields[:0], b.Data[:end], at)
+			if user := &fields[0]; user.From < user.To && b.Data[user.To-1] == ':' {
+				user.To--
+			}
 			for ; item < len(fields) && !isComment(b.Data[at:]); item++ {
 				if b.Len == BatchRows {
 					return at

@@ -26,23 +26,23 @@ func (r *reading) findHeader(all []record, options Options) {
 		r.misplaced = len(r.rows) > 0 && slices.ContainsFunc(data(all[:at]), r.rows[0].resembles)
 		return
 	}
-	if len(r.rows) > 0 && strings.HasPrefix(all[0].fields[0], "MatrixMarket") {
-		r.rows = r.rows[1:] // which gives the matrix's size
-	}
 	for len(r.rows) > 1 && width > 1 && isTitle(r.rows[0].fields, r.rows[len(r.rows)-1].fields, width) {
 		r.rows = r.rows[1:]
+	}
+	if len(r.rows) > 1 && (strings.HasPrefix(all[0].fields[0], "MatrixMarket") || (!stated || *options.Header) && isSizes(r.rows[0].fields, r.rows[1:], width)) {
+		r.rows = r.rows[1:]
+		return
 	}
 	if len(r.rows) == 0 {
 		return
 	}
 	first, below := r.rows[0], r.rows[1:]
-	numbered, sizes := isNumbering(first.fields) && len(first.fields) == width && len(below) > 0, isSizes(first.fields, below)
-	r.numbered = numbered || sizes
+	r.numbered = isNumbering(first.fields) && len(first.fields) == width && len(below) > 0
 	// "0,1,2" can be data only above rows of its own kind, among which user 0 has more.
-	plausible := numbered && first.fields[0] == "0" && first.resembles(below[0]) && slices.ContainsFunc(below, func(row record) bool { return row.fields[0] == "0" })
+	plausible := r.numbered && first.fields[0] == "0" && first.resembles(below[0]) && slices.ContainsFunc(below, func(row record) bool { return row.fields[0] == "0" })
 	switch {
 	case stated && !*options.Header:
-	case stated, numbered && !plausible, isNames(first.fields, below, options):
+	case stated, r.numbered && !plausible, isNames(first.fields, below, options):
 		r.header, r.rows = &first, below
 	case plausible && width == 2 && below[0].fields[0] == "0" && below[0].fields[1] > "1": // edges in order
 	case r.numbered:
@@ -72,7 +72,7 @@ func isTitle(fields, later []string, width int) bool {
 // isNumbering reports whether a row counts the columns, as pandas, R and Spark do
 // for want of names: 0,1,2 or V1,V2,V3 or _c0,_c1,_c2, perhaps after that of an index.
 func isNumbering(fields []string) bool {
-	if fields[0] == "" {
+	if fields = trimEmpty(fields); fields[0] == "" {
 		fields = fields[1:]
 	}
 	prefix, from := strings.TrimSuffix(fields[0], "0"), 0
@@ -87,13 +87,21 @@ func isNumbering(fields []string) bool {
 	return len(fields) > 1 && !hasDigit(prefix)
 }
 
-// isSizes reports whether a row could give the numbers of users, items and rows below it.
-func isSizes(first []string, below []record) bool {
-	number := func(text string) float64 { x, _ := spelling.Number([]byte(text), false); return x }
-	return len(first) == 3 && len(below) > 9 && number(first[2]) >= max(number(first[0]), number(first[1]), float64(len(below))) &&
-		!slices.ContainsFunc(below, func(row record) bool {
-			return len(row.fields) != 3 || number(row.fields[0]) > number(first[0]) || 2*number(row.fields[2]) > number(first[2])
-		})
+// isSizes reports whether a row gives the numbers of users, items or rows below
+// it: it bounds their ids, and is of another width or ends in a number beyond theirs.
+func isSizes(first []string, below []record, width int) bool {
+	sizes, most := make([]float64, len(first)), make([]float64, len(first))
+	for i, field := range first {
+		sizes[i], _ = spelling.Number([]byte(field), false)
+		for _, row := range below {
+			value, _ := spelling.Number([]byte(row.fields[min(i, len(row.fields)-1)]), false)
+			most[i] = max(most[i], value)
+		}
+	}
+	last, rows := len(first)-1, float64(len(below))
+	counts := sizes[last] >= max(rows, slices.Max(sizes)) && (last == 0 || last == 2 && sizes[2] > 2*most[2])
+	bounds := last > 0 && last < 3 && sizes[0] >= max(1, most[0]) && sizes[1] >= max(1, most[1])
+	return rows >= 10 && (len(first) != width && (counts || bounds) || counts && last == 2 && (bounds || most[2] <= 10 && sizes[2] > 100))
 }
 
 // isNames reports whether the first row holds names, though not the needed ones.

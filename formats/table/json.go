@@ -3,15 +3,17 @@ package table
 import (
 	"bytes"
 	"encoding/json"
+	"slices"
+	"strings"
 
 	"github.com/meander/meander/internal/base/fault"
 )
 
 // jsonLines is one JSON object a line. Its columns are the keys of the first
-// objects. It checks the values that are asked for, and only finds the end of
+// objects, and those of inner objects, as in user.id. It checks the values that are asked for, and only finds the end of
 // the others, which is what makes it several times faster than a JSON decoder.
 type jsonLines struct {
-	keys   []string // as they are spelled
+	paths  [][]string // the keys that lead to each column, as they are spelled
 	nested bool
 }
 
@@ -32,14 +34,25 @@ func (t *Table) sniffJSON(c *chunker, head []byte) (int, error) {
 	j := &jsonLines{nested: t.options.Nested}
 	c.grammar, t.Format = j, "JSON lines"
 	known, objects := map[string]bool{}, 0
-	for line := range bytes.Lines(head) {
-		members, _ := object(nil, line, 0)
+	var add func(members []member, line []byte, path []string, name string)
+	add = func(members []member, line []byte, path []string, name string) {
 		for _, m := range members {
-			if key := string(line[m.key.From:m.key.To]); !known[key] {
-				known[key], j.keys, t.Names = true, append(j.keys, key), append(t.Names, decodeJSON(key))
+			key := string(line[m.key.From:m.key.To])
+			path, name := append(slices.Clip(path), key), name
+			if !strings.HasPrefix(key, "$") || name == "" { // MongoDB gives a value's type as in {"$date": "2024-01-31"}
+				name = strings.TrimPrefix(name+"."+decodeJSON(key), ".")
+			}
+			if inner, _ := object(nil, line, int(m.value.From)); m.value.spelling == nested && len(inner) > 0 && len(path) < 3 {
+				add(inner, line, path, name)
+			} else if !known[name] {
+				known[name], j.paths, t.Names = true, append(j.paths, path), append(t.Names, name)
 			}
 		}
-		if objects += min(1, len(members)); objects == sampleRows || len(j.keys) > MaxFields {
+	}
+	for line := range bytes.Lines(head) {
+		members, _ := object(nil, line, 0)
+		add(members, line, nil, "")
+		if objects += min(1, len(members)); objects == sampleRows || len(j.paths) > MaxFields {
 			break
 		}
 	}
@@ -71,12 +84,12 @@ func (j *jsonLines) newSplitter(b *Batch) splitter {
 				continue
 			}
 			b.starts[b.Len] = uint32(start)
-			var ok bool
-			if members, ok = object(members[:0], lines[:at], start); !ok {
+			var after int
+			if members, after = object(members[:0], lines[:at], start); after != at-1 {
 				b.rejectLine("the line is not one whole JSON object: it is cut off or malformed")
 			} else {
 				for _, c := range b.stored {
-					c.Spans[b.Len] = j.value(b, members, j.keys[c.number])
+					c.Spans[b.Len] = j.value(b, members, j.paths[c.number])
 				}
 			}
 			b.Len++
@@ -86,18 +99,17 @@ func (j *jsonLines) newSplitter(b *Batch) splitter {
 }
 
 // value returns the text of a key's value, which is empty if there is none.
-func (j *jsonLines) value(b *Batch, members []member, key string) Span {
+func (j *jsonLines) value(b *Batch, members []member, path []string) Span {
+	key := path[0]
 	for i := range members {
 		m := &members[i]
 		if int(m.key.To-m.key.From) != len(key) || string(b.Data[m.key.From:m.key.To]) != key {
 			continue
 		}
-		// MongoDB gives a value's type as in {"$date": "2024-01-31"}.
-		for m.value.spelling == nested && bytes.HasPrefix(b.Data[skipBlanks(b.Data, int(m.value.From)+1):], []byte(`"$`)) {
-			_, end := jsonString(b.Data[:m.value.To], skipBlanks(b.Data, int(m.value.From)+1))
-			m.value, _ = jsonValue(b.Data, skipBlanks(b.Data, min(skipBlanks(b.Data, end)+1, int(m.value.To))))
-		}
 		switch {
+		case m.value.spelling == nested && len(path) > 1:
+			inner, _ := object(make([]member, 0, 8), b.Data, int(m.value.From))
+			return j.value(b, inner, path[1:])
 		case m.value.spelling == nested && !j.nested:
 			b.Reject(b.Len, "%s holds an array or an object, not one value", Quote(key))
 		case m.value.spelling == escaped && bytes.IndexByte(b.Data[m.value.From:m.value.To], '\\') >= 0:
@@ -112,11 +124,11 @@ func (j *jsonLines) value(b *Batch, members []member, key string) Span {
 	return Span{}
 }
 
-// object appends the members of the object that fills line[at:]. The line ends
-// in a line feed, which stops every loop below.
-func object(members []member, line []byte, at int) (_ []member, ok bool) {
+// object appends the members of the object at line[at:], and returns where the next thing
+// begins, or -1. The line ends in a line feed, which stops every loop below.
+func object(members []member, line []byte, at int) ([]member, int) {
 	if at = skipBlanks(line, at); line[at] != '{' {
-		return nil, false
+		return nil, -1
 	}
 	for {
 		var m member
@@ -124,15 +136,15 @@ func object(members []member, line []byte, at int) (_ []member, ok bool) {
 			break
 		}
 		if line[at] != '"' {
-			return nil, false
+			return nil, -1
 		}
 		m.key, at = jsonString(line, at)
 		if at = skipBlanks(line, at); line[at] != ':' {
-			return nil, false
+			return nil, -1
 		}
 		start := skipBlanks(line, at+1)
 		if m.value, at = jsonValue(line, start); at == start {
-			return nil, false
+			return nil, -1
 		}
 		if len(members) <= MaxFields {
 			members = append(members, m)
@@ -140,10 +152,10 @@ func object(members []member, line []byte, at int) (_ []member, ok bool) {
 		if at = skipBlanks(line, at); line[at] == '}' {
 			break
 		} else if line[at] != ',' {
-			return nil, false
+			return nil, -1
 		}
 	}
-	return members, line[skipBlanks(line, at+1)] == '\n'
+	return members, skipBlanks(line, at+1)
 }
 
 func skipBlanks(line []byte, at int) int {

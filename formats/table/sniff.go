@@ -117,8 +117,10 @@ func (t *Table) read(head []byte, delimiter string) *reading {
 	if r.header != nil {
 		r.least, r.most = len(trimEmpty(r.header.fields)), len(r.header.fields)
 	} else if len(r.rows) > 0 {
-		r.least = cmp.Or(t.options.Fields, commonWidth(r.rows))
-		r.most = r.least
+		r.most = cmp.Or(t.options.Fields, commonWidth(r.rows))
+		for _, row := range r.rows { // a delimiter may end every row
+			r.least = max(r.least, min(r.most, len(trimEmpty(row.fields))), t.options.Fields)
+		}
 	}
 	for _, row := range r.rows {
 		if len(row.fields) >= r.least && (r.greedy || len(trimEmpty(row.fields)) <= r.most) {
