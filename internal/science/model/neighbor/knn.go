@@ -3,6 +3,7 @@ package neighbor
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/meander/meander/internal/base/array"
@@ -66,7 +67,8 @@ var UserKNN = &model.Definition{
 	Share:   knnKey,
 	Cost: func(s model.Spec, g *graph.Graph) func(uint32) float64 {
 		keep, read, items := s.Values.Int("neighbors"), steps(g.Items, g.Users.Len(), Fitted(s)), float64(g.Items.Len())
-		degree := float64(len(g.Users.Edge)) / float64(g.Users.Len())
+		// A neighbour has more items than the mean user, and fewer than the mean user met.
+		degree := math.Sqrt(g.Users.SquaredDegrees() / float64(g.Users.Len()))
 		return func(user uint32) float64 {
 			met := 0.0
 			for _, item := range g.Users.Row(user) {

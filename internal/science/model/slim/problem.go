@@ -73,7 +73,9 @@ func (p *problem) measure() (cost, kept float64) {
 			before := len(found)
 			found = p.candidates(found, sum, target)
 			kept += float64(min(len(found)-before, p.keep))
-			cost += float64(sparse.Edges(p.Users, p.Items.Row(target))) / 2
+			for _, user := range p.Items.Row(target) {
+				cost += float64(min(p.Users.Degree(user), p.Items.Len()/24)) / 2 // a long row is a bitmap
+			}
 		}
 		slices.Sort(found)
 		found = slices.Compact(found)
