@@ -100,11 +100,12 @@ func newEdgeColumns(s *stage.Stage, h *interaction.History) (c edgeColumns, all 
 // addUser adds a user's training or held-out edges.
 func (c *edgeColumns) addUser(user uint32, items []uint32, held bool) {
 	g, h := c.stage.Graph, c.stage.Holdout
-	c.tally.User(h.UserRef[user], h.Cut(user))
 	if c.plain {
+		c.tally.Locate(h.UserRef[user])
 		c.addPlain(items)
 		return
 	}
+	c.tally.User(h.UserRef[user], h.Cut(user))
 	for _, item := range items {
 		if held {
 			_, trained := slices.BinarySearch(g.Users.Row(user), item)
@@ -139,7 +140,7 @@ func (c *edgeColumns) addPlain(items []uint32) {
 	addNumbers(c.weight, c.history.Weight)
 }
 
-func (c *edgeColumns) add(sum interaction.Sum) {
+func (c *edgeColumns) add(sum *interaction.Sum) {
 	timed := sum.Mark&interaction.NoTime == 0
 	addTime(c.time, c.history.Time.Micros(sum.First), timed)
 	addTime(c.lastTime, c.history.Time.Micros(sum.Last), timed)

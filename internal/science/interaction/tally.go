@@ -12,22 +12,14 @@ type Sum struct {
 	Target      bool    // whether any is of a target type
 }
 
-// Then returns the sum of the events of s and of later ones.
-func (s Sum) Then(later Sum) Sum {
-	switch {
-	case s.Events == 0:
-		return later
-	case later.Events > 0:
-		s.Events, s.Weight = s.Events+later.Events, s.Weight+later.Weight
-		s.Last, s.Target = max(s.Last, later.Last), s.Target || later.Target
-	}
-	return s
-}
-
-// Sum returns that of one of Rows.Edge alone.
-func (e *Events) Sum(edge uint32) Sum {
+// add counts one of e's Rows.Edge, which comes after the events so far.
+func (s *Sum) add(e *Events, edge uint32) {
 	tick, mark := e.Time.Tick(edge), e.MarkOf(edge)
-	return Sum{1, tick, tick, float64(e.WeightOf(edge)), e.RatingOf(edge), mark, mark&NoTarget == 0}
+	if s.Events == 0 {
+		s.First, s.Rating, s.Mark = tick, e.RatingOf(edge), mark
+	}
+	s.Events++
+	s.Last, s.Weight, s.Target = max(s.Last, tick), s.Weight+float64(e.WeightOf(edge)), s.Target || mark&NoTarget == 0
 }
 
 // Cut divides a user's repeats: those before position Train can be trained on,
@@ -39,59 +31,58 @@ type Tally struct {
 	h     *History
 	place []uint32 // by item: where it is in the user's row
 	start uint32   // of that row
-	// before and after have the sums of each pair's repeats on either side of the
-	// cut. They are empty for a user without any.
+	// before and after have the sums of each pair's events on either side of the cut.
 	before, after []Sum
+	whole         Sum
 }
 
 // NewTally returns a Tally for the users of h.
 func NewTally(h *History) *Tally { return &Tally{h: h, place: make([]uint32, h.ItemIDs.Len())} }
 
-// User starts on a user.
-func (t *Tally) User(user uint32, cut Cut) {
-	row := t.h.Rows.Row(user)
-	for at, item := range row {
+// Locate starts on a user, for [Tally.First] alone.
+func (t *Tally) Locate(user uint32) {
+	t.start = t.h.Rows.Start[user]
+	for at, item := range t.h.Rows.Row(user) {
 		t.place[item] = uint32(at)
 	}
-	t.start, t.before, t.after = t.h.Rows.Start[user], t.before[:0], t.after[:0]
-	if cut.Held == 0 {
-		return
-	}
-	from, _ := t.h.Repeats.Span(user)
-	t.before = t.sum(array.Resize(t.before, len(row)), from, from+cut.Train)
-	t.after = t.sum(array.Resize(t.after, len(row)), from+cut.Train, from+cut.Held)
-}
-
-func (t *Tally) sum(sums []Sum, from, to uint32) []Sum {
-	clear(sums)
-	for edge := from; edge < to; edge++ {
-		sum := &sums[t.place[t.h.Repeats.Rows.Edge[edge]]]
-		*sum = sum.Then(t.h.Repeats.Sum(edge))
-	}
-	return sums
 }
 
 // First returns where in Rows.Edge the first event on one of the user's items is.
 func (t *Tally) First(item uint32) uint32 { return t.start + t.place[item] }
 
-// Before returns the sum of the first event on one of the user's items, and of
-// its repeats before the cut.
-func (t *Tally) Before(item uint32) Sum {
-	at := t.place[item]
-	if len(t.before) == 0 {
-		return t.h.Sum(t.start + at)
+// User starts on a user, and sums their events. The sums are valid until the next call.
+func (t *Tally) User(user uint32, cut Cut) {
+	t.Locate(user)
+	t.before, t.after = array.Resize(t.before, t.h.Rows.Degree(user)), array.Resize(t.after, t.h.Rows.Degree(user))
+	clear(t.before)
+	clear(t.after)
+	for at := range t.before {
+		t.before[at].add(&t.h.Events, t.start+uint32(at))
 	}
-	return t.h.Sum(t.start + at).Then(t.before[at])
+	repeats, sums := &t.h.Repeats, t.before
+	from, _ := repeats.Span(user)
+	for edge := from; edge < from+cut.Held; edge++ {
+		if edge == from+cut.Train {
+			sums = t.after
+		}
+		sums[t.place[repeats.Rows.Edge[edge]]].add(repeats, edge)
+	}
 }
 
-// Held returns the sum of the held-out events on one of the user's items. trained
-// says whether its first event is on the training side.
-func (t *Tally) Held(item uint32, trained bool) (sum Sum) {
-	if !trained {
-		sum = t.Before(item)
+// Before returns the sum of the first event on one of the user's items, and of
+// its repeats before the cut.
+func (t *Tally) Before(item uint32) *Sum { return &t.before[t.place[item]] }
+
+// Held returns the sum of the held-out events on one of the user's items, which is
+// valid until the next call. trained says whether its first event is on the training side.
+func (t *Tally) Held(item uint32, trained bool) *Sum {
+	before, after := t.Before(item), &t.after[t.place[item]]
+	if trained {
+		return after
 	}
-	if len(t.after) == 0 {
-		return sum
-	}
-	return sum.Then(t.after[t.place[item]])
+	s := &t.whole
+	*s = *before
+	s.Events, s.Weight = s.Events+after.Events, s.Weight+after.Weight
+	s.Last, s.Target = max(s.Last, after.Last), s.Target || after.Target
+	return s
 }
