@@ -5,6 +5,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/meander/meander/internal/base/plaintext"
 	"github.com/meander/meander/job"
 )
 
@@ -34,6 +35,6 @@ func accept(c *cli.Context) error {
 	if c.Bool("json") {
 		return printJSON(c, map[string]any{"run": run.Name, "gate": verdict})
 	}
-	_, err = fmt.Fprintf(c.App.Writer, "Accepted %s. It can be exported, and later runs are compared with it.\n", printable(run.Name))
+	_, err = fmt.Fprintf(c.App.Writer, "Accepted %s. It can be exported, and later runs are compared with it.\n", plaintext.Clean(run.Name))
 	return err
 }

@@ -11,6 +11,7 @@ import (
 	"al.essio.dev/pkg/shellescape"
 	"github.com/urfave/cli/v2"
 
+	"github.com/meander/meander/internal/base/plaintext"
 	"github.com/meander/meander/internal/science/param"
 	"github.com/meander/meander/internal/support/store"
 	"github.com/meander/meander/shard"
@@ -55,4 +56,6 @@ func runHint(c *cli.Context, runs store.Store, ref string) string {
 }
 
 // nextRun tells how to go on from a new data set.
-func nextRun(dir string) string { return "Next: meander run " + printable(shellescape.Quote(dir)) }
+func nextRun(dir string) string {
+	return "Next: meander run " + plaintext.Clean(shellescape.Quote(dir))
+}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/meander/meander/internal/base/plaintext"
 	"github.com/meander/meander/internal/support/sweep"
 	"github.com/meander/meander/job"
 	"github.com/meander/meander/reducer"
@@ -26,10 +27,10 @@ const mostChanges = 20
 func printComparison(c *cli.Context, v *job.Compared, request job.CompareRequest) error {
 	out, after := c.App.Writer, request.After
 	if v.Winners {
-		fmt.Fprintf(out, "From %s to %s. Each run's best setting is compared with the other's.\n\n", printable(v.Before), printable(v.After))
+		fmt.Fprintf(out, "From %s to %s. Each run's best setting is compared with the other's.\n\n", plaintext.Clean(v.Before), plaintext.Clean(v.After))
 	} else {
 		fmt.Fprintf(out, "From %s to %s. Cells compared: %d; only in the first: %d; only in the second: %d.\n\n",
-			printable(v.Before), printable(v.After), v.Cells, v.Removed, v.Added)
+			plaintext.Clean(v.Before), plaintext.Clean(v.After), v.Cells, v.Removed, v.Added)
 	}
 	if err := errors.Join(printTable(out, bySize(v.Comparison)), printMetrics(c, v.Comparison)); err != nil {
 		return err
@@ -62,7 +63,7 @@ func printComparison(c *cli.Context, v *job.Compared, request job.CompareRequest
 		if failure.Cell != "" && failure.Change != nil {
 			rows = append(rows, append(describe(failure.Key), failure.Rule, changeText(*failure.Change)))
 		} else {
-			others = append(others, "FAILED: "+printable(failure.Reason))
+			others = append(others, "FAILED: "+plaintext.Clean(failure.Reason))
 		}
 	}
 	if len(others) > 0 {
@@ -109,7 +110,7 @@ func printMetrics(c *cli.Context, v *compare.Comparison) error {
 			}
 		}
 	}
-	_, err := fmt.Fprint(c.App.Writer, "\n", tableText(rows), cautions.String())
+	_, err := fmt.Fprint(c.App.Writer, "\n", plaintext.Table(rows), cautions.String())
 	return err
 }
 

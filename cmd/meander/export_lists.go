@@ -8,6 +8,7 @@ import (
 
 	"github.com/meander/meander/coordinator/export"
 	"github.com/meander/meander/internal/base/fault"
+	"github.com/meander/meander/internal/base/plaintext"
 	"github.com/meander/meander/internal/science/serve"
 	"github.com/meander/meander/job"
 	"github.com/meander/meander/shard"
@@ -75,7 +76,7 @@ func printExported(c *cli.Context, run *shard.Run, file job.Exported) error {
 		lines = append(lines, fmt.Sprintf("%s of the rows are popular items that fill up a list.", grouped(file.Filled)))
 	}
 	for n, line := range lines {
-		lines[n] = printable(line)
+		lines[n] = plaintext.Clean(line)
 	}
 	_, err = fmt.Fprintln(c.App.Writer, strings.Join(lines, "\n"))
 	return err

@@ -16,6 +16,7 @@ import (
 
 	"github.com/meander/meander/formats/grouplens"
 	"github.com/meander/meander/internal/base/fault"
+	"github.com/meander/meander/internal/base/plaintext"
 )
 
 const movieLensTerms = `MovieLens belongs to GroupLens Research, University of Minnesota. It is for research:
@@ -69,7 +70,7 @@ func fetchRelease(c *cli.Context) error {
 		}
 		outcome = "was downloaded, and has the right checksum"
 	}
-	fmt.Fprintf(c.App.Writer, "%s %s.\n\n%s\n\n%s\n", printable(dir), outcome, movieLensTerms, nextRun(dir))
+	fmt.Fprintf(c.App.Writer, "%s %s.\n\n%s\n\n%s\n", plaintext.Clean(dir), outcome, movieLensTerms, nextRun(dir))
 	return nil
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/meander/meander/internal/base/plaintext"
 	"github.com/meander/meander/internal/support/synthetic"
 )
 
@@ -67,6 +68,6 @@ func generate(c *cli.Context) error {
 		data = filepath.Join(dir, synthetic.Events)
 	}
 	fmt.Fprintf(c.App.Writer, "Wrote a synthetic data set to %s: %s users, %s items, %s interactions.\n%s\n",
-		printable(dir), grouped(shape.Users), grouped(shape.Items), grouped(shape.Interactions), nextRun(data))
+		plaintext.Clean(dir), grouped(shape.Users), grouped(shape.Items), grouped(shape.Interactions), nextRun(data))
 	return nil
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/meander/meander/internal/base/fault"
+	"github.com/meander/meander/internal/base/plaintext"
 	"github.com/meander/meander/internal/science/param"
 	"github.com/meander/meander/internal/support/store"
 	"github.com/meander/meander/job"
@@ -59,7 +60,7 @@ func main() {
 	// Make the collector work harder, rather than be killed, near a container's limit.
 	_, _ = memlimit.Set(memlimit.WithProvider(memlimit.FromCgroup)) // there may be no limit
 	if err := newApp().RunContext(ctx, flagsFirst(os.Args)); err != nil {
-		fmt.Fprintln(os.Stderr, "meander:", printable(err.Error()))
+		fmt.Fprintln(os.Stderr, "meander:", plaintext.Clean(err.Error()))
 		os.Exit(exitStatus(err))
 	}
 }

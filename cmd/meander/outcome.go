@@ -10,6 +10,7 @@ import (
 
 	"github.com/meander/meander/coordinator"
 	"github.com/meander/meander/internal/base/fault"
+	"github.com/meander/meander/internal/base/plaintext"
 	"github.com/meander/meander/job"
 	"github.com/meander/meander/reducer/report"
 	"github.com/meander/meander/shard"
@@ -35,7 +36,7 @@ func printTables(c *cli.Context, outcome job.Outcome) error {
 	if err := report.Terminal(c.App.Writer, outcome.Run, outcome.Tables); err != nil {
 		return err
 	}
-	_, err := fmt.Fprintln(c.App.Writer, "\nReport:", printable(reportPlace(outcome.Run)))
+	_, err := fmt.Fprintln(c.App.Writer, "\nReport:", plaintext.Clean(reportPlace(outcome.Run)))
 	return err
 }
 

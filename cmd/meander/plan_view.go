@@ -10,6 +10,7 @@ import (
 
 	"github.com/meander/meander/coordinator/plan"
 	"github.com/meander/meander/formats/dataset"
+	"github.com/meander/meander/internal/base/plaintext"
 	"github.com/meander/meander/internal/science/param"
 	"github.com/meander/meander/internal/science/segment"
 	"github.com/meander/meander/internal/support/sweep"
@@ -17,7 +18,7 @@ import (
 )
 
 func printDataset(w io.Writer, set plan.DatasetSummary) error {
-	fmt.Fprintf(w, "Data set %s, %s\n", printable(set.Name), printable(set.Split.Describe()))
+	fmt.Fprintf(w, "Data set %s, %s\n", plaintext.Clean(set.Name), plaintext.Clean(set.Split.Describe()))
 	if dates := set.Moments.Describe(); dates != "" {
 		fmt.Fprintf(w, "  dates: %s\n", dates)
 	}
@@ -104,10 +105,10 @@ func printFiles(w io.Writer, files []dataset.File) {
 			parts++
 			continue
 		}
-		fmt.Fprintf(w, "  %s: %s (%s, %s rows)\n", file.Role, printable(file.Path), humanize.Bytes(uint64(file.Size)), grouped(file.Rows))
-		fmt.Fprintf(w, "    %s\n", printable(file.Reading))
+		fmt.Fprintf(w, "  %s: %s (%s, %s rows)\n", file.Role, plaintext.Clean(file.Path), humanize.Bytes(uint64(file.Size)), grouped(file.Rows))
+		fmt.Fprintf(w, "    %s\n", plaintext.Clean(file.Reading))
 		for _, row := range file.Preview {
-			fmt.Fprintf(w, "      %s\n", printable(row))
+			fmt.Fprintf(w, "      %s\n", plaintext.Clean(row))
 		}
 	}
 	if parts > 0 {

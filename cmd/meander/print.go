@@ -35,21 +35,17 @@ func jsonText(c *cli.Context, result any) string {
 
 // printTable writes rows in aligned columns.
 func printTable(w io.Writer, rows [][]string) error {
-	_, err := io.WriteString(w, tableText(rows))
+	_, err := io.WriteString(w, plaintext.Table(rows))
 	return err
 }
-
-func tableText(rows [][]string) string { return plaintext.Table(rows) }
 
 // notice tells people something on standard error, beside a command's result.
 func notice(c *cli.Context, format string, args ...any) {
 	if text := fmt.Sprintf(format, args...); logsJSON(c) {
 		slog.Info(text)
 	} else {
-		fmt.Fprintln(c.App.ErrWriter, printable(text))
+		fmt.Fprintln(c.App.ErrWriter, plaintext.Clean(text))
 	}
 }
-
-func printable(text string) string { return plaintext.Clean(text) }
 
 func grouped(n int) string { return humanize.Comma(int64(n)) }

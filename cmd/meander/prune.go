@@ -6,6 +6,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/urfave/cli/v2"
 
+	"github.com/meander/meander/internal/base/plaintext"
 	"github.com/meander/meander/shard"
 )
 
@@ -64,7 +65,7 @@ func prune(c *cli.Context) error {
 			verb = "Deleted"
 		}
 		if !c.Bool("json") {
-			fmt.Fprintln(c.App.Writer, verb, printable(describeCut(cut)))
+			fmt.Fprintln(c.App.Writer, verb, plaintext.Clean(describeCut(cut)))
 		}
 	}
 	if c.Bool("json") {

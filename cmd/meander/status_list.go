@@ -6,6 +6,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/urfave/cli/v2"
 
+	"github.com/meander/meander/internal/base/plaintext"
 	"github.com/meander/meander/internal/support/store"
 	"github.com/meander/meander/shard"
 )
@@ -32,7 +33,7 @@ func listRuns(c *cli.Context) error {
 
 func runsTable(all []*shard.Status, runs store.Store) string {
 	if len(all) == 0 {
-		return printable(fmt.Sprintf("There is no run in %s.\n", runs.Where("")))
+		return plaintext.Clean(fmt.Sprintf("There is no run in %s.\n", runs.Where("")))
 	}
 	rows := [][]string{{"RUN", "SWEEP", "STATE", "SHARDS", "FAILED", "SIZE", "CREATED", "GATE"}}
 	for _, s := range all {
@@ -51,5 +52,5 @@ func runsTable(all []*shard.Status, runs store.Store) string {
 			humanize.Bytes(uint64(s.Bytes)), localTime(s.Created), gate,
 		})
 	}
-	return tableText(rows)
+	return plaintext.Table(rows)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/urfave/cli/v2"
 
+	"github.com/meander/meander/internal/base/plaintext"
 	"github.com/meander/meander/shard"
 )
 
@@ -105,7 +106,7 @@ func (v *runView) render(c *cli.Context) string {
 	if v.Mend != "" {
 		rows = append(rows, []string{"to mend", v.Mend})
 	}
-	parts := []string{tableText(rows)}
+	parts := []string{plaintext.Table(rows)}
 	for _, failure := range v.Failures[:min(len(v.Failures), shownFailures)] {
 		parts = append(parts, describeFailure(failure))
 	}
@@ -174,7 +175,7 @@ func describeFailure(f shard.FailedTask) string {
 	for _, line := range lines[:min(len(lines), shownLines)] {
 		rows, label = append(rows, []string{label, line}), ""
 	}
-	return printable(f.ID) + " failed\n" + tableText(rows)
+	return plaintext.Clean(f.ID) + " failed\n" + plaintext.Table(rows)
 }
 
 func someOf(ids []string) string {

@@ -87,9 +87,12 @@ func (d *Data) noteTypes(src *source) {
 	}
 }
 
-// checkDistance refuses a data set that lacks what the distance needs.
+// checkDistance refuses a data set that lacks what the distance, or a metric of evaluate.select, needs.
 func (d *Data) checkDistance(data *dataset.Data) error {
 	sw := &d.Manifest.Sweep
+	if sw.Evaluate.Select.Uses("genre_diversity") && !data.Catalog.Genres.Present() {
+		return fault.Inputf("select uses genre_diversity, which needs genres or categories; name a table of them under items")
+	}
 	var lacks string
 	switch needs := distanceNeeds(sw); {
 	case needs.Ratings && !data.Log.Rated:

@@ -174,6 +174,15 @@ func (v *view) key(t table, lines []line) (text string) {
 	if tested := testedMetric(lines); tested != "" {
 		text += " p is from a paired t-test of " + tested + " against the best, with Holm's correction."
 	}
+	aliases := map[string]bool{}
+	for _, l := range lines {
+		if slices.Contains([]string{"trw", "p3", "anp3"}, l.Model.Name) {
+			aliases[l.Model.Name] = true
+		}
+	}
+	if len(aliases) > 1 {
+		text += " trw, p3 and anp3 are one model with different defaults."
+	}
 	for _, column := range t.Columns {
 		if m := reducer.MetricIndex(column.Name); m >= 0 && reducer.Metrics()[m].Caution != "" {
 			text += " " + reducer.Metrics()[m].Caution

@@ -50,7 +50,7 @@ func (v *view) preparation(dataset int) []string {
 		sizes += " Of the training data, " + count(heldOut(validation)) + " are held out for validation."
 	}
 	if test.Unscored == (split.Unscored{}) && v.run.Preparation > 1 { // the first version did not count them
-		sizes += " No held-out interaction was left unscored."
+		sizes += " The whole test set could be scored."
 	}
 	if rule.Folds() > 1 {
 		sizes += " These counts, and those below, are for the first of " + counted(rule.Folds(), "fold") + "."
@@ -107,7 +107,7 @@ func (v *view) unscored(dataset int, test shard.Stage) (notes []string) {
 	at := slices.IndexFunc(set.Steps, func(s shard.Step) bool { return s.Name == split.RepeatsStep })
 	if by := v.run.Sweep.Dataset(set.Name).Split.By; at > 0 && !set.Weighted && (by == split.ByDate || by == split.ByGiven) {
 		if repeats := set.Steps[at-1].Interactions - set.Steps[at].Interactions; repeats > 0 {
-			notes = append(notes, "Not scored either: "+counted(repeats, "row")+" in the whole data set that repeat an earlier pair of user and item. "+
+			notes = append(notes, "Repeats are not scored: "+counted(repeats, "row")+" with the same user and item as an earlier one, counted over the whole data set. "+
 				"Set evaluate.seen to allow to count repeats as hits.")
 		}
 	}

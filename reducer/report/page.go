@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 
 	"al.essio.dev/pkg/shellescape"
 
@@ -31,6 +32,15 @@ var scripts = []string{"data", "dom", "view", "plot", "pareto", "curves", "group
 func pageFile(name string) string {
 	text, _ := pageFiles.ReadFile("page/" + name) // the page's tests would miss it
 	return string(text)
+}
+
+func pageScript() string {
+	var script strings.Builder
+	script.WriteString("'use strict';\n")
+	for _, name := range scripts {
+		script.WriteString(pageFile(name + ".js"))
+	}
+	return script.String()
 }
 
 // tiles is how many of the best setting's figures the page shows large.
@@ -88,10 +98,7 @@ func (v *view) writePage(to io.Writer) error {
 	if err != nil {
 		return err
 	}
-	script := "'use strict';\n"
-	for _, name := range scripts {
-		script += pageFile(name + ".js")
-	}
+	script := pageScript()
 	digest := sha256.Sum256([]byte(script))
 	p := page{
 		Title: v.title(), Partial: v.partialNotice(), Notices: v.notices(), About: []table{glossary(v.measured), v.fixedTable(), v.runTable()},

@@ -69,7 +69,7 @@ func (all numbers) MarshalJSON() ([]byte, error) {
 // pageData returns JSON that is safe inside a script element.
 func (v *view) pageData() ([]byte, error) {
 	evaluate := v.run.Sweep.Evaluate
-	data := pageData{Metrics: []metric.Metric{}, Select: evaluate.Select, Bounds: v.bounds(), Cutoffs: evaluate.K}
+	data := pageData{Metrics: []metric.Metric{}, Boards: []pageBoard{}, Select: evaluate.Select, Bounds: v.bounds(), Cutoffs: evaluate.K}
 	var measured []int
 	for m, def := range reducer.Metrics() {
 		if v.measured(def.Name) {

@@ -108,8 +108,8 @@ func shortLists(board reducer.Leaderboard) []string {
 	if figures.Short == 0 {
 		return nil
 	}
-	return []string{fmt.Sprintf("%s of %s lists are short (fewer than %s), and %s of them are empty: the model scores too few items for these users.",
-		count(figures.Short), count(figures.Users), counted(board.Shown.K, "item"), count(figures.Empty))}
+	return []string{fmt.Sprintf("%s of %s lists are short (fewer than %s), including %s: the model scores too few items for these users.",
+		count(figures.Short), count(figures.Users), counted(board.Shown.K, "item"), counted(figures.Empty, "empty list"))}
 }
 
 // missedBounds names the picks that met a bound on the validation set, but not on the test set.

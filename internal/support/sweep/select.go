@@ -7,6 +7,13 @@ import (
 	"github.com/meander/meander/internal/science/param"
 )
 
+// Uses reports whether a metric decides, or has a bound.
+func (s Select) Uses(name string) bool {
+	_, least := s.AtLeast[name]
+	_, most := s.AtMost[name]
+	return s.Metric == name || least || most
+}
+
 // checkSelect refuses a select that names a metric which the sweep will not
 // measure, since the run would then pick nothing.
 func (d *decoder) checkSelect(s *Sweep, rule *value) {

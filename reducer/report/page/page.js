@@ -87,6 +87,7 @@ function drawNavigation() {
 }
 
 function draw() {
+  if (!data.Boards.length) return; // every cell failed
   const chosen = chosenBoard();
   const { scrollX, scrollY } = window; // a section that is being redrawn is short for a moment
   tip.hidden = true;
