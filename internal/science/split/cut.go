@@ -25,10 +25,15 @@ func (d *Data) preset(e *interaction.Events, edge uint32) Part {
 	return Train
 }
 
+// random reports whether a share or number of each user's pairs is drawn at random.
+func (d *Data) random() bool {
+	return d.Rule.By == ByRandom || d.Rule.ValidationBy == ByRandom || !d.Ordered
+}
+
 // takesLatest reports whether a part takes a share or number of each user's latest pairs.
 func (d *Data) takesLatest(part Part) bool {
 	if part == Validation {
-		return d.Ordered && d.Rule.By != ByRandom && IsNumber(d.Rule.Validation)
+		return !d.random() && IsNumber(d.Rule.Validation)
 	}
 	return d.Rule.By == ByTime
 }

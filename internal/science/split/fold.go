@@ -33,7 +33,7 @@ func (d *Data) Fold(ctx context.Context, seed, number, threads int) (*Fold, erro
 		test, _ = ParseSize(d.Rule.Test)
 	}
 	validation, _ := ParseSize(d.Rule.Validation)
-	random := d.Rule.By == ByRandom || !d.Ordered
+	random := d.random()
 	streams := rng.New("split", seed).For(uint64(number))
 
 	cutters := make([]cutter, threads)

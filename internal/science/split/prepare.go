@@ -76,6 +76,7 @@ func Prepare(ctx context.Context, source Source, protocol Protocol, threads int)
 		return nil, err
 	}
 	data.History = table.history(rows.users, rows.items)
+	data.settleValidation()
 	if data.window != (Window{}) {
 		err = data.record(data.countWindow())
 	}

@@ -57,6 +57,9 @@ type Rule struct {
 	At string `json:"at,omitempty"`
 	// Validation is empty, a [Size], a moment under ByDate or a file under ByGiven.
 	Validation string `json:"validation,omitempty"`
+	// ValidationBy says how a size is cut from given files with times: ByTime, which
+	// is the default, ByRandom or [LikeTest].
+	ValidationBy string `json:"validation_by,omitempty"`
 	// Repeats is the number of folds, where there are several.
 	Repeats int `json:"repeats,omitempty"`
 }

@@ -62,7 +62,7 @@ func (d *decoder) dataset(f map[string]*value) Dataset {
 
 // rule reads a data set's split.
 func (d *decoder) rule(f map[string]*value, timeFormat string) split.Rule {
-	r := split.Rule{By: f["by"].text}
+	r := split.Rule{By: f["by"].text, ValidationBy: f["validation_by"].text}
 	if repeats := f["repeats"].int(); repeats > 1 {
 		r.Repeats = repeats
 	}
@@ -75,6 +75,7 @@ func (d *decoder) rule(f map[string]*value, timeFormat string) split.Rule {
 	refuse("repeats", r.Repeats > 1 && r.By != "" && r.By != split.ByRandom, "only by: random has several folds")
 	refuse("at", at.given && r.By != split.ByDate, "say by: date")
 	refuse("test", test.given && (r.By == split.ByDate || r.By == split.ByNone), "leave it out")
+	refuse("validation_by", r.ValidationBy != "" && r.By != "" && r.By != split.ByGiven, "leave it out")
 	refuse("validation", validation.given && r.By == split.ByNone, "leave it out")
 
 	switch r.By {

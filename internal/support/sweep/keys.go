@@ -119,6 +119,8 @@ func splitKey() key {
 		optional("test", param.Text, "The share (below 1) or number of each user's interactions to hold out, 0.3 by default; under given, a file."),
 		optional("at", param.Text, "Under date, the first moment that is held out: a date or time, Unix seconds, or a span before the newest row, such as -7d."),
 		optional("validation", param.Text, "A second hold-out from the training part: a share or number, or under date a moment, or under given a file."),
+		choice("validation_by", "", "Under given, whether a validation share or number takes each user's last interactions or random ones; "+
+			"by default time, and in a search like_test.", split.ByTime, split.ByRandom, split.LikeTest),
 		count("repeats", 1, maxRepeats, "Under random, the number of folds.").or("1"))
 	k.short = "by"
 	return k

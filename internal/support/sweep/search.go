@@ -16,9 +16,6 @@ import (
 	"github.com/meander/meander/internal/science/split"
 )
 
-// searchValidation is the share that a search holds out where the sweep has no validation set.
-const searchValidation = "0.2"
-
 // Search asks for the best settings to be found. Sweep.Models is then empty.
 type Search struct {
 	Effort float64 `json:"effort"`
@@ -69,7 +66,20 @@ func (d *decoder) search(s *Sweep, v *value, spaces []param.Space) {
 			d.fail(v.node, "a search needs held-out interactions, and %s has split: none; leave that out, "+
 				"since export trains the winner on all the data", s.Datasets[n].Name)
 		}
-		rule.Validation = cmp.Or(rule.Validation, searchValidation)
+		addValidation(rule)
+	}
+}
+
+// addValidation gives a split a validation set that is cut like its test set, unless it has one.
+func addValidation(rule *split.Rule) {
+	const usual = 0.2
+	size := param.Decimal(usual)
+	if test, err := strconv.ParseFloat(rule.Test, 64); err == nil && (test < usual || test >= 1) {
+		size = rule.Test
+	}
+	rule.Validation = cmp.Or(rule.Validation, size)
+	if rule.By == "" || rule.By == split.ByGiven { // a folder can turn out to have given files
+		rule.ValidationBy = cmp.Or(rule.ValidationBy, split.LikeTest)
 	}
 }
 
