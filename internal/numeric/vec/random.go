@@ -73,19 +73,22 @@ func stepGo(r *Random, dst, rows, start []uint32) {
 	}
 }
 
-// Skip is a [Random.Step] from places, each an edge of its row, to a later edge,
-// with a chance that halves for every halfLife further. A step that leaves its row
-// ends at one of the [LaneCount] positions after the last row's.
-func (r *Random) Skip(dst, places, rows, start []uint32, halfLife float32) {
-	skip(r, padded(dst), padded(places[:len(dst)]), padded(rows[:len(dst)]), start, start[len(start)-1], halfLife)
+// Skip moves each of places on by at least 1, with a chance that halves for every
+// halfLife further. One that reaches its end becomes one of the [LaneCount]
+// numbers from lost on.
+func (r *Random) Skip(places, ends []uint32, lost uint32, halfLife float32) {
+	skip(r, padded(places), padded(ends[:len(places)]), lost, halfLife)
 }
 
-func skipGo(r *Random, dst, places, rows, start []uint32, edges uint32, halfLife float32) {
-	fillGo(r, dst)
-	for i, row := range rows {
-		dst[i] = places[i] + 1 + uint32(halfLife*halvings(dst[i]))
-		if dst[i] >= start[row+1] {
-			dst[i] = edges + uint32(i%LaneCount)
+func skipGo(r *Random, dst, ends []uint32, lost uint32, halfLife float32) {
+	var random [LaneCount]uint32
+	for i := range dst {
+		if i%LaneCount == 0 {
+			fillGo(r, random[:])
+		}
+		dst[i] += 1 + uint32(halfLife*halvings(random[i%LaneCount]))
+		if dst[i] >= ends[i] {
+			dst[i] = lost + uint32(i%LaneCount)
 		}
 	}
 }

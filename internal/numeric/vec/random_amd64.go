@@ -21,10 +21,10 @@ func stepAVX2(r *Random, dst []uint32, rows []uint32, start []uint32)
 func stepAVX512(r *Random, dst []uint32, rows []uint32, start []uint32)
 
 //go:noescape
-func skipAVX2(r *Random, dst []uint32, places []uint32, rows []uint32, start []uint32, edges uint32, halfLife float32)
+func skipAVX2(r *Random, dst []uint32, ends []uint32, lost uint32, halfLife float32)
 
 //go:noescape
-func skipAVX512(r *Random, dst []uint32, places []uint32, rows []uint32, start []uint32, edges uint32, halfLife float32)
+func skipAVX512(r *Random, dst []uint32, ends []uint32, lost uint32, halfLife float32)
 
 func init() {
 	offer(&fill, fillAVX2, fillAVX512)

@@ -8,9 +8,7 @@ TEXT ·fillAVX2(SB), NOSPLIT, $0-32
 	MOVQ         r+0(FP), AX
 	MOVQ         dst_base+8(FP), CX
 	MOVQ         dst_len+16(FP), DX
-	MOVL         $0xffffffff, BX
-	VMOVD        BX, X0
-	VPBROADCASTD X0, Y0
+	VBROADCASTSS bitsffffffff<>+0(SB), Y0
 	VXORPS       Y1, Y1, Y1
 	VXORPS       Y2, Y2, Y2
 	VXORPS       Y3, Y3, Y3
@@ -76,6 +74,9 @@ steps1_test:
 	VZEROUPPER
 	RET
 
+DATA bitsffffffff<>+0(SB)/4, $0xffffffff
+GLOBL bitsffffffff<>(SB), RODATA|NOPTR, $4
+
 DATA rotation<>+0(SB)/8, $0x0403020100070605
 DATA rotation<>+8(SB)/8, $0x0c0b0a09080f0e0d
 DATA rotation<>+16(SB)/8, $0x0403020100070605
@@ -88,9 +89,7 @@ TEXT ·fillAVX512(SB), NOSPLIT, $0-32
 	MOVQ         r+0(FP), AX
 	MOVQ         dst_base+8(FP), CX
 	MOVQ         dst_len+16(FP), DX
-	MOVL         $0xffffffff, BX
-	VMOVD        BX, X0
-	VPBROADCASTD X0, Z0
+	VBROADCASTSS bitsffffffff<>+0(SB), Z0
 	VXORPS       Z1, Z1, Z1
 	VXORPS       Z2, Z2, Z2
 	VXORPS       Z3, Z3, Z3
@@ -132,9 +131,7 @@ TEXT ·drawAVX2(SB), NOSPLIT, $0-36
 	MOVQ         r+0(FP), AX
 	MOVQ         dst_base+8(FP), CX
 	MOVQ         dst_len+16(FP), DX
-	MOVL         $0xffffffff, BX
-	VMOVD        BX, X1
-	VPBROADCASTD X1, Y1
+	VBROADCASTSS bitsffffffff<>+0(SB), Y1
 	VXORPS       Y2, Y2, Y2
 	VXORPS       Y3, Y3, Y3
 	VXORPS       Y4, Y4, Y4
@@ -219,9 +216,7 @@ TEXT ·drawAVX512(SB), NOSPLIT, $0-36
 	MOVQ         r+0(FP), AX
 	MOVQ         dst_base+8(FP), CX
 	MOVQ         dst_len+16(FP), DX
-	MOVL         $0xffffffff, BX
-	VMOVD        BX, X1
-	VPBROADCASTD X1, Z1
+	VBROADCASTSS bitsffffffff<>+0(SB), Z1
 	VXORPS       Z2, Z2, Z2
 	VXORPS       Z3, Z3, Z3
 	VXORPS       Z4, Z4, Z4
@@ -269,9 +264,7 @@ TEXT ·stepAVX2(SB), NOSPLIT, $0-80
 	MOVQ         r+0(FP), DX
 	MOVQ         dst_base+8(FP), BX
 	MOVQ         dst_len+16(FP), SI
-	MOVL         $0xffffffff, DI
-	VMOVD        DI, X0
-	VPBROADCASTD X0, Y0
+	VBROADCASTSS bitsffffffff<>+0(SB), Y0
 	VXORPS       Y1, Y1, Y1
 	VXORPS       Y2, Y2, Y2
 	VXORPS       Y3, Y3, Y3
@@ -421,9 +414,7 @@ TEXT ·stepAVX512(SB), NOSPLIT, $0-80
 	MOVQ         r+0(FP), DX
 	MOVQ         dst_base+8(FP), BX
 	MOVQ         dst_len+16(FP), SI
-	MOVL         $0xffffffff, DI
-	VMOVD        DI, X0
-	VPBROADCASTD X0, Z0
+	VBROADCASTSS bitsffffffff<>+0(SB), Z0
 	VXORPS       Z1, Z1, Z1
 	VXORPS       Z2, Z2, Z2
 	VXORPS       Z3, Z3, Z3
@@ -504,193 +495,143 @@ steps0_test:
 	VZEROUPPER
 	RET
 
-// func skipAVX2(r *Random, dst []uint32, places []uint32, rows []uint32, start []uint32, edges uint32, halfLife float32)
+// func skipAVX2(r *Random, dst []uint32, ends []uint32, lost uint32, halfLife float32)
 // Requires: AVX, AVX2
-TEXT ·skipAVX2(SB), NOSPLIT, $0-112
-	MOVQ         places_base+32(FP), AX
-	MOVQ         rows_base+56(FP), CX
-	MOVQ         start_base+80(FP), DX
-	VBROADCASTSS halfLife+108(FP), Y0
-	VBROADCASTSS edges+104(FP), Y1
-	LEAQ         counting<>+0(SB), BX
-	MOVQ         r+0(FP), SI
-	MOVQ         dst_base+8(FP), DI
-	MOVQ         dst_len+16(FP), R8
-	MOVL         $0xffffffff, R9
-	VMOVD        R9, X2
-	VPBROADCASTD X2, Y2
+TEXT ·skipAVX2(SB), NOSPLIT, $0-64
+	MOVQ         ends_base+32(FP), AX
+	VBROADCASTSS halfLife+60(FP), Y0
+	VBROADCASTSS lost+56(FP), Y1
+	LEAQ         counting<>+0(SB), CX
+	MOVQ         r+0(FP), DX
+	MOVQ         dst_base+8(FP), BX
+	MOVQ         dst_len+16(FP), SI
+	VBROADCASTSS bitsffffffff<>+0(SB), Y2
 	VXORPS       Y3, Y3, Y3
 	VXORPS       Y4, Y4, Y4
 	VXORPS       Y5, Y5, Y5
 	VXORPS       Y6, Y6, Y6
-	VMOVUPS      (SI), Y3
-	VMOVUPS      64(SI), Y4
-	VMOVUPS      128(SI), Y5
-	VMOVUPS      192(SI), Y6
-	MOVQ         $0x00000000, R9
+	VMOVUPS      (DX), Y3
+	VMOVUPS      64(DX), Y4
+	VMOVUPS      128(DX), Y5
+	VMOVUPS      192(DX), Y6
+	MOVQ         $0x00000000, DI
 	JMP          steps0_test
 
 steps0:
-	VPADDQ       Y6, Y4, Y7
-	VPADDQ       Y3, Y7, Y7
-	VPSUBQ       Y2, Y6, Y6
-	VPSRLQ       $0x0b, Y4, Y3
-	VXORPS       Y4, Y3, Y3
-	VPSLLQ       $0x03, Y5, Y4
-	VPADDQ       Y5, Y4, Y4
-	VPSHUFB      rotation<>+0(SB), Y5, Y5
-	VPADDQ       Y7, Y5, Y5
-	VPSRLD       $0x01, Y7, Y7
-	VORPS        all00000001<>+0(SB), Y7, Y7
-	VCVTDQ2PS    Y7, Y7
-	VPSUBD       all3f3504f3<>+0(SB), Y7, Y8
-	VPSRLD       $0x17, Y8, Y8
-	VPSLLD       $0x17, Y8, Y10
-	VPSUBD       Y10, Y7, Y7
-	VADDPS       all3f800000<>+0(SB), Y7, Y10
-	VSUBPS       all3f800000<>+0(SB), Y7, Y7
-	VDIVPS       Y10, Y7, Y7
-	VMULPS       Y7, Y7, Y9
-	VMOVUPS      all3ed30bb1<>+0(SB), Y10
-	VMULPS       Y9, Y10, Y10
-	VADDPS       all3f13bb63<>+0(SB), Y10, Y10
-	VMULPS       Y9, Y10, Y10
-	VADDPS       all3f76384f<>+0(SB), Y10, Y10
-	VMULPS       Y9, Y10, Y10
-	VADDPS       all4038aa3b<>+0(SB), Y10, Y10
-	VMULPS       Y10, Y7, Y7
-	VCVTDQ2PS    Y8, Y8
-	VMOVUPS      all41f80000<>+0(SB), Y10
-	VSUBPS       Y8, Y10, Y10
-	VSUBPS       Y7, Y10, Y7
-	VMULPS       Y0, Y7, Y7
-	VCVTTPS2DQ   Y7, Y7
-	VPADDD       (AX)(R9*4), Y7, Y7
-	VPADDD       all00000001<>+0(SB), Y7, Y7
-	MOVL         (CX)(R9*4), R10
-	VPBROADCASTQ (DX)(R10*4), Y8
-	MOVL         8(CX)(R9*4), R10
-	VPBROADCASTQ (DX)(R10*4), Y9
-	VPBLENDD     $0x0c, Y9, Y8, Y8
-	MOVL         16(CX)(R9*4), R10
-	VPBROADCASTQ (DX)(R10*4), Y9
-	VPBLENDD     $0x30, Y9, Y8, Y8
-	MOVL         24(CX)(R9*4), R10
-	VPBROADCASTQ (DX)(R10*4), Y9
-	VPBLENDD     $0xc0, Y9, Y8, Y8
-	MOVL         4(CX)(R9*4), R10
-	VPBROADCASTQ (DX)(R10*4), Y9
-	MOVL         12(CX)(R9*4), R10
-	VPBROADCASTQ (DX)(R10*4), Y10
-	VPBLENDD     $0x0c, Y10, Y9, Y9
-	MOVL         20(CX)(R9*4), R10
-	VPBROADCASTQ (DX)(R10*4), Y10
-	VPBLENDD     $0x30, Y10, Y9, Y9
-	MOVL         28(CX)(R9*4), R10
-	VPBROADCASTQ (DX)(R10*4), Y10
-	VPBLENDD     $0xc0, Y10, Y9, Y9
-	VPSRLQ       $0x20, Y8, Y8
-	VPBLENDD     $0xaa, Y9, Y8, Y8
-	VPADDD       (BX), Y1, Y9
-	VPMAXUD      Y7, Y8, Y8
-	VPCMPEQD     Y7, Y8, Y8
-	VBLENDVPS    Y8, Y9, Y7, Y7
-	VMOVUPS      Y7, (DI)(R9*4)
-	ADDQ         $+16, R9
+	VPADDQ     Y6, Y4, Y7
+	VPADDQ     Y3, Y7, Y7
+	VPSUBQ     Y2, Y6, Y6
+	VPSRLQ     $0x0b, Y4, Y3
+	VXORPS     Y4, Y3, Y3
+	VPSLLQ     $0x03, Y5, Y4
+	VPADDQ     Y5, Y4, Y4
+	VPSHUFB    rotation<>+0(SB), Y5, Y5
+	VPADDQ     Y7, Y5, Y5
+	VPSRLD     $0x01, Y7, Y7
+	VORPS      all00000001<>+0(SB), Y7, Y7
+	VCVTDQ2PS  Y7, Y7
+	VPSUBD     all3f3504f3<>+0(SB), Y7, Y8
+	VPSRLD     $0x17, Y8, Y8
+	VPSLLD     $0x17, Y8, Y10
+	VPSUBD     Y10, Y7, Y7
+	VADDPS     all3f800000<>+0(SB), Y7, Y10
+	VSUBPS     all3f800000<>+0(SB), Y7, Y7
+	VDIVPS     Y10, Y7, Y7
+	VMULPS     Y7, Y7, Y9
+	VMOVUPS    all3ed30bb1<>+0(SB), Y10
+	VMULPS     Y9, Y10, Y10
+	VADDPS     all3f13bb63<>+0(SB), Y10, Y10
+	VMULPS     Y9, Y10, Y10
+	VADDPS     all3f76384f<>+0(SB), Y10, Y10
+	VMULPS     Y9, Y10, Y10
+	VADDPS     all4038aa3b<>+0(SB), Y10, Y10
+	VMULPS     Y10, Y7, Y7
+	VCVTDQ2PS  Y8, Y8
+	VMOVUPS    all41f80000<>+0(SB), Y10
+	VSUBPS     Y8, Y10, Y10
+	VSUBPS     Y7, Y10, Y7
+	VMULPS     Y0, Y7, Y7
+	VCVTTPS2DQ Y7, Y7
+	VPADDD     (BX)(DI*4), Y7, Y7
+	VPADDD     all00000001<>+0(SB), Y7, Y7
+	VMOVUPS    (AX)(DI*4), Y8
+	VPADDD     (CX), Y1, Y9
+	VPMAXUD    Y7, Y8, Y8
+	VPCMPEQD   Y7, Y8, Y8
+	VBLENDVPS  Y8, Y9, Y7, Y7
+	VMOVUPS    Y7, (BX)(DI*4)
+	ADDQ       $+16, DI
 
 steps0_test:
-	CMPQ    R9, R8
+	CMPQ    DI, SI
 	JLT     steps0
-	VMOVUPS Y3, (SI)
-	VMOVUPS Y4, 64(SI)
-	VMOVUPS Y5, 128(SI)
-	VMOVUPS Y6, 192(SI)
+	VMOVUPS Y3, (DX)
+	VMOVUPS Y4, 64(DX)
+	VMOVUPS Y5, 128(DX)
+	VMOVUPS Y6, 192(DX)
 	VXORPS  Y3, Y3, Y3
 	VXORPS  Y4, Y4, Y4
 	VXORPS  Y5, Y5, Y5
 	VXORPS  Y6, Y6, Y6
-	VMOVUPS 32(SI), Y3
-	VMOVUPS 96(SI), Y4
-	VMOVUPS 160(SI), Y5
-	VMOVUPS 224(SI), Y6
-	MOVQ    $0x00000008, R9
+	VMOVUPS 32(DX), Y3
+	VMOVUPS 96(DX), Y4
+	VMOVUPS 160(DX), Y5
+	VMOVUPS 224(DX), Y6
+	MOVQ    $0x00000008, DI
 	JMP     steps1_test
 
 steps1:
-	VPADDQ       Y6, Y4, Y7
-	VPADDQ       Y3, Y7, Y7
-	VPSUBQ       Y2, Y6, Y6
-	VPSRLQ       $0x0b, Y4, Y3
-	VXORPS       Y4, Y3, Y3
-	VPSLLQ       $0x03, Y5, Y4
-	VPADDQ       Y5, Y4, Y4
-	VPSHUFB      rotation<>+0(SB), Y5, Y5
-	VPADDQ       Y7, Y5, Y5
-	VPSRLD       $0x01, Y7, Y7
-	VORPS        all00000001<>+0(SB), Y7, Y7
-	VCVTDQ2PS    Y7, Y7
-	VPSUBD       all3f3504f3<>+0(SB), Y7, Y8
-	VPSRLD       $0x17, Y8, Y8
-	VPSLLD       $0x17, Y8, Y10
-	VPSUBD       Y10, Y7, Y7
-	VADDPS       all3f800000<>+0(SB), Y7, Y10
-	VSUBPS       all3f800000<>+0(SB), Y7, Y7
-	VDIVPS       Y10, Y7, Y7
-	VMULPS       Y7, Y7, Y9
-	VMOVUPS      all3ed30bb1<>+0(SB), Y10
-	VMULPS       Y9, Y10, Y10
-	VADDPS       all3f13bb63<>+0(SB), Y10, Y10
-	VMULPS       Y9, Y10, Y10
-	VADDPS       all3f76384f<>+0(SB), Y10, Y10
-	VMULPS       Y9, Y10, Y10
-	VADDPS       all4038aa3b<>+0(SB), Y10, Y10
-	VMULPS       Y10, Y7, Y7
-	VCVTDQ2PS    Y8, Y8
-	VMOVUPS      all41f80000<>+0(SB), Y10
-	VSUBPS       Y8, Y10, Y10
-	VSUBPS       Y7, Y10, Y7
-	VMULPS       Y0, Y7, Y7
-	VCVTTPS2DQ   Y7, Y7
-	VPADDD       (AX)(R9*4), Y7, Y7
-	VPADDD       all00000001<>+0(SB), Y7, Y7
-	MOVL         (CX)(R9*4), R10
-	VPBROADCASTQ (DX)(R10*4), Y8
-	MOVL         8(CX)(R9*4), R10
-	VPBROADCASTQ (DX)(R10*4), Y9
-	VPBLENDD     $0x0c, Y9, Y8, Y8
-	MOVL         16(CX)(R9*4), R10
-	VPBROADCASTQ (DX)(R10*4), Y9
-	VPBLENDD     $0x30, Y9, Y8, Y8
-	MOVL         24(CX)(R9*4), R10
-	VPBROADCASTQ (DX)(R10*4), Y9
-	VPBLENDD     $0xc0, Y9, Y8, Y8
-	MOVL         4(CX)(R9*4), R10
-	VPBROADCASTQ (DX)(R10*4), Y9
-	MOVL         12(CX)(R9*4), R10
-	VPBROADCASTQ (DX)(R10*4), Y10
-	VPBLENDD     $0x0c, Y10, Y9, Y9
-	MOVL         20(CX)(R9*4), R10
-	VPBROADCASTQ (DX)(R10*4), Y10
-	VPBLENDD     $0x30, Y10, Y9, Y9
-	MOVL         28(CX)(R9*4), R10
-	VPBROADCASTQ (DX)(R10*4), Y10
-	VPBLENDD     $0xc0, Y10, Y9, Y9
-	VPSRLQ       $0x20, Y8, Y8
-	VPBLENDD     $0xaa, Y9, Y8, Y8
-	VPADDD       32(BX), Y1, Y9
-	VPMAXUD      Y7, Y8, Y8
-	VPCMPEQD     Y7, Y8, Y8
-	VBLENDVPS    Y8, Y9, Y7, Y7
-	VMOVUPS      Y7, (DI)(R9*4)
-	ADDQ         $+16, R9
+	VPADDQ     Y6, Y4, Y7
+	VPADDQ     Y3, Y7, Y7
+	VPSUBQ     Y2, Y6, Y6
+	VPSRLQ     $0x0b, Y4, Y3
+	VXORPS     Y4, Y3, Y3
+	VPSLLQ     $0x03, Y5, Y4
+	VPADDQ     Y5, Y4, Y4
+	VPSHUFB    rotation<>+0(SB), Y5, Y5
+	VPADDQ     Y7, Y5, Y5
+	VPSRLD     $0x01, Y7, Y7
+	VORPS      all00000001<>+0(SB), Y7, Y7
+	VCVTDQ2PS  Y7, Y7
+	VPSUBD     all3f3504f3<>+0(SB), Y7, Y8
+	VPSRLD     $0x17, Y8, Y8
+	VPSLLD     $0x17, Y8, Y10
+	VPSUBD     Y10, Y7, Y7
+	VADDPS     all3f800000<>+0(SB), Y7, Y10
+	VSUBPS     all3f800000<>+0(SB), Y7, Y7
+	VDIVPS     Y10, Y7, Y7
+	VMULPS     Y7, Y7, Y9
+	VMOVUPS    all3ed30bb1<>+0(SB), Y10
+	VMULPS     Y9, Y10, Y10
+	VADDPS     all3f13bb63<>+0(SB), Y10, Y10
+	VMULPS     Y9, Y10, Y10
+	VADDPS     all3f76384f<>+0(SB), Y10, Y10
+	VMULPS     Y9, Y10, Y10
+	VADDPS     all4038aa3b<>+0(SB), Y10, Y10
+	VMULPS     Y10, Y7, Y7
+	VCVTDQ2PS  Y8, Y8
+	VMOVUPS    all41f80000<>+0(SB), Y10
+	VSUBPS     Y8, Y10, Y10
+	VSUBPS     Y7, Y10, Y7
+	VMULPS     Y0, Y7, Y7
+	VCVTTPS2DQ Y7, Y7
+	VPADDD     (BX)(DI*4), Y7, Y7
+	VPADDD     all00000001<>+0(SB), Y7, Y7
+	VMOVUPS    (AX)(DI*4), Y8
+	VPADDD     32(CX), Y1, Y9
+	VPMAXUD    Y7, Y8, Y8
+	VPCMPEQD   Y7, Y8, Y8
+	VBLENDVPS  Y8, Y9, Y7, Y7
+	VMOVUPS    Y7, (BX)(DI*4)
+	ADDQ       $+16, DI
 
 steps1_test:
-	CMPQ    R9, R8
+	CMPQ    DI, SI
 	JLT     steps1
-	VMOVUPS Y3, 32(SI)
-	VMOVUPS Y4, 96(SI)
-	VMOVUPS Y5, 160(SI)
-	VMOVUPS Y6, 224(SI)
+	VMOVUPS Y3, 32(DX)
+	VMOVUPS Y4, 96(DX)
+	VMOVUPS Y5, 160(DX)
+	VMOVUPS Y6, 224(DX)
 	VZEROUPPER
 	RET
 
@@ -856,125 +797,78 @@ DATA all41f80000<>+56(SB)/4, $0x41f80000
 DATA all41f80000<>+60(SB)/4, $0x41f80000
 GLOBL all41f80000<>(SB), RODATA|NOPTR, $64
 
-// func skipAVX512(r *Random, dst []uint32, places []uint32, rows []uint32, start []uint32, edges uint32, halfLife float32)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL
-TEXT ·skipAVX512(SB), NOSPLIT, $0-112
-	MOVQ         places_base+32(FP), AX
-	MOVQ         rows_base+56(FP), CX
-	MOVQ         start_base+80(FP), DX
-	MOVL         $0x00000002, BX
-	KMOVW        BX, K1
-	MOVL         $0x00000004, BX
-	KMOVW        BX, K2
-	MOVL         $0x00000008, BX
-	KMOVW        BX, K3
-	MOVL         $0x0000aaaa, BX
-	KMOVW        BX, K4
-	VBROADCASTSS halfLife+108(FP), Z0
-	VBROADCASTSS edges+104(FP), Z1
-	LEAQ         counting<>+0(SB), BX
-	MOVQ         r+0(FP), SI
-	MOVQ         dst_base+8(FP), DI
-	MOVQ         dst_len+16(FP), R8
-	MOVL         $0xffffffff, R9
-	VMOVD        R9, X2
-	VPBROADCASTD X2, Z2
+// func skipAVX512(r *Random, dst []uint32, ends []uint32, lost uint32, halfLife float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·skipAVX512(SB), NOSPLIT, $0-64
+	MOVQ         ends_base+32(FP), AX
+	VBROADCASTSS halfLife+60(FP), Z0
+	VBROADCASTSS lost+56(FP), Z1
+	LEAQ         counting<>+0(SB), CX
+	MOVQ         r+0(FP), DX
+	MOVQ         dst_base+8(FP), BX
+	MOVQ         dst_len+16(FP), SI
+	VBROADCASTSS bitsffffffff<>+0(SB), Z2
 	VXORPS       Z3, Z3, Z3
 	VXORPS       Z4, Z4, Z4
 	VXORPS       Z5, Z5, Z5
 	VXORPS       Z6, Z6, Z6
-	VMOVUPS      (SI), Z3
-	VMOVUPS      64(SI), Z4
-	VMOVUPS      128(SI), Z5
-	VMOVUPS      192(SI), Z6
-	MOVQ         $0x00000000, R9
+	VMOVUPS      (DX), Z3
+	VMOVUPS      64(DX), Z4
+	VMOVUPS      128(DX), Z5
+	VMOVUPS      192(DX), Z6
+	MOVQ         $0x00000000, DI
 	JMP          steps0_test
 
 steps0:
-	VPADDQ       Z6, Z4, Z7
-	VPADDQ       Z3, Z7, Z7
-	VPSUBQ       Z2, Z6, Z6
-	VPSRLQ       $0x0b, Z4, Z3
-	VXORPS       Z4, Z3, Z3
-	VPSLLQ       $0x03, Z5, Z4
-	VPADDQ       Z5, Z4, Z4
-	VPROLQ       $0x18, Z5, Z5
-	VPADDQ       Z7, Z5, Z5
-	VPSRLD       $0x01, Z7, Z7
-	VORPS        all00000001<>+0(SB), Z7, Z7
-	VCVTDQ2PS    Z7, Z7
-	VPSUBD       all3f3504f3<>+0(SB), Z7, Z8
-	VPSRLD       $0x17, Z8, Z8
-	VPSLLD       $0x17, Z8, Z10
-	VPSUBD       Z10, Z7, Z7
-	VADDPS       all3f800000<>+0(SB), Z7, Z10
-	VSUBPS       all3f800000<>+0(SB), Z7, Z7
-	VDIVPS       Z10, Z7, Z7
-	VMULPS       Z7, Z7, Z9
-	VMOVUPS      all3ed30bb1<>+0(SB), Z10
-	VMULPS       Z9, Z10, Z10
-	VADDPS       all3f13bb63<>+0(SB), Z10, Z10
-	VMULPS       Z9, Z10, Z10
-	VADDPS       all3f76384f<>+0(SB), Z10, Z10
-	VMULPS       Z9, Z10, Z10
-	VADDPS       all4038aa3b<>+0(SB), Z10, Z10
-	VMULPS       Z10, Z7, Z7
-	VCVTDQ2PS    Z8, Z8
-	VMOVUPS      all41f80000<>+0(SB), Z10
-	VSUBPS       Z8, Z10, Z10
-	VSUBPS       Z7, Z10, Z7
-	VMULPS       Z0, Z7, Z7
-	VCVTTPS2DQ   Z7, Z7
-	VPADDD       (AX)(R9*4), Z7, Z7
-	VPADDD       all00000001<>+0(SB), Z7, Z7
-	MOVL         (CX)(R9*4), R10
-	VPBROADCASTQ (DX)(R10*4), Y11
-	MOVL         8(CX)(R9*4), R10
-	VPBROADCASTQ (DX)(R10*4), K1, Y11
-	MOVL         16(CX)(R9*4), R10
-	VPBROADCASTQ (DX)(R10*4), K2, Y11
-	MOVL         24(CX)(R9*4), R10
-	VPBROADCASTQ (DX)(R10*4), K3, Y11
-	MOVL         32(CX)(R9*4), R10
-	VPBROADCASTQ (DX)(R10*4), Y8
-	MOVL         40(CX)(R9*4), R10
-	VPBROADCASTQ (DX)(R10*4), K1, Y8
-	MOVL         48(CX)(R9*4), R10
-	VPBROADCASTQ (DX)(R10*4), K2, Y8
-	MOVL         56(CX)(R9*4), R10
-	VPBROADCASTQ (DX)(R10*4), K3, Y8
-	VINSERTI64X4 $0x01, Y8, Z11, Z8
-	MOVL         4(CX)(R9*4), R10
-	VPBROADCASTQ (DX)(R10*4), Y11
-	MOVL         12(CX)(R9*4), R10
-	VPBROADCASTQ (DX)(R10*4), K1, Y11
-	MOVL         20(CX)(R9*4), R10
-	VPBROADCASTQ (DX)(R10*4), K2, Y11
-	MOVL         28(CX)(R9*4), R10
-	VPBROADCASTQ (DX)(R10*4), K3, Y11
-	MOVL         36(CX)(R9*4), R10
-	VPBROADCASTQ (DX)(R10*4), Y9
-	MOVL         44(CX)(R9*4), R10
-	VPBROADCASTQ (DX)(R10*4), K1, Y9
-	MOVL         52(CX)(R9*4), R10
-	VPBROADCASTQ (DX)(R10*4), K2, Y9
-	MOVL         60(CX)(R9*4), R10
-	VPBROADCASTQ (DX)(R10*4), K3, Y9
-	VINSERTI64X4 $0x01, Y9, Z11, Z9
-	VPSRLQ       $0x20, Z8, Z8
-	VMOVAPS      Z9, K4, Z8
-	VPADDD       (BX), Z1, Z9
-	VPCMPUD      $0x05, Z8, Z7, K5
-	VMOVAPS      Z9, K5, Z7
-	VMOVUPS      Z7, (DI)(R9*4)
-	ADDQ         $+16, R9
+	VPADDQ     Z6, Z4, Z7
+	VPADDQ     Z3, Z7, Z7
+	VPSUBQ     Z2, Z6, Z6
+	VPSRLQ     $0x0b, Z4, Z3
+	VXORPS     Z4, Z3, Z3
+	VPSLLQ     $0x03, Z5, Z4
+	VPADDQ     Z5, Z4, Z4
+	VPROLQ     $0x18, Z5, Z5
+	VPADDQ     Z7, Z5, Z5
+	VPSRLD     $0x01, Z7, Z7
+	VORPS      all00000001<>+0(SB), Z7, Z7
+	VCVTDQ2PS  Z7, Z7
+	VPSUBD     all3f3504f3<>+0(SB), Z7, Z8
+	VPSRLD     $0x17, Z8, Z8
+	VPSLLD     $0x17, Z8, Z10
+	VPSUBD     Z10, Z7, Z7
+	VADDPS     all3f800000<>+0(SB), Z7, Z10
+	VSUBPS     all3f800000<>+0(SB), Z7, Z7
+	VDIVPS     Z10, Z7, Z7
+	VMULPS     Z7, Z7, Z9
+	VMOVUPS    all3ed30bb1<>+0(SB), Z10
+	VMULPS     Z9, Z10, Z10
+	VADDPS     all3f13bb63<>+0(SB), Z10, Z10
+	VMULPS     Z9, Z10, Z10
+	VADDPS     all3f76384f<>+0(SB), Z10, Z10
+	VMULPS     Z9, Z10, Z10
+	VADDPS     all4038aa3b<>+0(SB), Z10, Z10
+	VMULPS     Z10, Z7, Z7
+	VCVTDQ2PS  Z8, Z8
+	VMOVUPS    all41f80000<>+0(SB), Z10
+	VSUBPS     Z8, Z10, Z10
+	VSUBPS     Z7, Z10, Z7
+	VMULPS     Z0, Z7, Z7
+	VCVTTPS2DQ Z7, Z7
+	VPADDD     (BX)(DI*4), Z7, Z7
+	VPADDD     all00000001<>+0(SB), Z7, Z7
+	VMOVUPS    (AX)(DI*4), Z8
+	VPADDD     (CX), Z1, Z9
+	VPCMPUD    $0x05, Z8, Z7, K1
+	VMOVAPS    Z9, K1, Z7
+	VMOVUPS    Z7, (BX)(DI*4)
+	ADDQ       $+16, DI
 
 steps0_test:
-	CMPQ    R9, R8
+	CMPQ    DI, SI
 	JLT     steps0
-	VMOVUPS Z3, (SI)
-	VMOVUPS Z4, 64(SI)
-	VMOVUPS Z5, 128(SI)
-	VMOVUPS Z6, 192(SI)
+	VMOVUPS Z3, (DX)
+	VMOVUPS Z4, 64(DX)
+	VMOVUPS Z5, 128(DX)
+	VMOVUPS Z6, 192(DX)
 	VZEROUPPER
 	RET

@@ -22,9 +22,10 @@ func TestRandomTwins(t *testing.T) {
 		f(&r, dst, m.indexes(len(dst), 20), m.starts(20, math.MaxUint32-1))
 		return []any{r, dst}
 	})
-	twins(t, "skip", &skip, func(f func(*Random, []uint32, []uint32, []uint32, []uint32, uint32, float32), m maker) any {
-		r, dst, edges := m.random(), make([]uint32, LaneCount*m.n), 1+m.IntN(math.MaxUint32>>m.IntN(28)-LaneCount/2)
-		f(&r, dst, m.indexes(len(dst), edges), m.indexes(len(dst), 20), m.starts(20, edges), uint32(edges), 1e4*m.Float32()/float32(1+m.n*m.n))
+	twins(t, "skip", &skip, func(f func(r *Random, dst, ends []uint32, lost uint32, halfLife float32), m maker) any {
+		edges := 1 + m.IntN(math.MaxUint32>>m.IntN(28))
+		r, dst := m.random(), m.indexes(LaneCount*m.n, edges)
+		f(&r, dst, m.indexes(len(dst), edges), uint32(edges), 1e4*m.Float32()/float32(1+m.n*m.n))
 		return []any{r, dst}
 	})
 }

@@ -159,24 +159,21 @@ func step() {
 }
 
 func skip() {
-	function("skip", "(r *Random, dst, places, rows, start []uint32, edges uint32, halfLife float32)")
-	places, bounds, interleave := base("places"), bounder(), interleaver()
-	halfLife, edges, numbers := broadcast("halfLife"), broadcast("edges"), GP64()
+	function("skip", "(r *Random, dst, ends []uint32, lost uint32, halfLife float32)")
+	ends, halfLife, firstLost, numbers := base("ends"), broadcast("halfLife"), broadcast("lost"), GP64()
 	LEAQ(counting(), numbers)
 	part := 0
 	generate(func(random reg.VecVirtual, dst Mem, i reg.Register) {
 		halvings(random)
 		VMULPS(halfLife, random, random)
 		VCVTTPS2DQ(random, random)
-		VPADDD(at(places, i), random, random)
+		VPADDD(dst, random, random)
 		VPADDD(inMemory(1), random, random)
 
-		ends, odd := bounds(i)
-		VPSRLQ(U8(32), ends, ends)
-		interleave(ends, odd)
-		lost := newVector()
-		VPADDD(Mem{Base: numbers, Disp: part * vector}, edges, lost)
-		blend(reaches(random, ends), lost, random)
+		end, lost := newVector(), newVector()
+		VMOVUPS(at(ends, i), end)
+		VPADDD(Mem{Base: numbers, Disp: part * vector}, firstLost, lost)
+		blend(reaches(random, end), lost, random)
 		VMOVUPS(random, dst)
 		part++
 	})

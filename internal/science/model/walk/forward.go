@@ -21,11 +21,11 @@ import (
 // The zero value is the uniform last step.
 type forward struct {
 	halfLife, decay float32
-	// places has, for each of Items.Edge, where that edge is in items. items is
-	// Graph.Recent, and then vec.LaneCount numbers past the last item's, at which
-	// lost walks end. Only the sampler has these two.
-	places []uint32
-	items  itemTable
+	// Only the sampler has the rest. items is Graph.Recent, and then vec.LaneCount
+	// numbers past the last item's, at which lost walks end.
+	items itemTable
+	// For each of Items.Edge, places has where it is in items, and ends where its timeline ends.
+	places, ends []uint32
 }
 
 func newForward(halfLife float64, timelines array.Set) forward {
@@ -35,7 +35,7 @@ func newForward(halfLife float64, timelines array.Set) forward {
 	halfLife = max(halfLife, 1.0/64) // any less is a step of one place as well
 	f := forward{halfLife: float32(halfLife), decay: float32(portable.Exp2(-1 / halfLife))}
 	if timelines != nil {
-		f.places = array.Get[uint32](timelines, "places")
+		f.places, f.ends = array.Get[uint32](timelines, "places"), array.Get[uint32](timelines, "ends")
 		f.items = itemTable{array.Get[uint32](timelines, "wide"), array.Get[uint16](timelines, "narrow")}
 	}
 	return f
@@ -47,19 +47,23 @@ var timelinesFit = model.Fit{
 	Key: "timelines",
 	Estimate: func(g *graph.Graph) model.Estimate {
 		edges := int64(len(g.Users.Edge))
-		return model.Estimate{Memory: 8 * edges, Stored: 8 * edges, Cost: 20 * float64(edges)}
+		return model.Estimate{Memory: 12 * edges, Stored: 11 * edges, Cost: 25 * float64(edges)}
 	},
 	Run: func(_ context.Context, work model.Work) (array.Set, error) {
 		g := work.Graph
-		places, next := make([]uint32, len(g.Recent)), slices.Clone(g.Items.Start)
+		places, ends, next := make([]uint32, len(g.Recent)), make([]uint32, len(g.Recent)), slices.Clone(g.Items.Start)
 		for place, item := range g.Recent { // by ascending user, as an item's row is
 			places[next[item]] = uint32(place)
 			next[item]++
 		}
+		vec.Gather(ends, g.Users.Start[1:], g.Items.Edge)
+		set := array.Set{"places": places, "ends": ends}
 		if g.Items.Len()+vec.LaneCount <= 1<<16 {
-			return array.Set{"places": places, "narrow": timelines[uint16](g)}, nil
+			set["narrow"] = timelines[uint16](g)
+		} else {
+			set["wide"] = timelines[uint32](g)
 		}
-		return array.Set{"places": places, "wide": timelines[uint32](g)}, nil
+		return set, nil
 	},
 }
 

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/meander/meander/internal/numeric/vec"
+	"github.com/meander/meander/internal/science/graph"
 )
 
 // A region is a range of users whose items stay in a core's own cache. These
@@ -26,10 +27,13 @@ var (
 
 // layout says how the sampler arranges the walks of a pass. It is read-only.
 type layout struct {
-	walks   int  // of each history
-	stride  int  // the room for a party's walks
-	size    int  // the most parties in a block
-	shift   uint // turns a user into a region
+	walks  int // of each history
+	stride int // the room for a party's walks
+	size   int // the most parties in a block
+	// byUser is false where a walk's third step needs no user: in a forward walk of
+	// weight 1. Regions are then ranges of places, and their size changes no result.
+	byUser  bool
+	shift   uint // turns a user, or a place, into a region
 	regions int
 	ends    itemTable // what the third step reads
 }
@@ -37,34 +41,54 @@ type layout struct {
 func newLayout(p *pass, walks int) *layout {
 	// The generators write and read up to a vector past a party's last walk.
 	l := &layout{walks: walks, stride: vec.PadLanes(min(walks, round)) + vec.LaneCount}
-	users, edges := p.Users.Len(), len(p.Users.Edge)
-	l.ends = itemTable{p.Users.Edge, p.Narrow}
-	bytes := 4 * edges
-	if p.Items.Len() <= 1<<16 {
-		bytes /= 2
-	}
-	l.shift = uint(bits.Len(uint(users)))
-	if bytes > smallBytes || users > smallUsers {
-		fitting := max(1, users*regionBytes/bytes, 2*users/manyRegions)
-		l.shift = uint(bits.Len(uint(min(fitting, regionUsers))) - 1)
-	}
-	l.regions = (users-1)>>l.shift + 1
-
-	arrays, wanted, most := 1, walksPerEdge*edges/l.stride, maxParties
-	if p.forward.on() {
-		arrays, l.ends = 2, p.forward.items
-	}
+	weighted, overlaps := 0, false
 	for _, w := range p.weightings {
 		if w.weighting != plain {
-			arrays++
+			weighted, overlaps = weighted+1, overlaps || w.overlaps
 		}
-		if w.overlaps {
-			wanted, most = max(wanted, leastOverlapBlock), overlapBlock(min(users, 1<<l.shift))
-		}
+	}
+	arrays := 1
+	l.byUser, l.ends = !p.forward.on() || weighted > 0, itemTable{p.Users.Edge, p.Narrow}
+	if p.forward.on() {
+		arrays, l.ends = arrays+min(weighted, 1), p.forward.items
+	}
+	l.cut(p.Graph, l.regionShift(p.Graph))
+	if l.regions > 1 {
+		arrays += weighted
+	}
+
+	wanted, most := walksPerEdge*len(p.Users.Edge)/l.stride, maxParties
+	if overlaps {
+		wanted, most = max(wanted, leastOverlapBlock), overlapBlock(min(p.Users.Len(), 1<<l.shift))
 	}
 	l.size = max(1, min(wanted, most, blockBytes/(4*arrays*l.stride)))
 	return l
 }
+
+// keys returns the number of users or places.
+func (l *layout) keys(g *graph.Graph) int {
+	if l.byUser {
+		return g.Users.Len()
+	}
+	return len(g.Users.Edge) + vec.LaneCount
+}
+
+func (l *layout) regionShift(g *graph.Graph) uint {
+	keys, bytes := l.keys(g), 4*len(g.Users.Edge)
+	if g.Items.Len() <= 1<<16 {
+		bytes /= 2
+	}
+	if bytes <= smallBytes && (keys <= smallUsers || !l.byUser) {
+		return uint(bits.Len(uint(keys)))
+	}
+	fitting := max(1, keys*regionBytes/bytes, 2*keys/manyRegions)
+	if l.byUser {
+		fitting = min(fitting, regionUsers)
+	}
+	return uint(bits.Len(uint(fitting)) - 1)
+}
+
+func (l *layout) cut(g *graph.Graph, shift uint) { l.shift, l.regions = shift, (l.keys(g)-1)>>shift+1 }
 
 // rounds returns the number of parties that each history has.
 func (l *layout) rounds() int { return (l.walks + round - 1) / round }
@@ -88,29 +112,5 @@ func (t itemTable) prefetch(from, to uint32) {
 		vec.Prefetch(t.narrow[from:to])
 	} else {
 		vec.Prefetch(t.wide[from:to])
-	}
-}
-
-// countBuckets begins a counting sort of keys by key>>shift. It sets bounds to
-// where each bucket starts, and lastly to where the last one ends.
-func countBuckets(bounds, keys []uint32, shift uint) {
-	clear(bounds)
-	counts := bounds[1:]
-	for _, key := range keys {
-		counts[key>>(shift&31)]++
-	}
-	for n := range counts {
-		counts[n] += bounds[n]
-	}
-}
-
-// deal puts each of values into the bucket of its key, in order. next is a copy
-// of the bounds, which it overwrites.
-func deal[T any](dst, values []T, keys, next []uint32, shift uint) {
-	values = values[:len(keys)]
-	for n, key := range keys {
-		bucket := &next[key>>(shift&31)]
-		at := *bucket
-		dst[at], *bucket = values[n], at+1
 	}
 }

@@ -148,16 +148,3 @@ func checkAdaptive(s model.Spec) error {
 	}
 	return nil
 }
-
-func cost(s model.Spec, g *graph.Graph) func(user uint32) float64 {
-	if s.Values["engine"] == engineExact {
-		var hubSizes []uint32
-		if variantsOf[s.Definition].usesHubs(s) {
-			hubSizes = payingHubs(g)
-		}
-		return newExactWork(g, hubSizes).least
-	}
-	// A walk takes about 3 ns while the graph fits a core's cache, and 15 ns from memory.
-	perWalk := min(3+float64(len(g.Users.Edge))/1e6, 15)
-	return func(uint32) float64 { return perWalk * s.Values.Float("walks") }
-}

@@ -31,6 +31,7 @@ type overlaps struct {
 	step   int    // from one user's lanes in counts to their next
 	counts []vec.Lanes
 	met    []bool
+	shared []float32
 }
 
 func newOverlaps(g *graph.Graph) *overlaps {
@@ -77,11 +78,21 @@ func (o *overlaps) meet(users []uint32) {
 	}
 }
 
-// with sets dst to the items that a history shares with each of users, whom its walks met.
-func (o *overlaps) with(dst []float32, history int, users []uint32) {
+// with returns the items that a history shares with each of users, whom its walks
+// met, or with each user of the region for nil. It is valid until the next call.
+func (o *overlaps) with(history int, users []uint32) []float32 {
 	counts, lane, first := o.counts[history/vec.LaneCount*o.step:], uint(history)%vec.LaneCount, o.first
-	dst = dst[:len(users)]
-	for n, user := range users {
-		dst[n] = counts[user-first][lane]
+	if users == nil {
+		o.shared = array.Resize(o.shared, len(o.met))
+		for n := range o.shared {
+			o.shared[n] = counts[n][lane]
+		}
+		return o.shared
 	}
+	o.shared = array.Resize(o.shared, len(users))
+	shared := o.shared
+	for n, user := range users {
+		shared[n] = counts[user-first][lane]
+	}
+	return shared
 }

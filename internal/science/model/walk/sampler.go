@@ -10,9 +10,14 @@ import (
 	"github.com/meander/meander/internal/science/model"
 )
 
-// round is the most walks whose weights are added one by one, so that float32's
-// rounding stays far below the sampling noise. It is part of the results.
-const round = 1 << 16
+// These two are part of the results: other values draw other walks.
+const (
+	// round is the most walks whose weights are added one by one, so that float32's
+	// rounding stays far below the sampling noise.
+	round = 1 << 16
+	// flock is how many walks draw a step at once. Its array stays in the first-level cache.
+	flock = 1024
+)
 
 // sampler is the engine that draws walks.
 //
@@ -33,8 +38,8 @@ type sampler struct {
 	histories []graph.History
 	parties   []party
 	runs      []run
-	at        []uint32    // the user that each walk is at, and later the item
-	places    []uint32    // where in that user's timeline a forward walk is
+	at        []uint32    // where each walk is: at a user or a place, and later at an item
+	places    []uint32    // the place that a forward walk goes to, where at has its user
 	weights   [][]float32 // for each weighting but the plain one
 	bounds    []uint32    // for each party, where each region's walks start, and where the last one's end
 
@@ -42,6 +47,15 @@ type sampler struct {
 	overlaps *overlaps
 	// tallies has a sum for each weighting, and totals that of its rounds.
 	tallies, totals []*sparse.Sum
+}
+
+// scratch is the sampler's room within a step.
+type scratch struct {
+	edges                   *[flock]uint32
+	rowStarts, pieces, next []uint32
+	grouped                 []run
+	unsorted                []uint32
+	factors, pairs          []float32
 }
 
 // party is the walks of one history, or one round of them.
@@ -59,7 +73,7 @@ type run struct{ party, item, from, to uint32 }
 func newSampler(p *pass, l *layout, seed int) *sampler {
 	s := &sampler{
 		emitter: newEmitter(p), layout: l, stream: rng.New("walk", seed), first: newFirstStep(p.first),
-		scratch: scratch{edges: new([flock]uint32), pairs: new([flock]float32), shared: new([flock]float32)},
+		scratch: scratch{edges: new([flock]uint32)},
 		weights: make([][]float32, len(p.weightings)),
 	}
 	for _, w := range p.weightings {
@@ -126,7 +140,7 @@ func (s *sampler) tally(n int, sink model.Sink) {
 		if s.weightings[w].weighting == plain {
 			tally.Add(ends, 1)
 		} else {
-			tally.AddEach(ends, s.weights[w][n*s.stride:])
+			tally.AddEach(ends, s.weightsOf(w, n))
 		}
 		clear(tally.Values()[items:])
 		if s.walks > round {

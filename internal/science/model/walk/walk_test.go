@@ -143,7 +143,8 @@ func TestScoresDependOnNoOtherCellOrUser(t *testing.T) {
 // arranged opens a sampler with regions of 2^shift users, and blocks of size parties.
 func arranged(g *graph.Graph, cells []model.Cell, shift uint, size int) model.Scorer {
 	s := modeltest.Open(g, 1, cells...).(*sampler)
-	s.shift, s.regions, s.size = shift, (g.Users.Len()-1)>>shift+1, size
+	s.cut(g, shift)
+	s.size = size
 	return s
 }
 

@@ -1,0 +1,57 @@
+package walk
+
+import (
+	"github.com/meander/meander/internal/science/graph"
+	"github.com/meander/meander/internal/science/model"
+)
+
+// cost is [model.Definition.Cost], in nanoseconds.
+func cost(s model.Spec, g *graph.Graph) func(user uint32) float64 {
+	if s.Values["engine"] == engineExact {
+		return exactCost(s, g)
+	}
+	w, walks := variantsOf[s.Definition].similar, s.Values.Float("walks")
+	l := layout{byUser: true}
+	l.cut(g, l.regionShift(g))
+	users, edges := float64(g.Users.Len()), float64(len(g.Users.Edge))
+	perWalk, fixed := 1.2+min(edges/2e6, 1), 500.0
+	if l.regions > 1 {
+		// The fewer walks there are to each edge, the more of them wait for memory.
+		perWalk, fixed = 3.5+min(edges/walks/3000, 12), fixed+25*min(float64(l.regions), walks)
+	}
+	if w != plain || goesForward(s) || !s.Weighting().Uniform() {
+		perWalk *= 1.5
+	}
+	if w.overlaps {
+		block := float64(overlapBlock(min(g.Users.Len(), 1<<l.shift)))
+		fixed += min((edges+60*users)/block, walks*(g.Users.ReachedDegree()+150))
+	}
+	return func(user uint32) float64 {
+		return fixed + perWalk*walks + 30*min(float64(g.Users.Degree(user)), walks)
+	}
+}
+
+func exactCost(s model.Spec, g *graph.Graph) func(user uint32) float64 {
+	v := variantsOf[s.Definition]
+	var hubSizes []uint32
+	if v.usesHubs(s) {
+		hubSizes = payingHubs(g)
+	}
+	work := newExactWork(g, hubSizes)
+	alone, inLane := 1.0, work.inLane
+	if goesForward(s) {
+		alone, inLane = 3, float64(len(g.Users.Edge)/12+2*g.Items.Len())
+	}
+	if v.similar != plain {
+		inLane += float64(g.Users.Len())
+	}
+	if v.similar.overlaps {
+		inLane += work.inLane / 2
+	}
+	return func(user uint32) float64 {
+		if cost := work.alone(g.Users.Row(user)); cost <= work.inLane {
+			return alone * cost
+		}
+		return inLane
+	}
+}

@@ -1,0 +1,87 @@
+package walk
+
+import (
+	"math"
+
+	"github.com/meander/meander/internal/base/array"
+	"github.com/meander/meander/internal/numeric/vec"
+)
+
+const (
+	// Runs are grouped by pieces of 2^pieceShift edges of the items' rows.
+	pieceShift = 13
+	// edgesPerWalk is the most edges for each walk at which reading all of them in
+	// order is quicker than waiting for those that the walks take.
+	edgesPerWalk = 32
+	// ahead is how many runs or parties early their walks' places are fetched.
+	ahead = 3
+)
+
+// secondStep takes the block's walks from their items to users.
+func (s *sampler) secondStep() {
+	s.at = array.Large(s.at, len(s.parties)*s.stride, s.size*s.stride)
+	if s.forward.on() && s.byUser {
+		s.places = array.Large(s.places, len(s.at), cap(s.at))
+	}
+	s.rowStarts = s.rowStarts[:0]
+	for _, r := range s.runs {
+		s.rowStarts = append(s.rowStarts, s.Items.Start[r.item])
+	}
+	s.pieces, s.grouped = array.Resize(s.pieces, len(s.Items.Edge)>>pieceShift+2), array.Resize(s.grouped, len(s.runs))
+	countBuckets(s.pieces, s.rowStarts, pieceShift)
+	s.next = append(s.next[:0], s.pieces...)
+	deal(s.grouped, s.runs, s.rowStarts, s.next, pieceShift)
+
+	for piece, to := range s.pieces[1:] {
+		from := s.pieces[piece]
+		s.fetchRows(s.grouped[from:to])
+		for n := from; n < to; n++ {
+			if s.regions > 1 {
+				later := s.grouped[min(int(n+ahead), len(s.grouped)-1)]
+				s.fetchWalks(int(later.from), int(min(later.to, later.from+flock)), nil)
+			}
+			s.pick(s.grouped[n])
+		}
+	}
+}
+
+// fetchRows reads the rows of some runs' items ahead, if the runs will read much of them.
+func (s *sampler) fetchRows(runs []run) {
+	first, last, walks := uint32(math.MaxUint32), uint32(0), 0
+	for _, r := range runs {
+		first, last, walks = min(first, r.item), max(last, r.item), walks+int(r.to-r.from)
+	}
+	if walks == 0 {
+		return
+	}
+	if from, to := s.Items.Start[first], s.Items.Start[last+1]; int(to-from) <= edgesPerWalk*walks {
+		if s.byUser {
+			vec.Prefetch(s.Items.Edge[from:to])
+		}
+		if s.forward.on() {
+			vec.Prefetch(s.forward.places[from:to])
+			vec.Prefetch(s.forward.ends[from:to])
+		}
+	}
+}
+
+// pick takes a run's second step, and draws where a forward walk's third goes. It
+// writes over the start of its party's next run, which is still to come.
+func (s *sampler) pick(r run) {
+	random, row := &s.parties[r.party].random, s.Items.Start[r.item]
+	for from := r.from; from < r.to; from += flock {
+		edges := s.edges[:vec.PadLanes(int(min(flock, r.to-from)))]
+		random.Draw(edges, s.Items.Start[r.item+1]-row)
+		places := s.at
+		if s.byUser {
+			vec.Gather(s.at[from:], s.Items.Edge[row:], edges)
+			places = s.places
+		}
+		if s.forward.on() {
+			places = places[from:][:len(edges)]
+			vec.Gather(places, s.forward.places[row:], edges)
+			vec.Gather(edges, s.forward.ends[row:], edges)
+			random.Skip(places, edges, uint32(len(s.Users.Edge)), s.forward.halfLife)
+		}
+	}
+}

@@ -1,0 +1,121 @@
+package walk
+
+import (
+	"github.com/meander/meander/internal/base/array"
+	"github.com/meander/meander/internal/numeric/vec"
+	"github.com/meander/meander/internal/science/model"
+)
+
+// thirdStep takes the block's walks from their users to items, and tallies them.
+func (s *sampler) thirdStep(sink model.Sink) {
+	s.bounds = array.Resize(s.bounds, len(s.parties)*(s.regions+1))
+	for n := range s.parties {
+		s.sortByRegion(n)
+	}
+	if s.overlaps != nil {
+		s.overlaps.begin(len(s.parties), func(n int) []uint32 { return s.histories[s.parties[n].history].Items })
+	}
+	for region := range s.regions {
+		s.enter(region)
+		for n := range s.parties {
+			if s.regions > 1 {
+				from, to := s.within(min(n+ahead, len(s.parties)-1), region)
+				s.fetchWalks(from, to, s.weights)
+			}
+			if from, to := s.within(n, region); from < to {
+				s.weigh(n, from, to)
+				s.land(n, from, to)
+			}
+			if region == s.regions-1 {
+				s.tally(n, sink)
+			}
+		}
+	}
+}
+
+// within returns the places of a party's walks that are in a region.
+func (s *sampler) within(party, region int) (from, to int) {
+	bounds := s.bounds[party*(s.regions+1)+region:]
+	return party*s.stride + int(bounds[0]), party*s.stride + int(bounds[1])
+}
+
+func (s *sampler) fetchWalks(from, to int, weights [][]float32) {
+	vec.Prefetch(s.at[from:to])
+	if s.places != nil {
+		vec.Prefetch(s.places[from:to])
+	}
+	for _, some := range weights {
+		if len(some) >= to {
+			vec.Prefetch(some[from:to])
+		}
+	}
+}
+
+// sortByRegion sorts a party's walks, with all that they carry.
+func (s *sampler) sortByRegion(n int) {
+	p, first := &s.parties[n], n*s.stride
+	at, bounds := s.at[first:][:p.walks], s.bounds[n*(s.regions+1):][:s.regions+1]
+	clear(s.at[first+p.walks : first+s.stride]) // the third step reads these as users
+	if s.regions == 1 {
+		bounds[0], bounds[1] = 0, uint32(p.walks)
+		return
+	}
+	countBuckets(bounds, at, s.shift)
+	for _, w := range p.needs {
+		if s.weightings[w].factor != nil {
+			sortLike(s, s.startWeights(n, w), &s.factors, at, bounds)
+		}
+	}
+	if s.places != nil {
+		sortLike(s, s.places[first:], &s.unsorted, at, bounds)
+	}
+	sortLike(s, at, &s.unsorted, at, bounds)
+}
+
+// sortLike sorts values by the regions of keys, which it may be.
+func sortLike[T any](s *sampler, values []T, room *[]T, keys, bounds []uint32) {
+	*room, s.next = array.Resize(*room, len(keys)), append(s.next[:0], bounds...)
+	deal(*room, values, keys, s.next, s.shift)
+	copy(values, *room)
+}
+
+// enter prepares for the block's walks through a region.
+func (s *sampler) enter(region int) {
+	first, end, walks := uint32(region<<s.shift), uint32(min((region+1)<<s.shift, s.keys(s.Graph))), 0
+	for n := range s.parties {
+		from, to := s.within(n, region)
+		walks += to - from
+	}
+	if s.overlaps != nil {
+		s.overlaps.enter(first, end)
+		// So many walks meet nearly everyone.
+		all := walks > 4*int(end-first)
+		for n := 0; n < len(s.parties) && !all; n++ {
+			from, to := s.within(n, region)
+			s.overlaps.meet(s.at[from:to])
+		}
+		s.overlaps.count(all)
+	}
+	if s.byUser {
+		first, end = s.Users.Start[first], s.Users.Start[end]
+	}
+	if s.regions > 1 && int(end-first) <= edgesPerWalk*walks {
+		s.ends.prefetch(first, end)
+	}
+}
+
+// land takes the third step of some of a party's walks.
+func (s *sampler) land(n, from, to int) {
+	switch {
+	case !s.byUser:
+		s.ends.gather(s.at[from:to], s.at[from:to])
+	case s.forward.on():
+		s.ends.gather(s.at[from:to], s.places[from:to])
+	default:
+		for ; from < to; from += flock {
+			at := s.at[from:min(from+flock, to)]
+			s.parties[n].random.Step(s.edges[:len(at)], at, s.Users.Start)
+			s.ends.gather(at, s.edges[:len(at)])
+		}
+	}
+}
