@@ -9,8 +9,6 @@ import (
 	"strconv"
 	"syscall"
 
-	"github.com/meander/meander/internal/numeric/rng"
-	"github.com/meander/meander/internal/numeric/vec"
 	"github.com/meander/meander/internal/science/graph"
 	"github.com/meander/meander/internal/science/model"
 	"github.com/meander/meander/internal/science/param"
@@ -36,19 +34,29 @@ const (
 
 func (b *bench) kernel() {
 	if ml1m, ok := b.sharedFile("data/ml-1m"); ok {
-		b.kernelOn("the thesis's ML-1M window", ml1m, thesisProtocol, 3, true)
-		b.kernelOn("all of ML-1M", ml1m, unsplit, 4, true)
+		b.kernelOn("the thesis's ML-1M window", ml1m, thesisProtocol, 5, 2)
+		b.kernelOn("all of ML-1M", ml1m, unsplit, 7, 2.5)
 	} else {
 		b.skip("ML-1M", "the data")
 	}
-	b.kernelOn("synthetic, 22 M edges", b.generated(160_000, 59_000, 22_000_000), unsplit, 5, false)
+	b.kernelOn("synthetic, 22 M edges", b.generated(160_000, 59_000, 22_000_000), unsplit, 20, 3)
 }
 
-func (b *bench) kernelOn(name, data, protocol string, target float64, holdNRRW bool) {
-	b.run(b.sweep(data, protocol, "models: [{model: trw, walks: 1}]"))
+// kernelOn holds trw to being target times as fast as the C program, and the other
+// kinds of walk to a multiple of trw's time.
+func (b *bench) kernelOn(name, data, protocol string, target, nrrwTarget float64) {
+	// With forward, the run keeps the order in time.
+	b.run(b.sweep(data, protocol, "models: [{model: trw, walks: 1, forward: 6}]"))
 	s := b.openStage()
 	defer s.Close()
-	measures := []func() float64{b.walker(s, "trw"), b.walker(s, "tfidfrw"), b.walker(s, "nrrw"), loads(s.Graph)}
+	others := []struct {
+		row, model, forward string
+		target              float64
+	}{{"tfidfrw", "tfidfrw", "0", 1.5}, {"nrrw", "nrrw", "0", nrrwTarget}, {"forward: 6", "trw", "6", 1.5}}
+	measures := []func() float64{b.walker(s, "trw", "0")}
+	for _, other := range others {
+		measures = append(measures, b.walker(s, other.model, other.forward))
+	}
 	c := b.baseline(s.Graph)
 	if c != nil {
 		measures = append(measures, c)
@@ -56,16 +64,12 @@ func (b *bench) kernelOn(name, data, protocol string, target float64, holdNRRW b
 	ns := b.medians(measures...)
 
 	if c != nil {
-		b.faster("trw, "+name, figure{ns[0], "ns/walk"}, "C", ns[4], target)
+		b.faster("trw, "+name, figure{ns[0], "ns/walk"}, "C", ns[len(ns)-1], target)
 	} else {
 		b.show("trw, "+name+" (no C yardstick)", figure{ns[0], "ns/walk"})
 	}
-	b.show("  its two random loads alone", figure{ns[3], "ns/walk"})
-	b.within("  tfidfrw", figure{ns[1], "ns/walk"}, "trw", ns[0], 1.5)
-	if holdNRRW {
-		b.within("  nrrw", figure{ns[2], "ns/walk"}, "trw", ns[0], 3)
-	} else {
-		b.show("  nrrw", figure{ns[2], "ns/walk"})
+	for n, other := range others {
+		b.within("  "+other.row, figure{ns[1+n], "ns/walk"}, "trw", ns[0], other.target)
 	}
 }
 
@@ -81,52 +85,38 @@ func (discard) Scores(int, []float32) {}
 func (discard) Common(int, []float32) {}
 
 // walker returns a measurement of a walk model, from user to scores, in ns a walk.
-func (b *bench) walker(s *stage.Stage, name string) func() float64 {
+func (b *bench) walker(s *stage.Stage, name, forward string) func() float64 {
 	s.Run.Cells = append(s.Run.Cells, sweep.Cell{Model: param.Setting{
-		Name: name, Values: param.Values{"engine": "walk", "walks": strconv.Itoa(walks)},
+		Name: name, Values: param.Values{"engine": "walk", "walks": strconv.Itoa(walks), "forward": forward},
 	}})
-	newScorer, _, err := s.Scorers(b.ctx, []int{len(s.Run.Cells) - 1}) // with no fit, there is nothing to release
-	check(err)
-	scorer, users := newScorer(), make([]uint32, timedUsers)
+	cells, users := []int{len(s.Run.Cells) - 1}, make([]uint32, timedUsers)
 	for n := range users {
 		users[n] = uint32(n * s.Graph.Users.Len() / timedUsers)
 	}
 	histories := s.Graph.Histories(nil, users...)
-	return perWalk(func() {
-		for block := range slices.Chunk(histories, model.Block) {
-			scorer.Score(block, discard{})
-		}
-	})
-}
-
-// loads returns a measurement of the least that a walk asks of memory:
-// reading a random edge in each direction. Nothing depends on what is read.
-// g must have Narrow.
-func loads(g *graph.Graph) func() float64 {
-	var random vec.Random
-	random.Seed(rng.New("loads", 1))
-	at := make([]uint32, 1000, vec.PadLanes(1000))
-	return perWalk(func() {
-		for range timedUsers * walks / len(at) {
-			random.Draw(at, uint32(len(g.Items.Edge)))
-			vec.Gather(at, g.Items.Edge, at)
-			random.Draw(at, uint32(len(g.Narrow)))
-			vec.GatherNarrow(at, g.Narrow, at)
-		}
-	})
-}
-
-// perWalk returns a measurement of a pass over the timed users.
-func perWalk(pass func()) func() float64 {
 	return func() float64 {
-		best := math.Inf(1)
-		for range timedPasses {
-			began := cpuNanoseconds()
-			pass()
-			best = min(best, (cpuNanoseconds()-began)/(timedUsers*walks))
-		}
-		return best
+		newScorer, release, err := s.Scorers(b.ctx, cells)
+		check(err)
+		defer release()
+		scorer := newScorer()
+		blocks := (timedUsers-1)/model.BlockOf(scorer) + 1 // of one size, as a worker cuts them
+		return perWalk(func() {
+			for block := range slices.Chunk(histories, (timedUsers-1)/blocks+1) {
+				scorer.Score(block, discard{})
+			}
+		})
 	}
+}
+
+// perWalk times a pass over the timed users.
+func perWalk(pass func()) float64 {
+	best := math.Inf(1)
+	for range timedPasses {
+		began := cpuNanoseconds()
+		pass()
+		best = min(best, (cpuNanoseconds()-began)/(timedUsers*walks))
+	}
+	return best
 }
 
 func cpuNanoseconds() float64 {
