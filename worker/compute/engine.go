@@ -7,7 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime"
 	"sync"
+	"time"
 
 	"github.com/meander/meander/formats/snapshot"
 	"github.com/meander/meander/internal/base/fault"
@@ -43,10 +45,19 @@ func (e *Engine) Shard(ctx context.Context, run *shard.Run, s shard.Shard) error
 				return err
 			}
 		}
+		defer collectAfter(time.Now())
 		return run.Store.Put(ctx, run.ShardKey(s.ID), func(w io.Writer) error {
 			return e.pass.write(ctx, w, s)
 		})
 	})
+}
+
+// collectAfter frees what a shard dropped, if it took long enough for that to cost
+// nothing. Left to itself, the collector lets the heap grow to twice what the scorers hold.
+func collectAfter(began time.Time) {
+	if time.Since(began) > time.Second/4 {
+		runtime.GC()
+	}
 }
 
 // Fit computes one of the run's fits and commits its arrays.

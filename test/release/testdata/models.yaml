@@ -3,6 +3,7 @@ datasets:
 models:
   - {model: [trw, nrrw, tfidfrw], engine: [walk, exact], walks: 2000, beta: [0, 0.3], recency: [0, 3]}
   - {model: [nrrw, tfidfrw], engine: [walk, exact], walks: 2000, variant: diverse}
+  - {model: [trw, nrrw], engine: [walk, exact], walks: 2000, forward: 6, beta: -0.2}
   - {model: itemknn, shrink: [0, 2.5]}
   - {model: rp3beta, alpha: [1, 0.7]}
   - {model: [itemknn, userknn], neighbors: 20, power: 2.5}

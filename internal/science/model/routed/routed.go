@@ -53,6 +53,8 @@ func open(pass model.Pass) func() model.Scorer {
 
 type scorer []*route
 
+func (s scorer) Block() int { return min(model.BlockOf(s[0].scorer), model.BlockOf(s[1].scorer)) }
+
 func (s scorer) Score(histories []graph.History, sink model.Sink) {
 	for _, r := range s {
 		r.score(histories, sink)

@@ -2,6 +2,7 @@ package walk
 
 import (
 	"sync"
+	"sync/atomic"
 
 	"github.com/meander/meander/internal/numeric/sparse"
 	"github.com/meander/meander/internal/numeric/vec"
@@ -11,10 +12,13 @@ import (
 
 // products take lanes from items to users and back. The threads of a pass share
 // them, and each is laid out on first use.
-type products struct{ toUsers, toItems func() *sparse.Tiled }
+type products struct {
+	toUsers, toItems func() *sparse.Tiled
+	threads          atomic.Int32 // that have lanes
+}
 
-func newProducts(g *graph.Graph) products {
-	return products{
+func newProducts(g *graph.Graph) *products {
+	return &products{
 		toUsers: sync.OnceValue(func() *sparse.Tiled { return sparse.NewTiled(g.Users, g.Items.Len()) }),
 		toItems: sync.OnceValue(func() *sparse.Tiled { return sparse.NewTiled(g.Items, g.Users.Len()) }),
 	}
@@ -33,6 +37,9 @@ type lanes struct {
 }
 
 func newLanes(p *pass) *lanes {
+	if p.products.threads.Add(1) == 2 && !p.forward.on() {
+		p.products.toItems() // while the first thread lays out the other
+	}
 	users, items := p.Users.Len(), p.Items.Len()
 	l := &lanes{starts: make([]vec.Lanes, items), ends: make([]vec.Lanes, items), mass: make([]vec.Lanes, users)}
 	for _, w := range p.weightings {

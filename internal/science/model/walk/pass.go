@@ -15,7 +15,7 @@ import (
 type pass struct {
 	*graph.Graph
 	degree, inverseDegree []float32 // of each user
-	products              products
+	products              *products
 	first                 model.Weighting
 	forward               forward
 	meanJaccard           float32
