@@ -3,6 +3,7 @@ package deploy
 import (
 	"fmt"
 	"math/rand/v2"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,16 +17,23 @@ type history []string
 
 func usersBy(night int) int { return 900 + 10*night }
 
-func newHistory(t *testing.T) history {
+func newHistory(t *testing.T) history { return eventLog(t, usersBy(10), 400) }
+
+// eventLog generates a shop's log, as the lines of one file.
+func eventLog(t *testing.T, users, items int) (lines []string) {
 	dir := t.TempDir()
-	meander(t, "generate", "--out", dir, "--users", fmt.Sprint(usersBy(10)), "--items", "400")
-	return slices.Collect(strings.Lines(testenv.ReadFile(t, dir, "ratings.csv")))
+	meander(t, "generate", "--out", dir, "--layout", "events", "--days", "35", "--users", fmt.Sprint(users), "--items", fmt.Sprint(items))
+	days, _ := filepath.Glob(filepath.Join(dir, "events", "*", "*.csv"))
+	for n, day := range days {
+		lines = append(lines, slices.Collect(strings.Lines(testenv.ReadFile(t, day)))[min(n, 1):]...)
+	}
+	return lines
 }
 
 func (h history) until(night int) string {
 	return strings.Join(slices.DeleteFunc(slices.Clone(h), func(line string) bool {
 		id, _, _ := strings.Cut(line, ",")
-		user, _ := strconv.Atoi(id) // 0 for the header
+		user, _ := strconv.Atoi(strings.TrimPrefix(id, "c")) // 0 for the header
 		return user > usersBy(night)
 	}), "")
 }

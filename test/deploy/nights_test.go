@@ -59,6 +59,7 @@ func TestTenNights(t *testing.T) {
 			n.theInputIsCutAndRestored(third)
 			n.aRegressionLasts()
 			n.aSettingDiverges()
+			n.anOperatorSlips()
 			n.anOldExportIsSlow()
 			n.ships("10", n.until(10))
 			n.wantOnlyWhatIsKept()
@@ -195,8 +196,12 @@ func (n *nights) aSettingDiverges() {
 		n.t.Errorf("of a setting that diverges, status says\n%s", status)
 	}
 	n.editSweep(n.t, "{model: bprmf, factors: 8, rate: 1, reg: 0, epochs: 30}", "{model: p3}")
+}
+
+func (n *nights) anOperatorSlips() {
+	n.exits(64, "run", n.root()+"/data/ratings", "--store", n.root(), "--run", "data")
 	n.exits(64, "export", "nightly@latest", "--out", n.root()+"/"+ratingsKey)
-	n.exits(64, "export", "nightly@latest", "--out", n.root()+"/runs/"+n.latest()+"/run.json")
+	n.exits(64, "export", "nightly@latest", "--out", n.root()+"/runs/"+n.latest()+"/run.json", "--format", "jsonl")
 }
 
 func (n *nights) anOldExportIsSlow() {

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -119,5 +120,5 @@ func meander(t *testing.T, args ...string) {
 
 func generate(t *testing.T, dir string) {
 	t.Helper()
-	meander(t, "generate", "--out", dir, "--users", "300", "--items", "200")
+	testenv.WriteFile(t, filepath.Join(dir, "ratings.csv"), strings.Join(eventLog(t, 300, 200), ""))
 }

@@ -3,7 +3,8 @@ name: nightly
 datasets:
   - name: ratings
     path: s3://meander/data/ratings
-    split: {by: time, test: 0.2, validation: 0.1}
+    # Test on the last week of the data, and pick the best setting on the week before.
+    split: {by: date, at: -7d, validation: -14d}
 models:
   - {model: [trw, nrrw], beta: [0, 0.5]}
   - {model: popular}
