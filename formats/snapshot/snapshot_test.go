@@ -53,7 +53,7 @@ func TestArrowReadsASnapshot(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	record, err := reader.Record(0)
+	record, err := reader.RecordBatch(0)
 	if err != nil {
 		t.Fatal(err)
 	}

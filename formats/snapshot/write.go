@@ -53,7 +53,7 @@ func writeBatch(w *positioned, schema *arrow.Schema, columns []arrow.Array) (*ip
 	if err != nil {
 		return nil, err
 	}
-	return file, file.Write(arrowarray.NewRecord(schema, columns, 1))
+	return file, file.Write(arrowarray.NewRecordBatch(schema, columns, 1))
 }
 
 // wrap presents a slice as a list column of one row, without copying it.

@@ -13,9 +13,7 @@ TEXT ·carryAVX2(SB), NOSPLIT, $0-124
 	MOVQ         weights_len+56(FP), DI
 	XORQ         R8, R8
 	VBROADCASTSS decay+120(FP), Y0
-	MOVL         $0x0f800000, R9
-	VMOVD        R9, X1
-	VPBROADCASTD X1, Y1
+	VBROADCASTSS bits0f800000<>+0(SB), Y1
 	JMP          rows_test
 
 rows:
@@ -56,6 +54,9 @@ rows_test:
 	VZEROUPPER
 	RET
 
+DATA bits0f800000<>+0(SB)/4, $0x0f800000
+GLOBL bits0f800000<>(SB), RODATA|NOPTR, $4
+
 // func carryAVX512(dst []Lanes, src []Lanes, weights []Lanes, start []uint32, edge []uint32, decay float32)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·carryAVX512(SB), NOSPLIT, $0-124
@@ -67,9 +68,7 @@ TEXT ·carryAVX512(SB), NOSPLIT, $0-124
 	MOVQ         weights_len+56(FP), DI
 	XORQ         R8, R8
 	VBROADCASTSS decay+120(FP), Z0
-	MOVL         $0x0f800000, R9
-	VMOVD        R9, X1
-	VPBROADCASTD X1, Z1
+	VBROADCASTSS bits0f800000<>+0(SB), Z1
 	JMP          rows_test
 
 rows:

@@ -271,9 +271,7 @@ TEXT ·drainAVX2(SB), NOSPLIT, $0-88
 	XORQ         DI, DI
 	VXORPS       Y0, Y0, Y0
 	VBROADCASTSS first+72(FP), Y1
-	MOVL         $0x00000008, R8
-	VMOVD        R8, X2
-	VPBROADCASTD X2, Y2
+	VBROADCASTSS bits00000008<>+0(SB), Y2
 	LEAQ         orders<>+0(SB), R8
 	JMP          values_test
 
@@ -299,6 +297,9 @@ values_test:
 	VZEROUPPER
 	RET
 
+DATA bits00000008<>+0(SB)/4, $0x00000008
+GLOBL bits00000008<>(SB), RODATA|NOPTR, $4
+
 DATA counting<>+0(SB)/16, $"\x00\x01\x02\x03\x04\x05\x06\a\b\t\n\v\f\r\x0e\x0f"
 GLOBL counting<>(SB), RODATA|NOPTR, $16
 
@@ -313,9 +314,7 @@ TEXT ·drainAVX512(SB), NOSPLIT, $0-88
 	XORQ         DI, DI
 	VXORPS       Z0, Z0, Z0
 	VBROADCASTSS first+72(FP), Z1
-	MOVL         $0x00000010, R8
-	VMOVD        R8, X2
-	VPBROADCASTD X2, Z2
+	VBROADCASTSS bits00000010<>+0(SB), Z2
 	LEAQ         counting<>+0(SB), R8
 	VPMOVZXBD    (R8), Z3
 	VPADDD       Z3, Z1, Z1
@@ -342,3 +341,6 @@ values_test:
 	MOVQ DI, found+80(FP)
 	VZEROUPPER
 	RET
+
+DATA bits00000010<>+0(SB)/4, $0x00000010
+GLOBL bits00000010<>(SB), RODATA|NOPTR, $4

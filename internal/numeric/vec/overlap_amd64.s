@@ -132,9 +132,7 @@ rest0:
 rest0_test:
 	CMPQ         SI, BX
 	JLT          rest0
-	MOVL         $0x55555555, SI
-	VMOVD        SI, X8
-	VPBROADCASTD X8, Y8
+	VBROADCASTSS bits55555555<>+0(SB), Y8
 	VPSRLD       $0x01, Y0, Y9
 	VXORPS       Y1, Y9, Y9
 	VANDPS       Y8, Y9, Y9
@@ -159,9 +157,7 @@ rest0_test:
 	VXORPS       Y9, Y7, Y7
 	VPSLLD       $0x01, Y9, Y9
 	VXORPS       Y9, Y6, Y6
-	MOVL         $0x33333333, SI
-	VMOVD        SI, X8
-	VPBROADCASTD X8, Y8
+	VBROADCASTSS bits33333333<>+0(SB), Y8
 	VPSRLD       $0x02, Y0, Y9
 	VXORPS       Y2, Y9, Y9
 	VANDPS       Y8, Y9, Y9
@@ -186,9 +182,7 @@ rest0_test:
 	VXORPS       Y9, Y7, Y7
 	VPSLLD       $0x02, Y9, Y9
 	VXORPS       Y9, Y5, Y5
-	MOVL         $0x0f0f0f0f, SI
-	VMOVD        SI, X8
-	VPBROADCASTD X8, Y8
+	VBROADCASTSS bits0f0f0f0f<>+0(SB), Y8
 	VPSRLD       $0x04, Y0, Y9
 	VXORPS       Y4, Y9, Y9
 	VANDPS       Y8, Y9, Y9
@@ -217,9 +211,7 @@ rest0_test:
 	MOVQ         step+24(FP), DI
 	MOVQ         groups+32(FP), R8
 	VBROADCASTSS kept+112(FP), Y8
-	MOVL         $0x000000ff, R9
-	VMOVD        R9, X9
-	VPBROADCASTD X9, Y9
+	VBROADCASTSS bits000000ff<>+0(SB), Y9
 	SHLQ         $0x06, DI
 
 bytes0:
@@ -421,9 +413,7 @@ rest1:
 rest1_test:
 	CMPQ         SI, BX
 	JLT          rest1
-	MOVL         $0x55555555, AX
-	VMOVD        AX, X8
-	VPBROADCASTD X8, Y8
+	VBROADCASTSS bits55555555<>+0(SB), Y8
 	VPSRLD       $0x01, Y0, Y9
 	VXORPS       Y1, Y9, Y9
 	VANDPS       Y8, Y9, Y9
@@ -448,9 +438,7 @@ rest1_test:
 	VXORPS       Y9, Y7, Y7
 	VPSLLD       $0x01, Y9, Y9
 	VXORPS       Y9, Y6, Y6
-	MOVL         $0x33333333, AX
-	VMOVD        AX, X8
-	VPBROADCASTD X8, Y8
+	VBROADCASTSS bits33333333<>+0(SB), Y8
 	VPSRLD       $0x02, Y0, Y9
 	VXORPS       Y2, Y9, Y9
 	VANDPS       Y8, Y9, Y9
@@ -475,9 +463,7 @@ rest1_test:
 	VXORPS       Y9, Y7, Y7
 	VPSLLD       $0x02, Y9, Y9
 	VXORPS       Y9, Y5, Y5
-	MOVL         $0x0f0f0f0f, AX
-	VMOVD        AX, X8
-	VPBROADCASTD X8, Y8
+	VBROADCASTSS bits0f0f0f0f<>+0(SB), Y8
 	VPSRLD       $0x04, Y0, Y9
 	VXORPS       Y4, Y9, Y9
 	VANDPS       Y8, Y9, Y9
@@ -506,9 +492,7 @@ rest1_test:
 	MOVQ         step+24(FP), CX
 	MOVQ         groups+32(FP), DX
 	VBROADCASTSS kept+112(FP), Y8
-	MOVL         $0x000000ff, BX
-	VMOVD        BX, X9
-	VPBROADCASTD X9, Y9
+	VBROADCASTSS bits000000ff<>+0(SB), Y9
 	SHLQ         $0x06, CX
 
 bytes1:
@@ -589,6 +573,18 @@ bytes1:
 done1:
 	VZEROUPPER
 	RET
+
+DATA bits55555555<>+0(SB)/4, $0x55555555
+GLOBL bits55555555<>(SB), RODATA|NOPTR, $4
+
+DATA bits33333333<>+0(SB)/4, $0x33333333
+GLOBL bits33333333<>(SB), RODATA|NOPTR, $4
+
+DATA bits0f0f0f0f<>+0(SB)/4, $0x0f0f0f0f
+GLOBL bits0f0f0f0f<>(SB), RODATA|NOPTR, $4
+
+DATA bits000000ff<>+0(SB)/4, $0x000000ff
+GLOBL bits000000ff<>(SB), RODATA|NOPTR, $4
 
 // func overlapAVX512(dst []Lanes, step int, groups int, members []Members, slot []uint32, row []uint32, kept float32)
 // Requires: AVX, AVX512DQ, AVX512F
@@ -699,9 +695,7 @@ rest0:
 rest0_test:
 	CMPQ         SI, BX
 	JLT          rest0
-	MOVL         $0x55555555, AX
-	VMOVD        AX, X8
-	VPBROADCASTD X8, Z8
+	VBROADCASTSS bits55555555<>+0(SB), Z8
 	VPSRLD       $0x01, Z0, Z9
 	VXORPS       Z1, Z9, Z9
 	VANDPS       Z8, Z9, Z9
@@ -726,9 +720,7 @@ rest0_test:
 	VXORPS       Z9, Z7, Z7
 	VPSLLD       $0x01, Z9, Z9
 	VXORPS       Z9, Z6, Z6
-	MOVL         $0x33333333, AX
-	VMOVD        AX, X8
-	VPBROADCASTD X8, Z8
+	VBROADCASTSS bits33333333<>+0(SB), Z8
 	VPSRLD       $0x02, Z0, Z9
 	VXORPS       Z2, Z9, Z9
 	VANDPS       Z8, Z9, Z9
@@ -753,9 +745,7 @@ rest0_test:
 	VXORPS       Z9, Z7, Z7
 	VPSLLD       $0x02, Z9, Z9
 	VXORPS       Z9, Z5, Z5
-	MOVL         $0x0f0f0f0f, AX
-	VMOVD        AX, X8
-	VPBROADCASTD X8, Z8
+	VBROADCASTSS bits0f0f0f0f<>+0(SB), Z8
 	VPSRLD       $0x04, Z0, Z9
 	VXORPS       Z4, Z9, Z9
 	VANDPS       Z8, Z9, Z9
@@ -784,9 +774,7 @@ rest0_test:
 	MOVQ         step+24(FP), CX
 	MOVQ         groups+32(FP), DX
 	VBROADCASTSS kept+112(FP), Z8
-	MOVL         $0x000000ff, BX
-	VMOVD        BX, X9
-	VPBROADCASTD X9, Z9
+	VBROADCASTSS bits000000ff<>+0(SB), Z9
 	SHLQ         $0x06, CX
 
 bytes0:

@@ -3,12 +3,10 @@
 #include "textflag.h"
 
 // func scaleReachedAVX2(dst []float32, x []float32, by []float32)
-// Requires: AVX, AVX2
+// Requires: AVX
 TEXT ·scaleReachedAVX2(SB), NOSPLIT, $0-72
 	VXORPS       Y0, Y0, Y0
-	MOVL         $0xff800000, AX
-	VMOVD        AX, X1
-	VPBROADCASTD X1, Y1
+	VBROADCASTSS bitsff800000<>+0(SB), Y1
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         dst_len+8(FP), CX
 	XORQ         DX, DX
@@ -48,13 +46,14 @@ rest_test:
 	VZEROUPPER
 	RET
 
+DATA bitsff800000<>+0(SB)/4, $0xff800000
+GLOBL bitsff800000<>(SB), RODATA|NOPTR, $4
+
 // func scaleReachedAVX512(dst []float32, x []float32, by []float32)
 // Requires: AVX, AVX512DQ, AVX512F, BMI2
 TEXT ·scaleReachedAVX512(SB), NOSPLIT, $0-72
 	VXORPS       Z0, Z0, Z0
-	MOVL         $0xff800000, AX
-	VMOVD        AX, X1
-	VPBROADCASTD X1, Z1
+	VBROADCASTSS bitsff800000<>+0(SB), Z1
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         dst_len+8(FP), CX
 	XORQ         DX, DX
@@ -212,9 +211,7 @@ piles_test:
 // Requires: AVX, AVX2, POPCNT
 TEXT ·atLeastAVX2(SB), NOSPLIT, $0-64
 	VBROADCASTSS first+52(FP), Y0
-	MOVL         $0x00000008, AX
-	VMOVD        AX, X1
-	VPBROADCASTD X1, Y1
+	VBROADCASTSS bits00000008<>+0(SB), Y1
 	VPADDD       counting<>+0(SB), Y0, Y0
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         x_base+24(FP), CX
@@ -243,6 +240,9 @@ values_test:
 	MOVQ SI, found+56(FP)
 	VZEROUPPER
 	RET
+
+DATA bits00000008<>+0(SB)/4, $0x00000008
+GLOBL bits00000008<>(SB), RODATA|NOPTR, $4
 
 DATA counting<>+0(SB)/4, $0x00000000
 DATA counting<>+4(SB)/4, $0x00000001
@@ -524,9 +524,7 @@ GLOBL setBits<>(SB), RODATA|NOPTR, $2048
 // Requires: AVX, AVX512F, POPCNT
 TEXT ·atLeastAVX512(SB), NOSPLIT, $0-64
 	VBROADCASTSS first+52(FP), Z0
-	MOVL         $0x00000010, AX
-	VMOVD        AX, X1
-	VPBROADCASTD X1, Z1
+	VBROADCASTSS bits00000010<>+0(SB), Z1
 	VPADDD       counting<>+0(SB), Z0, Z0
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         x_base+24(FP), CX
@@ -554,6 +552,9 @@ values_test:
 	MOVQ SI, found+56(FP)
 	VZEROUPPER
 	RET
+
+DATA bits00000010<>+0(SB)/4, $0x00000010
+GLOBL bits00000010<>(SB), RODATA|NOPTR, $4
 
 // func keepAVX2(dst []float32, x []float32, bar float32) (found int)
 // Requires: AVX, AVX2, POPCNT
@@ -626,9 +627,7 @@ TEXT ·outrankAVX2(SB), NOSPLIT, $32-40
 	VXORPS       Y2, Y2, Y2
 	VXORPS       Y3, Y3, Y3
 	VXORPS       Y4, Y4, Y4
-	MOVL         $0xffffffff, SI
-	VMOVD        SI, X0
-	VPBROADCASTD X0, Y0
+	VBROADCASTSS bitsffffffff<>+0(SB), Y0
 	VBROADCASTSS 4(DX), Y0
 	VMOVUPS      8(DX), Y1
 	VMOVUPS      16(DX), Y2
@@ -696,6 +695,9 @@ values_test:
 	VZEROUPPER
 	RET
 
+DATA bitsffffffff<>+0(SB)/4, $0xffffffff
+GLOBL bitsffffffff<>(SB), RODATA|NOPTR, $4
+
 // func outrankAVX512(x []float32, tree *Bars) (count int)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·outrankAVX512(SB), NOSPLIT, $64-40
@@ -708,9 +710,7 @@ TEXT ·outrankAVX512(SB), NOSPLIT, $64-40
 	VXORPS       Z2, Z2, Z2
 	VXORPS       Z3, Z3, Z3
 	VXORPS       Z4, Z4, Z4
-	MOVL         $0xffffffff, SI
-	VMOVD        SI, X5
-	VPBROADCASTD X5, Z5
+	VBROADCASTSS bitsffffffff<>+0(SB), Z5
 	VBROADCASTSS 4(DX), Z0
 	VMOVUPS      8(DX), Z1
 	VMOVUPS      16(DX), Z2
@@ -801,9 +801,7 @@ TEXT ·sortKeysAVX2(SB), NOSPLIT, $128-48
 	MOVQ         keys_base+24(FP), CX
 	MOVQ         keys_len+32(FP), DX
 	XORQ         BX, BX
-	MOVL         $0xffffffff, SI
-	VMOVD        SI, X0
-	VPBROADCASTD X0, Y0
+	VBROADCASTSS bitsffffffff<>+0(SB), Y0
 	JMP          groups_test
 
 groups:
@@ -954,9 +952,7 @@ TEXT ·sortKeysAVX512(SB), NOSPLIT, $128-48
 	MOVQ         keys_base+24(FP), CX
 	MOVQ         keys_len+32(FP), DX
 	XORQ         BX, BX
-	MOVL         $0xffffffff, SI
-	VMOVD        SI, X0
-	VPBROADCASTD X0, Z0
+	VBROADCASTSS bitsffffffff<>+0(SB), Z0
 	JMP          groups_test
 
 groups:

@@ -12,6 +12,8 @@ models:
   - {model: slim, l2: 20}
   - {model: popular, half_life: 30}
   - {model: bprmf, factors: [10, 37], epochs: 5}
+  - {model: [ials, ssm], factors: 20, epochs: 3}
+  - {model: ease, l2: [0.01, 20], recency: 3}
   - {model: external, path: scores.csv}
   - {model: blend, parts: [ease, {model: p3, weight: -0.5, shortlist: false}], popularity: 0.1}
 evaluate: {k: [5, 20], distance: cosine}

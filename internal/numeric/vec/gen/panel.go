@@ -80,7 +80,7 @@ type panelKernel struct {
 // block computes some rows and vectors of c in registers, from offset bytes into each row.
 func (k panelKernel) block(name string, rows, vectors, offset int) {
 	sums := zeros(rows * vectors)
-	eachSum := func(do func(sum reg.VecVirtual, place Mem)) reg.Register {
+	eachSum := func(do func(sum reg.VecVirtual, place Mem)) {
 		row := GP64()
 		MOVQ(k.c, row)
 		for n, sum := range sums {
@@ -89,7 +89,6 @@ func (k panelKernel) block(name string, rows, vectors, offset int) {
 				ADDQ(k.cStep, row)
 			}
 		}
-		return row
 	}
 	add := Load(Param("add"), GP8())
 	TESTB(add, add)

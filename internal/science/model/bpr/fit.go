@@ -61,7 +61,7 @@ type factors struct {
 
 func newFactors(v param.Values, g *graph.Graph) *factors {
 	length, stream := v.Int("factors"), rng.New("bprmf factors", v.Int("seed"))
-	users, items := factor.Random(g.Users.Len(), length, 0.1, &stream), factor.Random(g.Items.Len(), length, 0.1, &stream)
+	users, items := factor.Random(g.Users.Len(), length, 0.1, stream.Normal), factor.Random(g.Items.Len(), length, 0.1, stream.Normal)
 	decay := float64(v.Float("rate") * v.Float("reg"))
 	return &factors{vec.Pairwise{
 		Users: users.Data, Items: items.Data, Bias: make([]float32, items.Rows), Stride: users.Cols,

@@ -8,7 +8,6 @@ import (
 
 	"github.com/meander/meander/internal/base/array"
 	"github.com/meander/meander/internal/numeric/dense"
-	"github.com/meander/meander/internal/numeric/rng"
 	"github.com/meander/meander/internal/numeric/vec"
 	"github.com/meander/meander/internal/science/graph"
 	"github.com/meander/meander/internal/science/model"
@@ -21,12 +20,12 @@ type Table = dense.Matrix[float32]
 // NewTable returns vectors of zeros, each padded from length to its [vec.Stride].
 func NewTable(vectors, length int) Table { return dense.New[float32](vectors, vec.Stride(length)) }
 
-// Random is [NewTable] with normal numbers of mean 0 before the padding.
-func Random(vectors, length int, deviation float64, stream *rng.Stream) Table {
+// Random is [NewTable] with scale·draw() in each place before the padding.
+func Random(vectors, length int, scale float64, draw func() float64) Table {
 	t := NewTable(vectors, length)
 	for row := range vectors {
 		for n := range length {
-			t.Set(row, n, float32(deviation*stream.Normal()))
+			t.Set(row, n, float32(scale*draw()))
 		}
 	}
 	return t

@@ -40,8 +40,8 @@ type side struct {
 }
 
 func (s setting) fit(ctx context.Context, work model.Work) (array.Set, error) {
-	g, stream := work.Graph, rng.New("ials", s.seed)
-	users := side{edges: g.Users, vectors: factor.Random(g.Users.Len(), s.factors, 0.1/math.Sqrt(float64(s.factors)), &stream)}
+	g := work.Graph
+	users := side{edges: g.Users, vectors: s.firstVectors(g.Users.Len())}
 	items := side{edges: g.Items, vectors: factor.NewTable(g.Items.Len(), s.factors)}
 	weigher := model.Weigher{Weighting: s.weighting}
 	users.weights = weigher.Of(graph.History{Items: g.Users.Edge, Strength: g.Strength})
@@ -78,6 +78,12 @@ func (s setting) fit(ctx context.Context, work model.Work) (array.Set, error) {
 	arrays := factor.Arrays(users.vectors, items.vectors, s.factors)
 	arrays["pull"], arrays["inverse_length"] = p.pull.Data, inverseLengths(items.vectors)
 	return arrays, nil
+}
+
+// firstVectors returns uniform vectors of a length near 0.1.
+func (s setting) firstVectors(count int) factor.Table {
+	stream := rng.New("ials", s.seed)
+	return factor.Random(count, s.factors, 0.1*math.Sqrt(12/float64(s.factors)), func() float64 { return stream.Float64() - 0.5 })
 }
 
 // pull returns unobserved · the sum of q·qᵀ over all of the fixed vectors q.

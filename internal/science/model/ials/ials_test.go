@@ -13,11 +13,9 @@ import (
 
 	"github.com/meander/meander/internal/base/array"
 	"github.com/meander/meander/internal/base/fault"
-	"github.com/meander/meander/internal/numeric/rng"
 	"github.com/meander/meander/internal/numeric/vec"
 	"github.com/meander/meander/internal/science/graph"
 	"github.com/meander/meander/internal/science/model"
-	"github.com/meander/meander/internal/science/model/factor"
 	"github.com/meander/meander/internal/science/model/modeltest"
 	"github.com/meander/meander/test/testenv"
 )
@@ -76,8 +74,7 @@ func improve(s setting, weights mat.Matrix, free, fixed *mat.Dense) {
 
 // reference fits the model in float64, from the same first vectors.
 func reference(g *graph.Graph, s setting) (users, items *mat.Dense) {
-	stream := rng.New("ials", s.seed)
-	first := factor.Random(g.Users.Len(), s.factors, 0.1/math.Sqrt(float64(s.factors)), &stream)
+	first := s.firstVectors(g.Users.Len())
 	users, items = mat.NewDense(g.Users.Len(), s.factors, nil), mat.NewDense(g.Items.Len(), s.factors, nil)
 	users.Apply(func(i, j int, _ float64) float64 { return float64(first.At(i, j)) }, users)
 	weights := edgeWeights(g, s)

@@ -21,7 +21,7 @@ import (
 )
 
 func unitVectors(vectors, length int, stream *rng.Stream) factor.Table {
-	table := factor.Random(vectors, length, 1, stream)
+	table := factor.Random(vectors, length, 1, stream.Normal)
 	for row := range vectors {
 		normalize(table.Row(row))
 	}
