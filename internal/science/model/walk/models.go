@@ -4,8 +4,8 @@
 //
 //	score(u, i) = (sum of the weights of the walks that end at i) / walks / pop(i)^beta
 //
-// One engine draws the walks and the other computes their expectation. The
-// models differ only in their weights, so one set of walks serves them all.
+// The [sampler] draws the walks, and the [exact] engine computes their expectation.
+// The models differ only in their weights, so one set of walks serves them all.
 package walk
 
 import (
@@ -33,8 +33,8 @@ const (
 // The walk models.
 var (
 	TRW  = define("trw", "Plain random walks: every walk weighs 1.", engineWalk, "0", variants{similar: plain})
-	P3   = define("p3", "trw, computed exactly.", engineExact, "0", variants{similar: plain})
-	ANP3 = define("anp3", "trw with a penalty on popularity.", engineWalk, "0.7", variants{similar: plain})
+	P3   = define("p3", "trw with the exact engine as its default.", engineExact, "0", variants{similar: plain})
+	ANP3 = define("anp3", "trw with a penalty on popularity as its default.", engineWalk, "0.7", variants{similar: plain})
 	NRRW = define("nrrw", "Walks weighted by the Jaccard similarity of the user and the one passed through.",
 		engineWalk, "0", variants{nearby, remote})
 	TfidfRW = define("tfidfrw", "Walks weighted by the tf-idf of their first item to both users.",

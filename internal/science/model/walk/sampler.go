@@ -19,6 +19,9 @@ const (
 	flock = 1024
 )
 
+// maxRuns ends a block of long histories early, before its runs take much memory.
+const maxRuns = 1 << 18
+
 // sampler is the engine that draws walks.
 //
 // A walk's steps read the graph at random, and on a large graph they would wait
@@ -101,7 +104,7 @@ func (s *sampler) Score(histories []graph.History, sink model.Sink) {
 		for done := 0; done < s.walks; done += round {
 			s.addParty(at, done)
 			left--
-			if len(s.parties) == size || left == 0 {
+			if len(s.parties) == size || len(s.runs) > maxRuns || left == 0 {
 				s.secondStep()
 				s.thirdStep(sink)
 				s.parties, s.runs = s.parties[:0], s.runs[:0]
