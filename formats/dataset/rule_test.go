@@ -258,7 +258,7 @@ func TestAnyTableOfItems(t *testing.T) {
 		c := read(t, Source{Path: file(t, clean), Items: file(t, text)}).Catalog
 		same(t, described(c, c.Genres), naming{"10": "Mug; a=1; b=1", "20": "Ink; b=1", "30": "Pen"})
 	}
-	for _, text := range []string{"10\n20\n", "sku\r\n10\r\n20", "title,item_id\nA b,10.0\nc,20.0\n", parquetOf(row{ID: 10}, row{ID: 20})} {
+	for _, text := range []string{"10\n20\n", "sku\r\n10\r\n20", "sku,\n10,\n20,\n", "10;\n20;\n", "title,item_id\nA b,10.0\nc,20.0\n", parquetOf(row{ID: 10}, row{ID: 20})} {
 		ids, _, err := ReadItemIDs(t.Context(), file(t, text))
 		same(t, fmt.Sprintf("%d %s %v", ids.Len(), ids.Bytes, err), "2 1020 <nil>")
 	}

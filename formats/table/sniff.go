@@ -57,7 +57,8 @@ func (t *Table) sniffDelimited(c *chunker, head []byte) (int, error) {
 			t.Format, t.Names, t.Adjacency, c.grammar = "adjacency lists", []string{"user", "item"}, true, &adjacency{r.delimited}
 			return r.rows[0].start, nil
 		}
-		if r.least > 1 && (best == nil || r.beats(best)) {
+		trailing := t.options.Single && bytes.HasSuffix(bytes.TrimSpace(first), []byte(delimiter)) // one column, as in "sku,"
+		if (r.least > 1 || trailing) && (best == nil || r.beats(best)) {
 			best = r
 		}
 	}
