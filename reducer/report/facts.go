@@ -30,12 +30,17 @@ func (v *view) dataTables(dataset int) []table {
 	return slices.DeleteFunc(tables, func(t table) bool { return t.Rows == nil })
 }
 
-func typesTable(types []split.EventType) table {
+// shortTable begins a table of the first few items. Its title says if there are more.
+func shortTable[T any](title string, items []T) (table, []T) {
 	const most = 30
-	t := table{Title: "Event types"}
-	if len(types) > most {
-		t.Title, types = "The first "+count(most)+" of "+counted(len(types), "event type"), types[:most]
+	if len(items) <= most {
+		return table{Title: title}, items
 	}
+	return table{Title: fmt.Sprintf("%s (the first %d of %s; run.json has them all)", title, most, count(len(items)))}, items[:most]
+}
+
+func typesTable(types []split.EventType) table {
+	t, types := shortTable("Event types", types)
 	addTexts(&t, types, "type", func(e split.EventType) string { return e.Name })
 	addCounts(&t, types, "rows", func(e split.EventType) int { return e.Rows })
 	addTexts(&t, types, "weight", func(e split.EventType) string {
@@ -75,7 +80,7 @@ func graphsTable(stages []shard.Stage) table {
 }
 
 func inputsTable(inputs []shard.Input) table {
-	t := table{Title: "Input files"}
+	t, inputs := shortTable("Input files", inputs)
 	addTexts(&t, inputs, "file", func(in shard.Input) string { return in.Path })
 	addColumn(&t, inputs, "size", true, func(in shard.Input) entry { return entry{Text: humanize.Bytes(uint64(in.Size))} })
 	addTexts(&t, inputs, "XXH64", func(in shard.Input) string { return in.XXH64 })

@@ -69,6 +69,7 @@ type answer struct {
 	// Scope names the data set, split and k of Tiles.
 	Scope      string
 	Basis      string
+	Unsplit    bool
 	Flattering bool
 	Remarks    []string
 	Tiles      []tile
@@ -119,7 +120,7 @@ func (v *view) writePage(to io.Writer) error {
 func (v *view) pageAnswer(board reducer.Leaderboard) answer {
 	lines, name := pickLines(board), v.boardName(board)
 	a := answer{
-		Lead: name, Basis: v.basis(board), Remarks: v.remarks(board),
+		Lead: name, Unsplit: board.Shown.Split == shard.Unsplit, Basis: v.basis(board), Remarks: v.remarks(board),
 		Flattering: board.PickedOn.Split == shard.Test && len(board.Settings) > 1 && len(lines) > 0,
 		Scope:      name + ", " + splitName(board.Shown.Split) + ", k = " + strconv.Itoa(board.Shown.K),
 		Picks:      v.settingsTable("The best setting of each model", lines, false),
