@@ -19,7 +19,7 @@ const (
 	mostParts = 24
 	poolSize  = 64
 	// The shares of the budget for scoring the pool, and for fitting and scoring the blend as a finalist.
-	poolBudget, blendBudget = 0.2, 0.5
+	poolBudget, blendBudget = 0.15, 0.6
 )
 
 // Shortlist returns the length of a blend's shortlist: well over that of any list made from it.
@@ -39,14 +39,11 @@ func (s *Search) weigh(done []shard.Round, b *bill) (trials []shard.Trial) {
 	if !s.blends || len(roundsOf(done, shard.Weighing)) > 0 || len(finalists) == 0 {
 		return nil
 	}
-	var shortlist []blend.Part
-	for _, trial := range finalists[:min(nominators, len(finalists))] {
-		shortlist = append(shortlist, blend.Part{Setting: trial.Model, Shortlist: true})
-	}
+	final := s.finalBill(done)
+	shortlist := s.nominate(finalists, final)
 	// Each term also costs its scaling, and its trip through a shard.
 	each := time.Duration(b.users) * time.Duration(4*blend.EntryCost*s.Shortlist())
-	final := s.finalBill(done)
-	for n, setting := range s.pool(done, finalists) {
+	for n, setting := range s.pool(done, finalists, final) {
 		work := b.quote(resolve(setting)) + each
 		if n >= len(shortlist) && (Work(trials)+work > share(s.budget, poolBudget) || final.quote(resolve(setting)) > share(s.budget, blendBudget/2)) {
 			continue
@@ -60,34 +57,17 @@ func (s *Search) weigh(done []shard.Round, b *bill) (trials []shard.Trial) {
 	return trials
 }
 
-// pool orders the settings that were tried by how much they may add to a blend:
-// the finalists, and then always the one least like those before it. Unlike parts
-// help more than good ones.
-func (s *Search) pool(done []shard.Round, finalists []shard.Trial) (pool []param.Setting) {
-	tried := s.goal.byMerit(trialsOf(done, shard.Tuning))
-	points, distances := make([]point, len(tried)), slices.Repeat([]float64{1}, len(tried))
-	for n, trial := range tried {
-		points[n] = s.spaces[slices.IndexFunc(s.spaces, func(sp *space) bool { return sp.number == trial.Space })].point(trial.Model)
-	}
-	take := func(at int) {
-		pool, distances[at] = append(pool, tried[at].Model), -1
-		for n, trial := range tried {
-			if trial.Space == tried[at].Space {
-				apart := 0.0
-				for axis := range points[n] {
-					apart += points[n].apart(points[at], axis)
-				}
-				distances[n] = min(distances[n], apart)
-			}
+// nominate returns the parts that make the shortlist, bills them, and moves them to
+// the front of finalists. Only the best may be slow to score, so that enough is left for other parts.
+func (s *Search) nominate(finalists []shard.Trial, final *bill) (parts []blend.Part) {
+	for n, trial := range finalists {
+		if spec := resolve(trial.Model); n == 0 || len(parts) < nominators && final.quote(spec) <= share(s.budget, blendBudget/4) {
+			final.add(spec)
+			finalists[n], finalists[len(parts)] = finalists[len(parts)], trial
+			parts = append(parts, blend.Part{Setting: trial.Model, Shortlist: true})
 		}
 	}
-	for _, finalist := range finalists {
-		take(slices.IndexFunc(tried, func(t shard.Trial) bool { return t.Model.String() == finalist.Model.String() }))
-	}
-	for len(pool) < min(len(tried), 3*poolSize) {
-		take(slices.Index(distances, slices.Max(distances)))
-	}
-	return pool
+	return parts
 }
 
 // finalBill is the bill for a blend among the finalists, whose fits it gets for nothing.

@@ -26,7 +26,7 @@ func (g goal) overAllLists() bool {
 // [shard.Goal.Ranked] it has no jump at a bound, so it can be interpolated.
 func (g goal) merit(t shard.Trial) float64 {
 	value := g.Value(t)
-	if shortfall := g.Shortfall(t); shortfall > 0 {
+	if shortfall := g.Shortfall(t); shortfall > 0 && !math.IsInf(value, -1) {
 		return value - float64(shortfall*math.Abs(value))
 	}
 	return value

@@ -30,7 +30,7 @@ import (
 const (
 	baseWork = 500 * time.Millisecond
 	edgeWork = 3 * time.Microsecond
-	nodeWork = 220 * time.Microsecond
+	nodeWork = 165 * time.Microsecond
 	// leastModels gives a search of few models more for each.
 	leastModels = 5
 )

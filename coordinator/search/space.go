@@ -176,3 +176,11 @@ func (p point) apart(q point, axis int) float64 {
 	x, y := p[axis][0]-q[axis][0], p[axis][1]-q[axis][1]
 	return float64(x*x) + float64(y*y)
 }
+
+// distance returns the squared distance between two points.
+func (p point) distance(q point) (sum float64) {
+	for axis := range p {
+		sum += p.apart(q, axis)
+	}
+	return sum
+}

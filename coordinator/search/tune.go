@@ -24,7 +24,9 @@ func (s *Search) tune(done []shard.Round, b *bill) (trials []shard.Trial) {
 		if round == 0 {
 			trials = append(trials, t.begin()...)
 		}
-		t.weight, tuners = s.weight(t, tried, round), append(tuners, t)
+		if t.weight = s.weight(t, done); t.weight > 0 {
+			tuners = append(tuners, t)
+		}
 	}
 	for allowed := left / time.Duration(s.rounds-round); len(tuners) > 0 && Work(trials) < allowed; {
 		next := slices.MinFunc(tuners, func(a, b *tuner) int {
@@ -40,18 +42,32 @@ func (s *Search) tune(done []shard.Round, b *bill) (trials []shard.Trial) {
 
 // weight is a model's claim on the budget. Early on, one that is well behind may
 // only lack tuning, so the gap that halves its weight narrows with each round.
-// A dearer model gets more work, though fewer trials.
-func (s *Search) weight(t *tuner, tried []shard.Trial, round int) float64 {
+// One that is behind and has stopped gaining has no claim. A dearer model gets
+// more work, though fewer trials.
+func (s *Search) weight(t *tuner, done []shard.Round) float64 {
+	const patience, gaining, level = 3, 0.002, 0.015
 	weight := math.Sqrt(float64(s.trial.bill(int(t.bill.users)).add(resolve(t.start))))
-	if round == 0 {
+	if len(done) == 0 {
 		return weight
 	}
-	behind := 1.0
-	if len(t.ranked) > 0 {
-		behind = gap(s.goal.merit(t.ranked[0]), s.goal.merit(s.goal.byMerit(tried)[0]))
+	own := s.bestMerit(done, t.space)
+	behind := gap(own, s.bestMerit(done, nil))
+	if len(done) > patience && behind > level && gap(s.bestMerit(done[:len(done)-patience], t.space), own) < gaining {
+		return 0
 	}
-	behind *= float64(round) / 0.15
+	behind *= float64(len(done)) / 0.15
 	return weight / (1 + float64(behind*behind))
+}
+
+// bestMerit returns that of a space, or with nil of all. It is −Inf where no trial has a figure.
+func (s *Search) bestMerit(done []shard.Round, sp *space) float64 {
+	best := math.Inf(-1)
+	for _, trial := range trialsOf(done, shard.Tuning) {
+		if sp == nil || trial.Space == sp.number {
+			best = max(best, s.goal.merit(trial))
+		}
+	}
+	return best
 }
 
 // Work returns the estimated time of one core for some trials.

@@ -119,7 +119,7 @@ func (t *tuner) probes() (steps []param.Setting) {
 
 // mostPromising draws settings that differ from those around on axes, and returns the best few.
 func (t *tuner) mostPromising(around []param.Setting, axes []axis) (settings []param.Setting) {
-	const kept = 6
+	const kept, hopeless = 6, 0.002
 	type draw struct {
 		setting param.Setting
 		promise float64
@@ -132,7 +132,7 @@ func (t *tuner) mostPromising(around []param.Setting, axes []axis) (settings []p
 		if _, shares := t.bill.passes[resolve(setting).PassKey()]; shares {
 			promise *= 1.5
 		}
-		if !t.keys[setting.String()] {
+		if promise > hopeless && !t.keys[setting.String()] {
 			all = append(all, draw{setting, promise})
 		}
 	}

@@ -24,7 +24,7 @@ var RP3Beta = &model.Definition{
 	Params: []param.Spec{
 		Count("100"),
 		{
-			Name: "alpha", Kind: param.Float, Default: "1", Max: 4, Search: param.Between(0.2, 1.6),
+			Name: "alpha", Kind: param.Float, Default: "1", Max: 4, Search: param.Between(0, 1.5),
 			Doc: "Each step's chance is raised to this power.",
 		},
 		{
