@@ -29,7 +29,8 @@ func (v *runView) addSearch(ctx context.Context, run *shard.Run) (*shard.Status,
 	for _, round := range done {
 		s.Trials += len(round.Trials)
 	}
-	if v.Search = s; s.Over {
+	v.Search = s
+	if s.Over {
 		s.text = fmt.Sprintf("%d trials in %d rounds", s.Trials, s.Rounds)
 	} else if len(done) > 0 {
 		last := done[len(done)-1].Dataset

@@ -18,14 +18,16 @@ const (
 	// mostParts bounds a blend, and poolSize the settings that they are chosen from.
 	mostParts = 24
 	poolSize  = 64
+	// usualShortlist is the length for which poolSize holds. Longer ones get a smaller pool, so that its scores fit in memory.
+	usualShortlist = 200
 	// The shares of the budget for scoring the pool, and for fitting and scoring the blend as a finalist.
 	poolBudget, blendBudget = 0.15, 0.6
 )
 
 // Shortlist returns the length of a blend's shortlist: well over that of any list made from it.
 func (s *Search) Shortlist() int {
-	const usual, longest = 200, 10_000
-	length := max(usual, min(2*slices.Max(s.sweep.Evaluate.K), longest))
+	const longest = 10_000
+	length := max(usualShortlist, min(2*slices.Max(s.sweep.Evaluate.K), longest))
 	for _, method := range s.sweep.Diversify {
 		length = max(length, min(method.Values.Int("candidates"), longest))
 	}
@@ -50,7 +52,8 @@ func (s *Search) weigh(done []shard.Round, b *bill) (trials []shard.Trial) {
 		}
 		b.add(resolve(setting))
 		alone := blend.Setting(append(slices.Clip(shortlist), blend.Part{Setting: setting, Weight: 1}), 0, s.Shortlist())
-		if trials = append(trials, shard.Trial{Model: alone, Work: work}); len(trials) >= poolSize*200/s.Shortlist() && n >= len(shortlist) {
+		trials = append(trials, shard.Trial{Model: alone, Work: work})
+		if n >= len(shortlist) && len(trials)*s.Shortlist() >= poolSize*usualShortlist {
 			break
 		}
 	}
@@ -153,7 +156,7 @@ func (s *Search) blend(done []shard.Round, b *bill) (trials []shard.Trial) {
 	}
 	from, offsets := weighed[0].Blend.Model, []float64{0, -0.1, 0.1}
 	switch tried := s.goal.Ranked(trialsOf(done, shard.Blending)); {
-	case before == 0 && s.tuning == s.Judges && (s.goal.bounded() || s.goal.overAllLists()):
+	case before == 0 && (s.goal.bounded() || s.goal.overAllLists()):
 		offsets = []float64{0, 0.2, 0.4, 1, -0.2, -0.4, -0.6, -0.8, -1, -1.2, -1.4, -1.6, -1.8, -2, -2.5, -3, -5}
 	case before == 1 && s.goal.bounded() && len(tried) > 0:
 		from, offsets = tried[0].Model, []float64{-0.15, -0.1, -0.05, 0.02, 0.04, 0.06, 0.08, 0.1, 0.12, 0.14, 0.16, 0.18}

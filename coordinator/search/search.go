@@ -117,7 +117,8 @@ func (s *Search) divideUsers() {
 	if s.sweep.Search.Blend && !s.blends {
 		s.LeftOut = append(s.LeftOut, "blend is left out: too few users have a validation item to fit and judge it on")
 	}
-	if s.tuning = first(tuning); s.goal.bounded() || s.goal.overAllLists() {
+	s.tuning = first(tuning)
+	if s.goal.bounded() || s.goal.overAllLists() {
 		s.tuning = s.Judges // a setting just within a bound must be so at the end too
 	}
 }
@@ -149,7 +150,8 @@ func (s *Search) Next(done []shard.Round) *shard.Round {
 	}
 	for _, step := range steps {
 		round := &shard.Round{Purpose: step.purpose, Sample: step.sample, Users: s.count(step.sample)}
-		if round.Trials = step.trials(done, s.billAfter(done, round.Users)); len(round.Trials) > 0 {
+		round.Trials = step.trials(done, s.billAfter(done, round.Users))
+		if len(round.Trials) > 0 {
 			return round
 		}
 	}

@@ -52,7 +52,8 @@ func (s *Search) chooseSpaces() {
 func (s *Search) newSpace(number int, entry param.Space) *space {
 	sp := &space{number: number, def: registry.Lookup(entry.Name), home: param.Values{}}
 	for _, p := range sp.def.Params {
-		if sp.home[p.Name] = p.Default; p.Kind == param.Seed {
+		sp.home[p.Name] = p.Default
+		if p.Kind == param.Seed {
 			sp.home[p.Name] = strconv.Itoa(s.sweep.Seed)
 		}
 		r, given := entry.Ranges[p.Name]
@@ -81,16 +82,15 @@ func (s *Search) newSpace(number int, entry param.Space) *space {
 func (s *Search) findStart(sp *space) error {
 	const draws = 50
 	home := sp.setting(sp.home)
-	random, objection := rng.New("search start", s.sweep.Seed).For(uint64(sp.number)), s.objection(resolve(home))
-	if sp.start = home; objection == nil {
-		return nil
-	}
+	random := rng.New("search start", s.sweep.Seed).For(uint64(sp.number))
+	sp.start = home
 	for range draws {
-		if sp.start = sp.near(home, sp.axes, anywhere, &random); s.objection(resolve(sp.start)) == nil {
+		if s.objection(resolve(sp.start)) == nil {
 			return nil
 		}
+		sp.start = sp.near(home, sp.axes, anywhere, &random)
 	}
-	return objection
+	return s.objection(resolve(home))
 }
 
 // objection says why a setting cannot be tried, if it cannot.

@@ -24,7 +24,8 @@ func (s *Search) tune(done []shard.Round, b *bill) (trials []shard.Trial) {
 		if round == 0 {
 			trials = append(trials, t.begin()...)
 		}
-		if t.weight = s.weight(t, done); t.weight > 0 {
+		t.weight = s.weight(t, done)
+		if t.weight > 0 {
 			tuners = append(tuners, t)
 		}
 	}
@@ -33,7 +34,8 @@ func (s *Search) tune(done []shard.Round, b *bill) (trials []shard.Trial) {
 			return cmp.Compare(float64(a.spent)/a.weight, float64(b.spent)/b.weight)
 		})
 		turn := next.turn(left - Work(trials))
-		if trials = append(trials, turn...); len(turn) == 0 {
+		trials = append(trials, turn...)
+		if len(turn) == 0 {
 			tuners = slices.DeleteFunc(tuners, func(t *tuner) bool { return t == next })
 		}
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/meander/meander/internal/science/graph"
 	"github.com/meander/meander/internal/science/split"
 	"github.com/meander/meander/internal/support/sweep"
 	"github.com/meander/meander/reducer"
@@ -71,7 +72,12 @@ func graphsTable(stages []shard.Stage) table {
 	addCounts(&t, stages, "held out", func(s shard.Stage) int { return s.HeldOut })
 	addCounts(&t, stages, "candidates", func(s shard.Stage) int { return s.Candidates })
 	addCounts(&t, stages, "users evaluated", func(s shard.Stage) int { return s.Evaluated })
-	addCounts(&t, stages, "skipped", func(s shard.Stage) int { return s.Users - s.Evaluated })
+	addColumn(&t, stages, "skipped", true, func(s shard.Stage) entry {
+		if s.Sample != (graph.Sample{}) {
+			return entry{count(s.Users - s.Evaluated), "or not in the search's sample"}
+		}
+		return entry{Text: count(s.Users - s.Evaluated)}
+	})
 	addCounts(&t, stages, "dropped", func(s shard.Stage) int { return s.Dropped })
 	if slices.ContainsFunc(stages, func(s shard.Stage) bool { return s.Tied > 0 }) {
 		addCounts(&t, stages, "cut in a tie", func(s shard.Stage) int { return s.Tied })

@@ -57,7 +57,7 @@ func TestSearchKilledInEachPhase(t *testing.T) {
 	}
 	s.succeed("rerun", night)
 	s.sameSearch(night)
-	if times := strings.Count(worker.Output(), "task done run=night/rounds/1 task=p000-s0000"); times != 1 {
+	if times := strings.Count(worker.Output(), "run=night/rounds/1 task=p000-s0000 seconds="); times != 1 {
 		t.Errorf("a shard of the first round was done %d times", times)
 	}
 }

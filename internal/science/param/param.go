@@ -84,7 +84,8 @@ type Setting struct {
 func (s Setting) With(name, text string) Setting {
 	values := Values{}
 	maps.Copy(values, s.Values)
-	if values[name] = text; text == "" {
+	values[name] = text
+	if text == "" {
 		delete(values, name)
 	}
 	s.Values = values

@@ -98,7 +98,8 @@ func (d *decoder) spaces(node *yaml.Node, name string, f *family) (all []param.S
 					space.Ranges[spec.Name] = d.searchRange(node, spec)
 				}
 			}
-			if all = append(all, space); len(all) > most {
+			all = append(all, space)
+			if len(all) > most {
 				d.fail(entry, "a search takes at most %d entries of %s; give a parameter a list or a range instead", most, name)
 			}
 		}

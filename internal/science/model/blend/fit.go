@@ -16,9 +16,8 @@ const (
 	// luckiest of some dozen useless terms gains about 1.
 	leastGain = 1.5
 	// settled is the rise below which the weights are left as they are.
-	settled = 0.05
-	// Steps is about how many times a fit goes through the examples.
-	Steps = 20
+	settled   = 0.05
+	mostSteps = 40
 )
 
 // Fit chooses terms greedily and weighs them, by Newton steps on the likelihood
@@ -34,7 +33,7 @@ func Fit(ctx context.Context, examples []Example, first int, price func(chosen [
 		f.chosen = append(f.chosen, term)
 	}
 	at, err := f.slope(ctx, f.weights)
-	for step := 0; err == nil && step < 2*Steps; step++ {
+	for step := 0; err == nil && step < mostSteps; step++ {
 		system, before := newSystem(at), len(f.chosen)
 		for _, term := range f.chosen {
 			system.eliminate(term)
@@ -46,7 +45,8 @@ func Fit(ctx context.Context, examples []Example, first int, price func(chosen [
 			}
 		}
 		last := at.likelihood
-		if at, err = f.climb(ctx, at, system); step > warmUp && len(f.chosen) == before && at.likelihood-last < settled {
+		at, err = f.climb(ctx, at, system)
+		if step > warmUp && len(f.chosen) == before && at.likelihood-last < settled {
 			break
 		}
 	}

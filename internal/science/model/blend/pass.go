@@ -91,7 +91,8 @@ func newMix(pass model.Pass, first model.Cell, logPopularity []float32) *mix {
 			inner.Cells = append(inner.Cells, model.Cell{Spec: part, Groups: first.Groups})
 		}
 		opened := partPass{m.parts, sharing[0].Open(inner)}
-		if m.parts += len(sharing); n < nominating {
+		m.parts += len(sharing)
+		if n < nominating {
 			m.nominating, m.early = append(m.nominating, opened), m.parts
 		} else {
 			m.others = append(m.others, opened)
