@@ -21,8 +21,8 @@ func (r Request) checkSweepName() error {
 	other := history[at]
 	if filepath.Base(other.NamedAfter) == filepath.Base(r.NamedAfter) {
 		// It is the same sweep in another place, unless both files exist and have no data set in common.
-		_, err := os.Stat(other.NamedAfter)
-		if err != nil || slices.ContainsFunc(other.Data, func(age shard.DataAge) bool { return r.Sweep.Dataset(age.Dataset).Name != "" }) {
+		file, _ := os.Stat(other.NamedAfter)
+		if file == nil || slices.ContainsFunc(other.Data, func(age shard.DataAge) bool { return r.Sweep.Dataset(age.Dataset).Name != "" }) {
 			return nil
 		}
 	}

@@ -42,7 +42,7 @@ func (g guard) checkRun(ctx context.Context) (*shard.Verdict, error) {
 	}
 	verdict, err := g.run.Verdict(ctx)
 	if err == nil && verdict.Blocks() && !g.AsEvaluated {
-		err = fmt.Errorf("%w: %s is not exported, because of %s; to use it all the same: %s", ErrGate, g.run.Name, verdict.Reason, acceptCommand(g.run))
+		err = fmt.Errorf("%w on %s, so it is not exported: %s; to use it all the same: %s", ErrGate, g.run.Name, verdict.Reason, acceptCommand(g.run))
 	}
 	return verdict, err
 }
@@ -95,8 +95,8 @@ func absolute(location string) string {
 		return location
 	}
 	folder, name := filepath.Split(location)
-	if real, err := filepath.EvalSymlinks(folder + "."); err == nil {
-		location = filepath.Join(real, name)
+	if resolved, err := filepath.EvalSymlinks(folder + "."); err == nil {
+		location = filepath.Join(resolved, name)
 	}
 	if whole, err := filepath.Abs(location); err == nil {
 		return whole

@@ -51,8 +51,9 @@ func (d *distinct) addParquet(data []byte) {
 	values := make([]parquet.Value, 1024)
 	for _, group := range file.RowGroups() {
 		column := parquet.NewColumnChunkValueReader(group.ColumnChunks()[0])
-		for n, err := 0, error(nil); err == nil; {
-			n, err = column.ReadValues(values)
+		for more := true; more; {
+			n, err := column.ReadValues(values)
+			more = err == nil
 			for i, value := range values[:n] {
 				if i == 0 || !parquet.Equal(value, values[i-1]) {
 					d.add(value.String())

@@ -2,7 +2,6 @@ package store
 
 import (
 	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -97,13 +96,13 @@ func TestADraftHasNoName(t *testing.T) {
 		t.Skipf("this file system has no files without a name: %v", err)
 	}
 	defer trial.Close()
-	wantEmpty := func() error {
-		if found, _ := os.ReadDir(root); len(found) > 0 {
+	must(t, open(t, root).PutIf(t.Context(), "blob", writing([]byte("whole")), func() error {
+		found, err := os.ReadDir(root)
+		if len(found) > 0 {
 			t.Errorf("the folder holds %v", found)
 		}
-		return nil
-	}
-	must(t, open(t, root).PutIf(t.Context(), "blob", func(io.Writer) error { return wantEmpty() }, wantEmpty))
+		return err
+	}))
 }
 
 func TestOvertakenInAFolder(t *testing.T) { testOvertaken(t, open(t, t.TempDir())) }
