@@ -21,7 +21,7 @@ func TestSelectNeedsAMeasuredMetric(t *testing.T) {
 		"evaluate: {select: auc}":                             "",
 	} {
 		_, err := Load(testenv.WriteFile(t, filepath.Join(t.TempDir(), "s.yaml"), "datasets: [{path: .}]\nmodels: [{model: p3}]\n"+keys))
-		if (err == nil) != (want == "") || err != nil && !(strings.Contains(err.Error(), want) && strings.Contains(err.Error(), "s.yaml:3")) {
+		if (err == nil) != (want == "") || err != nil && (!strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "s.yaml:3")) {
 			t.Errorf("%s: got %v, want %q on line 3", keys, err, want)
 		}
 	}
