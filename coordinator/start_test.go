@@ -175,6 +175,18 @@ func TestInputsOnS3(t *testing.T) {
 	if path := remote.Manifest.Datasets[0].Inputs[0].Path; remote.Name != local.Name || path != s3.URL+"/data/ratings.csv" {
 		t.Errorf("%s from %s is not %s", remote.Name, path, local.Name)
 	}
+	// Of a glob's partitions, only those that filter.since needs are read: the oldest is damaged.
+	for day := range 9 {
+		rows := "user,item,time\n"
+		for n := range 20 {
+			rows += fmt.Sprintf("%d,%d,2024-01-0%d 10:%02d\n", n%5, (n+day)%17, day+1, n)
+		}
+		upload(fmt.Sprintf("log/day=2024-01-0%d/part.csv", day+1), []byte(rows+strings.Repeat("damage\n", 1-min(day, 1))))
+	}
+	recent := started(t, t.TempDir(), text+`[{path: "log/day=*", filter: {since: -1d}}]`, plan.Options{})
+	if inputs := recent.Manifest.Datasets[0].Inputs; len(inputs) != 3 || inputs[0].Path != s3.URL+"/log/day=2024-01-07/part.csv" {
+		t.Errorf("read %v", inputs)
+	}
 	for _, want := range []string{"bad.csv:3: ", "missing.csv: "} {
 		name, _, _ := strings.Cut(want, ":")
 		if _, _, err := start(t, folder, text+name, plan.Options{}); !errors.Is(err, fault.ErrInput) || !strings.Contains(err.Error(), s3.URL+"/"+want) {

@@ -78,7 +78,7 @@ func (d *Data) readExternal(ctx context.Context, src *source, file *externalFile
 		file.path = strings.ReplaceAll(file.path, place.holder, place.value)
 	}
 	path := file.path
-	return d.withFiles(ctx, src.index, []*string{&path}, func() (_ []dataset.File, err error) {
+	return d.withFiles(ctx, src.index, []*string{&path}, nil, func(func([]string) error) (_ []dataset.File, err error) {
 		if file.lists, err = dataset.ReadLists(ctx, path, d.threads); err != nil {
 			return nil, err
 		}

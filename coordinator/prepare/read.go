@@ -2,20 +2,14 @@ package prepare
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"io/fs"
 	"maps"
-	"os"
 	"slices"
-	"strings"
 
 	"github.com/meander/meander/formats/dataset"
 	"github.com/meander/meander/internal/base/array"
 	"github.com/meander/meander/internal/base/fault"
 	"github.com/meander/meander/internal/science/catalog"
 	"github.com/meander/meander/internal/science/split"
-	"github.com/meander/meander/internal/support/store"
 	"github.com/meander/meander/internal/support/sweep"
 	"github.com/meander/meander/shard"
 )
@@ -79,11 +73,12 @@ func (d *Data) read(ctx context.Context, src *source) (data *dataset.Data, err e
 	maps.DeleteFunc(given, func(_ split.Part, path string) bool { return path == src.Path[0] })
 	pooled, held := slices.Clone(src.Path), [...]string{split.Validation: given[split.Validation], split.Test: given[split.Test]}
 	paths := []*string{&from.Items, &from.Genome, &from.Series, &held[split.Validation], &held[split.Test]}
+	var lazy []*string
 	for i := range pooled {
-		paths = append(paths, &pooled[i])
+		lazy = append(lazy, &pooled[i])
 	}
-	err = d.withFiles(ctx, src.index, paths, func() ([]dataset.File, error) {
-		from.Path, from.More = pooled[0], pooled[1:]
+	err = d.withFiles(ctx, src.index, paths, lazy, func(fetch func([]string) error) ([]dataset.File, error) {
+		from.Path, from.More, from.Fetch = pooled[0], pooled[1:], fetch
 		for part := range given {
 			from.Held[part] = held[part]
 		}
@@ -113,82 +108,3 @@ func adoptSplit(set *sweep.Dataset, data *dataset.Data) error {
 	}
 	return nil
 }
-
-// withFiles turns the sweep's paths into local ones, fetching those that are URLs
-// for as long as read runs. It records what was read among a data set's inputs.
-func (d *Data) withFiles(ctx context.Context, index int, paths []*string, read func() ([]dataset.File, error)) error {
-	var urls []string // pairs of a local copy and its URL
-	for _, path := range paths {
-		if *path = d.Manifest.Sweep.Locate(*path); !sweep.IsURL(*path) {
-			continue
-		}
-		folder, err := os.MkdirTemp("", "meander-input-")
-		if err != nil {
-			return err
-		}
-		defer os.RemoveAll(folder)
-		url, glob := *path, ""
-		if strings.ContainsAny(url, "*?") { // all of the folder in which it starts is fetched
-			url = sweep.BeforeGlob(url)
-			glob = "/" + (*path)[len(url):]
-		}
-		if *path, err = store.Fetch(ctx, url, folder); errors.Is(err, fs.ErrNotExist) {
-			return fault.Inputf("%w; check the path in the sweep", err)
-		} else if err != nil {
-			return err
-		}
-		urls = append(urls, *path, strings.TrimSuffix(url, "/"))
-		*path += glob
-	}
-	shown := strings.NewReplacer(urls...)
-	files, err := read()
-	if err != nil {
-		return reworded{shown.Replace(err.Error()), err}
-	}
-	for n := range files {
-		file := &files[n]
-		file.Path = shown.Replace(file.Path)
-		for n, text := range file.Notices {
-			file.Notices[n] = shown.Replace(text)
-			d.notice("%s: %s", file.Path, file.Notices[n])
-		}
-	}
-	d.addInputs(index, files)
-	return nil
-}
-
-// addInputs records files that were read together, unless they have been before.
-func (d *Data) addInputs(index int, files []dataset.File) {
-	planned := &d.Manifest.Datasets[index]
-	planned.Digest = sweep.Digest([]string{planned.Digest, contentDigest(files)})
-	if slices.ContainsFunc(d.Files[index], func(f dataset.File) bool { return f.Path == files[0].Path }) {
-		return
-	}
-	for n, file := range files {
-		planned.Inputs = append(planned.Inputs, shard.Input{Path: file.Path, Size: file.Size, XXH64: file.XXH64})
-		if !slices.ContainsFunc(files[:n], func(f dataset.File) bool { return f.Role == file.Role && f.Reading == file.Reading }) {
-			planned.Readings = append(planned.Readings, "Read "+file.Path+" as "+file.Role+": "+file.Reading)
-		}
-	}
-	d.Files[index] = append(d.Files[index], files...)
-}
-
-func contentDigest(files []dataset.File) string {
-	var parts []string
-	for _, file := range files {
-		parts = append(parts, file.Role, file.XXH64)
-		if file.Held != split.Train || len(file.Keys) > 0 { // moving such a file changes the data
-			parts = append(parts, fmt.Sprint(file.Held, file.Keys))
-		}
-	}
-	return sweep.Digest(parts)[:12]
-}
-
-// reworded is an error of the same kind in other words.
-type reworded struct {
-	text string
-	err  error
-}
-
-func (r reworded) Error() string { return r.text }
-func (r reworded) Unwrap() error { return r.err }

@@ -32,7 +32,7 @@ func (c *columns) ask(doubt error, line string) error {
 	switch {
 	case line != "":
 		fmt.Fprintf(&text, "\nIf this reading is right, put the line under the data set's path in a sweep file:\n\n    %s", line)
-	case c.schema == interactions:
+	case c.isLog():
 		text.WriteString("\nThis is not a table with a row for each interaction. Reshape it so that each row has one user and one item.")
 	default:
 		text.WriteString("\nGive the file a header that names these columns, each once:")
@@ -50,7 +50,7 @@ func (c *columns) badRow(err error, d interaction.Dialect) error {
 		return fmt.Errorf("%w; most rows are like it, so check the header and the delimiter (%s)", err, c.table.Format)
 	case errors.Is(err, errEncoding):
 		return c.ask(err, "encoding: latin-1")
-	case c.schema != interactions:
+	case !c.isLog():
 		return fmt.Errorf("%w; mend or remove the row (columns taken: %v)", err, c)
 	case c.has(timePart) && d.TimeFormat == "" && c.share(c.at[timePart], shortDate().MatchString) > 0.5:
 		if c.share(c.at[timePart], secondIsDay().MatchString) > 0 {
@@ -89,13 +89,14 @@ func (c *columns) take(part int, fits func(column int) bool) {
 }
 
 func (c *columns) couldBeID(column int) bool {
-	return c.holdsIDs(column) && !c.isIndex(column) && !c.isCategory(column) && c.share(column, idList().MatchString) < 0.5 &&
-		!(c.holdsTimes(column) && c.distinct(column) > len(c.table.Sample(column))/2) && !(c.has(userPart) && c.isSession(c.at[userPart], column))
+	times := c.holdsTimes(column) && c.distinct(column) > len(c.table.Sample(column))/2
+	sessions := c.has(userPart) && c.isSession(c.at[userPart], column)
+	return c.holdsIDs(column) && !times && !sessions && !c.isIndex(column) && !c.isCategory(column) && c.share(column, idList().MatchString) < 0.5
 }
 
 // suggestion returns a line that settles the likeliest reading of interactions, or nothing where there is none.
 func (c *columns) suggestion() string {
-	if c.schema != interactions {
+	if !c.isLog() {
 		return ""
 	}
 	c.take(itemPart, func(int) bool { return false }) // by its name, before the user takes it by its values
@@ -108,7 +109,7 @@ func (c *columns) suggestion() string {
 			return "adjacency: true"
 		}
 	}
-	c.take(itemPart, func(column int) bool { return c.couldBeID(column) && !(c.isFew(column) && c.isRating(column)) })
+	c.take(itemPart, func(column int) bool { return c.couldBeID(column) && !c.holdsStars(column) })
 	c.take(itemPart, c.couldBeID)
 	if !c.has(userPart) || !c.has(itemPart) {
 		return ""

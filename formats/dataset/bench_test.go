@@ -89,14 +89,14 @@ func benchArrow(b *testing.B, rows []benchRow) string {
 		fields = append(fields, arrow.Field{Name: name, Type: arrow.PrimitiveTypes.Int64})
 	}
 	builder := array.NewRecordBuilder(memory.DefaultAllocator, arrow.NewSchema(fields, nil))
-	var records []arrow.Record
+	var records []arrow.RecordBatch
 	for chunk := range slices.Chunk(rows, 1<<16) {
 		for _, row := range chunk {
 			for i, value := range []int64{row.User, row.Item, int64(row.Rating), row.Timestamp} {
 				builder.Field(i).(*array.Int64Builder).Append(value)
 			}
 		}
-		records = append(records, builder.NewRecord())
+		records = append(records, builder.NewRecordBatch())
 	}
 	asFile, _ := arrowOf(b, records...)
 	return asFile

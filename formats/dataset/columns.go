@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -42,15 +41,12 @@ type missingColumnError struct{ error }
 func (s *schema) choose(t *table.Table, given map[string]string, first *columns) (*columns, error) {
 	c := &columns{schema: s, table: t, given: given, at: slices.Repeat([]int{undecided}, len(s.parts))}
 	if first != nil {
-		if c.given = first.settings(); t.Named != first.table.Named || !t.Named && t.Stored != first.table.Stored || c.override() != nil || c.hasMoreThan(first) {
-			return nil, fault.Inputf("%s does not have the columns of %s (%v); the parts of a table must have the same columns", t.Path, first.table.Path, first)
-		}
-		return c, nil
+		return c, c.follow(first)
 	}
 	if t.Assumed != "" {
 		c.notices = append(c.notices, t.Assumed)
 	}
-	if t.Doubt != "" && s == interactions {
+	if t.Doubt != "" && s.isLog() {
 		return nil, c.ask(fmt.Errorf("%s: %s; header says which", t.Path, t.Doubt), "header: true")
 	}
 	err := c.override()
@@ -58,18 +54,16 @@ func (s *schema) choose(t *table.Table, given map[string]string, first *columns)
 	case err != nil:
 	case t.Named:
 		err = c.byName(min(len(s.parts), eventPart))
-	case s == interactions:
-		err = c.byShape()
 	default:
 		err = s.unnamed(c)
 	}
-	if err == nil && s == interactions {
+	if err == nil && s.isLog() {
 		err = cmp.Or(c.checkIDs(), c.findTime(), c.findLabel())
 	}
 	if err != nil {
 		return nil, c.ask(fmt.Errorf("%s: %w", t.Path, err), c.suggestion())
 	}
-	if name := filepath.Base(t.Path); s == interactions && !t.Named && name != "u.data" && name != "ratings.dat" {
+	if name := filepath.Base(t.Path); s.isLog() && !t.Named && name != "u.data" && name != "ratings.dat" {
 		c.notices = append(c.notices, "there is no header, so the columns were taken as "+c.String())
 	}
 	return c, nil
@@ -178,11 +172,18 @@ func (c *columns) isQuantity(column int) bool {
 
 func (c *columns) has(part int) bool { return part < len(c.at) && c.at[part] >= 0 }
 
-// hasMoreThan reports whether the header names a rating or a time that the first part lacks.
-func (c *columns) hasMoreThan(first *columns) bool {
-	return c.schema == interactions && slices.ContainsFunc([]int{ratingPart, timePart}, func(part int) bool {
-		return !first.has(part) && len(c.candidates(part)) > len(first.candidates(part))
-	})
+// follow takes the columns that were taken from a table's first part.
+func (c *columns) follow(first *columns) error {
+	t := c.table
+	c.given = map[string]string{}
+	for i, p := range c.parts {
+		c.given[p.name] = first.setting(first.at[i])
+	}
+	added := func(part int) bool { return !first.has(part) && len(c.candidates(part)) > len(first.candidates(part)) }
+	if t.Named != first.table.Named || !t.Named && t.Stored != first.table.Stored || c.override() != nil || c.isLog() && (added(ratingPart) || added(timePart)) {
+		return fault.Inputf("%s does not have the columns of %s (%v); the parts of a table must have the same columns", t.Path, first.table.Path, first)
+	}
+	return nil
 }
 
 // setting returns what the sweep can call a column.
@@ -196,25 +197,17 @@ func (c *columns) setting(column int) string {
 	return strconv.Itoa(column + 1)
 }
 
-// settings returns the sweep's columns that give this very reading.
-func (c *columns) settings() map[string]string {
-	settings := map[string]string{}
-	for i, p := range c.parts {
-		settings[p.name] = c.setting(c.at[i])
-	}
-	return settings
-}
-
-// forHoldOut returns how to read a hold-out of this table. Where neither has a
-// header, the hold-out is often too small or too regular to settle its own reading.
-func (c *columns) forHoldOut(d interaction.Dialect) interaction.Dialect {
-	if d.Adjacency = c.table.Adjacency; !c.table.Named {
-		d.Columns = maps.Clone(d.Columns)
-		if d.Columns == nil {
-			d.Columns = map[string]string{"user": c.setting(c.at[userPart]), "item": c.setting(c.at[itemPart])}
+// holdOutSchema returns the schema of this table's hold-outs. Without a header they take its
+// user and item, as they are often too small or too regular to settle their own reading.
+func (c *columns) holdOutSchema() *schema {
+	s := *c.schema
+	s.unnamed = func(held *columns) error {
+		if !c.table.Named && !held.has(userPart) && !held.has(itemPart) && max(c.at[userPart], c.at[itemPart]) < held.table.Stored {
+			copy(held.at, c.at[:ratingPart])
 		}
+		return held.byShape()
 	}
-	return d
+	return &s
 }
 
 // keys returns the values of the columns that were taken from the file's path.

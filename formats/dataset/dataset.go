@@ -33,6 +33,19 @@ type Source struct {
 	// Since, if set, lets old partitions go unread. It gets the rows of the newest
 	// partition, and returns the first moment that is needed, or false for all.
 	Since func(newest *interaction.Log) (micros int64, ok bool)
+	// Fetch, if set, is told of each file at Path and More before it is read, so that a remote one need be copied only then.
+	Fetch func(paths []string) error
+}
+
+func (s Source) fetch(files []bundle.File) error {
+	if s.Fetch == nil {
+		return nil
+	}
+	paths := make([]string, len(files))
+	for i, file := range files {
+		paths[i] = file.Path
+	}
+	return s.Fetch(paths)
 }
 
 // Data is a data set as it was read.
@@ -81,7 +94,9 @@ func Read(ctx context.Context, source Source, threads int) (*Data, error) {
 	data, items := &Data{Held: map[split.Part]*interaction.Log{}}, newItems()
 	var train *logReader
 	hold := func(part split.Part, files []bundle.File) error {
-		held, err := readLog(ctx, files, interactions, train.first.forHoldOut(source.Dialect), threads)
+		dialect := source.Dialect
+		dialect.Adjacency = train.first.table.Adjacency
+		held, err := readLog(ctx, files, train.first.holdOutSchema(), dialect, threads)
 		if err != nil {
 			return err
 		}
@@ -93,6 +108,12 @@ func Read(ctx context.Context, source Source, threads int) (*Data, error) {
 	}
 	err := bundle.With(ctx, append([]string{source.Path}, source.More...), func(files []bundle.File) error {
 		found, err := findLayout(source, files)
+		if err == nil && found.items != nil {
+			err = source.fetch(found.items.parts)
+		}
+		if err == nil {
+			err = source.fetch(slices.Concat(found.parts[split.Validation], found.parts[split.Test]))
+		}
 		// The small files come first, so that a fault in one is not reported late.
 		if err == nil {
 			err = items.read(ctx, source, found.items, threads)

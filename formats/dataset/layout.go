@@ -54,55 +54,66 @@ var (
 	variant = lazily(`(?i)(?:^|[/_-])(?:fold|split|subset|seed|version|snapshot)s?(?:=[^/]*|[-_]?\d+)|(?:train|test)(?:[-_]?\d\b|=[^/]*)|=(?:train|valid|test|holdout)`)
 )
 
-func findLayout(source Source, files []bundle.File) (found layout, err error) {
-	found.parts = map[split.Part][]bundle.File{}
-	var others []bundle.File
+func findLayout(source Source, files []bundle.File) (layout, error) {
+	bySplit, others := map[split.Part][]bundle.File{}, []bundle.File{}
 	for _, file := range files {
 		if m := splitWord().FindStringSubmatch(file.Below); m != nil && file.IsData() {
 			part := split.Part(slices.IndexFunc(m[1:], func(word string) bool { return word != "" }))
-			found.parts[part] = append(found.parts[part], file)
+			bySplit[part] = append(bySplit[part], file)
 		} else {
 			others = append(others, file)
 		}
 	}
-	for _, known := range published {
-		// The item file is beside the interactions, or in a folder above them.
-		parts := matching(files, known.interactions)
-		for _, file := range matching(files, known.items) {
-			if dir := filepath.Dir(file.Path); len(parts) > 0 && (dir == "." || strings.HasPrefix(parts[0].Path, dir+string(filepath.Separator))) {
-				found.items = &itemFile{[]bundle.File{file}, known.spelling}
-				// Of the two releases with a movies.dat, 1M has users and is Latin-1, and 10M is UTF-8.
-				found.items.latin1 = known.spelling.latin1 || known.items == "movies.dat" && (len(matching(files, "users.dat")) > 0 || filepath.Base(dir) == "ml-1m")
-			}
-		}
-		whole := matching(others, known.interactions)
-		if known.parts {
-			whole = parts
-		}
-		if len(whole) == 1 && !whole[0].Chosen || len(whole) > 0 && known.parts {
-			found.parts = map[split.Part][]bundle.File{split.Train: whole}
-			return found, nil
-		} else if len(parts) > 0 {
-			break
-		}
+	listed, given := len(source.More) > 0, bySplit[split.Train] != nil && bySplit[split.Test] != nil
+	if !given {
+		others = files
 	}
-	if len(source.More) > 0 || found.parts[split.Train] == nil || found.parts[split.Test] == nil {
-		parts, err := oneTable(source.Path, files, len(source.More) > 0 || strings.Contains(source.Path, "*") && len(found.parts) < 2)
+	whole, items := findPublished(files, others)
+	if whole != nil && !listed {
+		return layout{parts: map[split.Part][]bundle.File{split.Train: whole}, items: items}, nil
+	}
+	if listed || !given {
+		parts, err := oneTable(source.Path, files, listed || strings.Contains(source.Path, "*") && len(bySplit) < 2)
 		return layout{parts: map[split.Part][]bundle.File{split.Train: parts}}, err
 	}
 	for part := range source.Held {
-		delete(found.parts, part) // the sweep's own file takes its place
+		delete(bySplit, part) // the sweep's own file takes its place
 	}
-	for _, part := range slices.Sorted(maps.Keys(found.parts)) {
-		if _, err := oneTable(source.Path, found.parts[part], false); err != nil {
-			return found, err
+	for _, part := range slices.Sorted(maps.Keys(bySplit)) {
+		if _, err := oneTable(source.Path, bySplit[part], false); err != nil {
+			return layout{}, err
 		}
 	}
-	found.notices = []string{"its folder holds train and test files, which were taken as a given split"}
+	notice := "its folder holds train and test files, which were taken as a given split"
 	if others = slices.DeleteFunc(others, func(f bundle.File) bool { return !f.IsData() }); len(others) > 0 {
-		found.notices[0] += fmt.Sprintf("; no interactions were read from %q", firstNames(others))
+		notice += fmt.Sprintf("; no interactions were read from %q", firstNames(others))
 	}
-	return found, nil
+	return layout{bySplit, items, []string{notice}}, nil
+}
+
+// findPublished returns the item file of a published layout among all files, and its interactions if they are among the unsplit ones.
+func findPublished(all, unsplit []bundle.File) (whole []bundle.File, items *itemFile) {
+	for _, known := range published {
+		parts := matching(all, known.interactions)
+		if len(parts) == 0 {
+			continue
+		}
+		// The item file is beside the interactions, or in a folder above them.
+		for _, file := range matching(all, known.items) {
+			if dir := filepath.Dir(file.Path); dir == "." || strings.HasPrefix(parts[0].Path, dir+string(filepath.Separator)) {
+				items = &itemFile{[]bundle.File{file}, known.spelling}
+				// Of the two releases with a movies.dat, 1M has users and is Latin-1, and 10M is UTF-8.
+				items.latin1 = items.latin1 || known.items == "movies.dat" && (len(matching(all, "users.dat")) > 0 || filepath.Base(dir) == "ml-1m")
+			}
+		}
+		if alone := matching(unsplit, known.interactions); known.parts {
+			whole = parts
+		} else if len(alone) == 1 && !alone[0].Chosen {
+			whole = alone
+		}
+		break
+	}
+	return whole, items
 }
 
 func matching(files []bundle.File, pattern string) []bundle.File {

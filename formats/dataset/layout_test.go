@@ -62,7 +62,7 @@ func TestPublishedLayouts(t *testing.T) {
 	} {
 		nested := folder{}
 		for name, text := range c.folder {
-			nested["top/"+name] = text
+			nested["test-set/"+name] = text
 		}
 		for form, path := range map[string]string{
 			"folder": c.write(t), "zip": file(t, nested.zip()), "tar": file(t, c.tar()), "tar.gz": file(t, gzipped(nested.tar())),

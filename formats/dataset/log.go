@@ -109,7 +109,7 @@ func (r *logReader) noticeDropped() {
 		says := map[bool]string{false: " says no", true: " is negative, as for a return"}[c.isQuantity(c.at[labelPart])]
 		why = append(why, c.spell(c.at[labelPart])+says+" (columns: {label: none} keeps them)")
 	}
-	if t := r.tally; t.Dropped > 0 && c.schema == interactions {
+	if t := r.tally; t.Dropped > 0 && c.isLog() {
 		r.files[0].notice("dropped %d rows of %d, in which %s", t.Dropped, t.Rows+t.Dropped+t.Bad, strings.Join(why, ", or "))
 	}
 }

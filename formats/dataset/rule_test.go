@@ -182,7 +182,7 @@ func TestOtherFilesOfEachKind(t *testing.T) {
 	} {
 		data, line := settled(t, file(t, text))
 		got := strings.Join(append([]string{line}, rows(data.Log)...), "|")
-		if got != want && !(strings.Contains(want, "*") && holds(got, want)) {
+		if got != want && (!strings.Contains(want, "*") || !holds(got, want)) {
 			t.Errorf("%.80q gave %.200q, not %q", text, got, want)
 		}
 	}
@@ -213,12 +213,14 @@ func TestGivenSplits(t *testing.T) {
 		{"split=train/part-0.csv": one, "split=test/part-0.csv": two, "split=val/part-0.csv": two},
 		{"train/ratings.csv": one, "test/ratings.csv": two, "dev/ratings.csv": two},
 		{"shop.train.inter": one, "shop.test.inter": two, "shop.valid.inter": two},
+		{"train.tsv": "1\t2\n", "test.tsv": "item\tuser\n7\t1\n8\t1\n", "valid.tsv": "1\t5\n1\t6\n"},
 		{"train.txt": "1\n2 7\n3 \n# 2\n", "test.txt": "1 7 8\n", "validation.txt": "2 8 9\n"},
 	} {
 		_, adjacency := files["train.txt"]
 		for _, path := range []string{files.write(t), file(t, files.zip()), files.write(t) + "/*"} {
 			data := read(t, Source{Path: path, Dialect: dialect{Adjacency: adjacency}})
 			same(t, []int{data.Log.Rows(), data.Held[split.Validation].Rows(), data.Held[split.Test].Rows()}, []int{1, 2, 2})
+			same(t, data.Held[split.Test].Users.Len(), 1)
 		}
 	}
 }

@@ -18,6 +18,9 @@ type schema struct {
 	unnamed func(c *columns) error
 }
 
+// isLog reports whether the schema is that of interactions, which the sweep's columns apply to.
+func (s *schema) isLog() bool { return s.role == "interactions" }
+
 // A part is what one column is for.
 type part struct {
 	name     string
@@ -55,7 +58,7 @@ var (
 		"item iid itemidx parentasin sku asin isbn stockcode " + withID(itemNouns+" sku asin isbn"), itemNouns, "artistid artist",
 	}}
 
-	interactions = &schema{role: "interactions", parts: []part{
+	interactions = &schema{role: "interactions", unnamed: (*columns).byShape, parts: []part{
 		userColumn, itemColumn,
 		{name: "rating", fits: spelling.IsNumber, tiers: []string{"rating ratings stars overall starrating userrating bookrating ratingvalue", "score star rate"}},
 		{name: "time", fits: func(text string) bool { return spelling.IsNumber(text) || spelling.IsTime(text) }, tiers: []string{

@@ -159,18 +159,26 @@ func (c *cursor) fraction() int {
 // zone reads the rest as a zone, and returns its seconds east of UTC.
 func (c *cursor) zone() (int, bool) {
 	c.take(" ")
-	if len(*c) == 0 || c.take("Zz") || (c.word("utc") || c.word("gmt")) && len(*c) == 0 {
+	if len(*c) == 0 || c.take("Zz") {
 		return 0, len(*c) == 0
 	}
-	offset, _, _ := strings.Cut(strings.TrimSpace(string(*c)), " ") // Go's own spelling names the zone as well
-	for _, layout := range []string{"-07:00", "-0700", "-07"} {
-		if len(layout) == len(offset) {
-			t, err := time.Parse(layout, offset)
-			_, seconds := t.Zone()
-			return seconds, err == nil
-		}
+	if (c.word("utc") || c.word("gmt")) && len(*c) == 0 {
+		return 0, true
 	}
-	return 0, false
+	c.take(" ")
+	sign := 1
+	if c.take("-") {
+		sign = -1
+	} else if !c.take("+") {
+		return 0, false
+	}
+	hours, hourDigits := c.number(2)
+	c.take(":")
+	minutes, minuteDigits := c.number(2)
+	if c.take(" ") { // Go's own spelling names the zone as well
+		*c = nil
+	}
+	return sign * (hours*3600 + minutes*60), len(*c) == 0 && hourDigits > 0 && hours < 24 && minuteDigits != 1 && minutes < 60
 }
 
 // Dates with the month's name: those that a clock may follow, and those with one inside.

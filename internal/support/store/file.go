@@ -34,25 +34,51 @@ func OpenFile(ctx context.Context, location string) (around Store, key string, e
 // new place inside dir. It returns the copy's path, which ends in the URL's last
 // name. The caller removes dir.
 func Fetch(ctx context.Context, url, dir string) (string, error) {
+	local, _, err := FetchLazily(ctx, url, dir, func(string) bool { return false })
+	return local, err
+}
+
+// FetchLazily is [Fetch], but leaves a hollow file of the right size for each object below
+// the URL whose key can wait. fill copies those of the given files that are still hollow,
+// and changes nothing else about them.
+func FetchLazily(ctx context.Context, url, dir string, canWait func(key string) bool) (local string, fill func(paths []string) error, _ error) {
 	b, err := openBucket(ctx, url)
 	if err != nil {
-		return "", err
+		return "", nil, err
 	}
 	entries, err := b.sources(ctx, strings.HasSuffix(url, "/"))
 	if err != nil {
-		return "", err
+		return "", nil, err
 	}
 	if dir, err = os.MkdirTemp(dir, "s3-"); err != nil {
-		return "", err
+		return "", nil, err
 	}
-	local := filepath.Join(dir, path.Base(b.Where("")))
-
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(downloads)
+	local = filepath.Join(dir, path.Base(b.Where("")))
+	pending := map[string]Entry{}
+	fill = func(paths []string) error {
+		group, ctx := errgroup.WithContext(ctx)
+		group.SetLimit(downloads)
+		for _, file := range paths {
+			if entry, hollow := pending[file]; hollow {
+				delete(pending, file)
+				group.Go(func() error {
+					return create(file, entry, func(f *os.File) error { return b.download(ctx, entry.Key, f) })
+				})
+			}
+		}
+		return group.Wait()
+	}
+	var now []string
 	for _, entry := range entries {
-		group.Go(func() error { return b.copyTo(ctx, entry.Key, filepath.Join(local, entry.Key)) })
+		file := filepath.Join(local, entry.Key)
+		pending[file] = entry
+		if entry.Key == "" || !canWait(entry.Key) {
+			now = append(now, file)
+		} else if err := create(file, entry, func(f *os.File) error { return f.Truncate(entry.Size) }); err != nil {
+			return "", nil, err
+		}
 	}
-	return local, group.Wait()
+	return local, fill, fill(now)
 }
 
 // sources returns the object that the bucket's prefix itself names, under the
@@ -70,7 +96,8 @@ func (b *bucket) sources(ctx context.Context, isFolder bool) ([]Entry, error) {
 	return entries, err
 }
 
-func (b *bucket) copyTo(ctx context.Context, key, local string) error {
+// create writes a local file for an object, and gives it the object's time.
+func create(local string, entry Entry, write func(*os.File) error) error {
 	if err := os.MkdirAll(filepath.Dir(local), 0o777); err != nil {
 		return err
 	}
@@ -78,5 +105,5 @@ func (b *bucket) copyTo(ctx context.Context, key, local string) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(b.download(ctx, key, file), file.Close())
+	return errors.Join(write(file), file.Close(), os.Chtimes(local, entry.Modified, entry.Modified))
 }
