@@ -37,6 +37,7 @@ var sections = []section{
 	{"reading", (*bench).reading},
 	{"cluster", (*bench).cluster},
 	{"growth", (*bench).growth},
+	{"events", (*bench).events},
 	{"estimates", (*bench).estimates},
 }
 

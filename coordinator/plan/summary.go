@@ -52,7 +52,7 @@ func (p *Plan) Summary(data *prepare.Data) *Summary {
 		Run: data.DefaultName(), Cells: len(m.Cells), Reused: p.Reused, Passes: len(m.Passes), Shards: p.Shards(),
 		Estimate: p.Estimate, Notices: slices.Concat(m.Notices, p.Notices),
 	}
-	s.Estimate.CoordinatorBytes = baseBytes + data.Memory
+	s.Estimate.addOverhead(m, data)
 	for n, set := range m.Sweep.Datasets {
 		s.Datasets = append(s.Datasets, DatasetSummary{
 			Name: set.Name, Split: set.Split, Files: data.Files[n], Steps: m.Datasets[n].Steps,
