@@ -15,8 +15,8 @@ func (b *bench) growth() {
 	b.within("  ten times the users: time", figure{runs[1].wall, "s"}, "10 M", runs[0].wall, 13)
 	b.within("  ten times the users: memory", figure{runs[1].peak, "MiB"}, "10 M", runs[0].peak, 13)
 
-	wide := "models: [{model: trw, walks: 300, beta: {from: 0, to: 1, step: 0.004}}]\nevaluate: {k: [5, 10, 20, 50]}\noutput: {lists: false}"
-	b.run(b.sweep(b.generated(4_000, 800_000, 2_400_000), "split: {by: time, test: 5}", wide))
+	wide := "models: [{model: trw, walks: 1000, beta: {from: 0, to: 1, step: 0.004}}]\nevaluate: {k: [5, 10, 20, 50]}\noutput: {lists: false}"
+	b.run(b.sweep(b.generated(2_000, 750_000, 1_000_000), "split: {by: random, test: 0.1}", wide))
 	b.atMost("the reducer, 251 cells x 4 cutoffs x 750,000 items", figure{b.meander("report", runName).peak, "MiB"}, 512)
 
 	yelp := b.generated(1_900_000, 150_000, 7_000_000, "--layout", "yelp", "--text-bytes", "600")

@@ -90,7 +90,7 @@ type object = map[string]any
 
 func fileSchema() object {
 	root := fileKeys()
-	schema, definitions := keySchema(root), object{}
+	schema, definitions := keySchema(root), object{"integers": numbersSchema("integer"), "numbers": numbersSchema("number")}
 	for _, k := range root.keys {
 		if k.family != nil {
 			definitions[k.Name] = oneOrMore(familySchema(k.family))
@@ -153,13 +153,20 @@ func valueSchema(spec param.Spec) object {
 	}[spec.Kind]
 }
 
+// axisSchema bounds a numeric axis's plain values. The ends of its ranges are only given their type.
 func axisSchema(spec param.Spec) object {
 	item := valueSchema(spec)
-	if isNumeric(spec) {
-		item = anyOf(item, closed(object{"from": item, "to": item, "step": object{"type": "number", "exclusiveMinimum": 0}}, "from", "to"),
-			closed(object{"min": item, "max": item, "log": object{"type": "boolean"}}, "min", "max"))
+	if !isNumeric(spec) {
+		return oneOrMore(item)
 	}
-	return oneOrMore(item)
+	least, most := item["minimum"], item["maximum"]
+	return object{"$ref": fmt.Sprint("#/$defs/", item["type"], "s"), "minimum": least, "maximum": most, "items": object{"minimum": least, "maximum": most}}
+}
+
+func numbersSchema(kind string) object {
+	item := object{"type": kind}
+	return oneOrMore(anyOf(item, closed(object{"from": item, "to": item, "step": object{"type": "number", "exclusiveMinimum": 0}}, "from", "to"),
+		closed(object{"min": item, "max": item, "log": object{"type": "boolean"}}, "min", "max")))
 }
 
 // familySchema checks each key's type wherever it stands, and which keys there
