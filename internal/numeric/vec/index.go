@@ -7,10 +7,8 @@ import "unsafe"
 var (
 	gather       = gatherGo[uint32]
 	gatherNarrow = gatherGo[uint16]
-	prefetch     = func([]byte) {}
 	addAt        = addAtGo
 	addEachAt    = addEachAtGo
-	countAt      = countAtGo
 )
 
 // Gather sets each of dst to table[at], in order. dst may be at or, where at
@@ -26,11 +24,6 @@ func gatherGo[T uint16 | uint32](dst []uint32, table []T, at []uint32) {
 	for i, index := range at {
 		dst[i] = uint32(table[index])
 	}
-}
-
-// Prefetch starts to bring s into the core's own cache, where the processor can.
-func Prefetch[T uint16 | uint32 | float32](s []T) {
-	prefetch(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(s))), len(s)*int(unsafe.Sizeof(s[0]))))
 }
 
 // words views 32-bit values as their bits.
@@ -57,10 +50,4 @@ func addEachAtGo(sum []float32, at []uint32, x []float32) {
 }
 
 // CountAt adds 1 to each of the given places of counts.
-func CountAt(counts, at []uint32) { countAt(counts, at) }
-
-func countAtGo(counts, at []uint32) {
-	for _, index := range at {
-		counts[index]++
-	}
-}
+func CountAt(counts, at []uint32) { CountBuckets(counts, at, 0) }

@@ -9,22 +9,14 @@ func gatherAVX2(dst []uint32, table []uint32, at []uint32)
 func gatherNarrowAVX2(dst []uint32, table []uint16, at []uint32)
 
 //go:noescape
-func prefetchAVX2(bytes []byte)
-
-//go:noescape
 func addAtAVX2(sum []float32, at []uint32, x float32)
 
 //go:noescape
 func addEachAtAVX2(sum []float32, at []uint32, x []float32)
 
-//go:noescape
-func countAtAVX2(counts []uint32, at []uint32)
-
 func init() {
 	offer(&gather, gatherAVX2)
 	offer(&gatherNarrow, gatherNarrowAVX2)
-	offer(&prefetch, prefetchAVX2)
 	offer(&addAt, addAtAVX2)
 	offer(&addEachAt, addEachAtAVX2)
-	offer(&countAt, countAtAVX2)
 }

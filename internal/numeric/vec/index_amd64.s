@@ -112,24 +112,6 @@ values_rest_test:
 	VZEROUPPER
 	RET
 
-// func prefetchAVX2(bytes []byte)
-// Requires: AVX, MMX+
-TEXT ·prefetchAVX2(SB), NOSPLIT, $0-24
-	MOVQ bytes_base+0(FP), AX
-	MOVQ bytes_len+8(FP), CX
-	XORQ DX, DX
-	JMP  lines_test
-
-lines:
-	PREFETCHT1 (AX)(DX*1)
-	ADDQ       $+64, DX
-
-lines_test:
-	CMPQ DX, CX
-	JLT  lines
-	VZEROUPPER
-	RET
-
 // func addAtAVX2(sum []float32, at []uint32, x float32)
 // Requires: AVX
 TEXT ·addAtAVX2(SB), NOSPLIT, $0-52
@@ -245,51 +227,6 @@ at_rest:
 
 at_rest_test:
 	CMPQ SI, BX
-	JLT  at_rest
-	VZEROUPPER
-	RET
-
-// func countAtAVX2(counts []uint32, at []uint32)
-// Requires: AVX
-TEXT ·countAtAVX2(SB), NOSPLIT, $0-48
-	MOVQ counts_base+0(FP), AX
-	MOVQ at_base+24(FP), CX
-	MOVQ at_len+32(FP), DX
-	XORQ BX, BX
-	LEAQ -7(DX), SI
-	JMP  at_groups_test
-
-at_groups:
-	MOVL (CX)(BX*4), DI
-	MOVL 4(CX)(BX*4), R8
-	MOVL 8(CX)(BX*4), R9
-	MOVL 12(CX)(BX*4), R10
-	MOVL 16(CX)(BX*4), R11
-	MOVL 20(CX)(BX*4), R12
-	MOVL 24(CX)(BX*4), R13
-	MOVL 28(CX)(BX*4), R14
-	ADDL $0x01, (AX)(DI*4)
-	ADDL $0x01, (AX)(R8*4)
-	ADDL $0x01, (AX)(R9*4)
-	ADDL $0x01, (AX)(R10*4)
-	ADDL $0x01, (AX)(R11*4)
-	ADDL $0x01, (AX)(R12*4)
-	ADDL $0x01, (AX)(R13*4)
-	ADDL $0x01, (AX)(R14*4)
-	ADDQ $+8, BX
-
-at_groups_test:
-	CMPQ BX, SI
-	JLT  at_groups
-	JMP  at_rest_test
-
-at_rest:
-	MOVL (CX)(BX*4), SI
-	ADDL $0x01, (AX)(SI*4)
-	ADDQ $+1, BX
-
-at_rest_test:
-	CMPQ BX, DX
 	JLT  at_rest
 	VZEROUPPER
 	RET

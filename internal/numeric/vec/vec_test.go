@@ -86,11 +86,6 @@ func TestScatteringTwins(t *testing.T) {
 		f(sum, m.indexes(m.n, len(sum)), m.floats(m.n))
 		return sum
 	})
-	twins(t, "countAt", &countAt, func(f func(counts, at []uint32), m maker) any {
-		counts := m.indexes(9, 100)
-		f(counts, m.indexes(m.n, len(counts)))
-		return counts
-	})
 }
 
 func TestArithmeticTwins(t *testing.T) {

@@ -109,3 +109,16 @@ func TestBundleTwins(t *testing.T) {
 		return dst
 	})
 }
+
+func TestBucketTwins(t *testing.T) {
+	twins(t, "countBuckets", &countBuckets, func(f func(counts, keys []uint32, shift uint), m maker) any {
+		counts, shift := m.indexes(9, 100), m.UintN(28)
+		f(counts, m.indexes(m.n, len(counts)<<shift), shift)
+		return counts
+	})
+	twins(t, "deal", &deal, func(f func(dst, values, keys, next []uint32, shift uint), m maker) any {
+		dst, next, shift := make([]uint32, 100+m.n), m.indexes(9, 100), m.UintN(28)
+		f(dst, m.indexes(m.n, math.MaxUint32), m.indexes(m.n, len(next)<<shift), next, shift)
+		return [][]uint32{dst, next}
+	})
+}

@@ -6,7 +6,7 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-func init() { twins(gather, gatherNarrow, prefetch, addAt, addEachAt, countAt) }
+func init() { twins(gather, gatherNarrow, addAt, addEachAt) }
 
 // These use plain loads, which beat VPGATHERDD on AMD's processors and on
 // Intel's with the Downfall microcode.
@@ -32,12 +32,6 @@ func gatherBy(size uint8, load func(from, to Op)) {
 	})
 }
 
-func prefetch() {
-	function("prefetch", "(bytes []byte)")
-	first, n, i := base("bytes"), length("bytes"), zero()
-	loop("lines", i, n, line, func() { PREFETCHT1(Mem{Base: first, Index: i, Scale: 1}) })
-}
-
 // scatter calls update with the address of each place of an array that the
 // parameter at lists, and the position of that entry of at. It reads a group's
 // indexes first, so that they never wait behind a store.
@@ -47,12 +41,17 @@ func scatter(array string, update func(place Mem, i reg.Register, offset int)) {
 
 // scatterOver is scatter for the n indexes into values that registers point to.
 func scatterOver(name string, group int, values, indexes, n reg.Register, update func(place Mem, i reg.Register, offset int)) {
+	scatterBy(MOVL, name, group, values, indexes, n, update)
+}
+
+// scatterBy is scatterOver for entries that load turns into indexes.
+func scatterBy(load func(entry, index Op), name string, group int, values, indexes, n reg.Register, update func(Mem, reg.Register, int)) {
 	i, end := zero(), GP64()
 	some := func(count int) {
 		places := make([]Mem, count)
 		for k := range places {
 			index := GP64()
-			MOVL(at(indexes, i).Offset(4*k), index.As32())
+			load(at(indexes, i).Offset(4*k), index.As32())
 			places[k] = at(values, index)
 		}
 		for k, place := range places {
@@ -83,9 +82,4 @@ func addEachAt() {
 		VADDSS(place, v, v)
 		VMOVSS(v, place)
 	})
-}
-
-func countAt() {
-	function("countAt", "(counts, at []uint32)")
-	scatter("counts", func(place Mem, _ reg.Register, _ int) { ADDL(U8(1), place) })
 }

@@ -19,8 +19,8 @@ const (
 
 // The larger a block, the more of its walks share each read from memory. A few
 // walks for each edge are enough, and blockBytes bounds a thread's memory.
-var (
-	walksPerEdge = 4
+const (
+	walksPerEdge = 2
 	blockBytes   = 56 << 20
 	maxParties   = 1024
 )
@@ -107,10 +107,9 @@ func (t itemTable) gather(dst, at []uint32) {
 	}
 }
 
-func (t itemTable) prefetch(from, to uint32) {
+func (t itemTable) fetch(from, to uint32) uint32 {
 	if len(t.narrow) > 0 {
-		vec.Prefetch(t.narrow[from:to])
-	} else {
-		vec.Prefetch(t.wide[from:to])
+		return fetch(t.narrow[from:to])
 	}
+	return fetch(t.wide[from:to])
 }

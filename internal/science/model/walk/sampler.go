@@ -58,6 +58,7 @@ type scratch struct {
 	rowStarts, pieces, next []uint32
 	grouped                 []run
 	unsorted                []uint32
+	fetched                 uint32 // see [fetch]
 	factors, pairs          []float32
 }
 

@@ -7,15 +7,8 @@ import (
 	"github.com/meander/meander/internal/numeric/vec"
 )
 
-const (
-	// Runs are grouped by pieces of 2^pieceShift edges of the items' rows.
-	pieceShift = 13
-	// edgesPerWalk is the most edges for each walk at which reading all of them in
-	// order is quicker than waiting for those that the walks take.
-	edgesPerWalk = 32
-	// ahead is how many runs or parties early their walks' places are fetched.
-	ahead = 3
-)
+// Runs are grouped by pieces of 2^pieceShift edges of the items' rows.
+const pieceShift = 13
 
 // secondStep takes the block's walks from their items to users.
 func (s *sampler) secondStep() {
@@ -23,25 +16,34 @@ func (s *sampler) secondStep() {
 	if s.forward.on() && s.byUser {
 		s.places = array.Large(s.places, len(s.at), cap(s.at))
 	}
+	s.groupRuns()
+	for piece, end := range s.pieces[1:] {
+		runs := s.grouped[s.pieces[piece]:end]
+		s.fetchRows(runs)
+		for ; len(runs) > 0; runs = runs[min(fetchedAtOnce, len(runs)):] {
+			some := runs[:min(fetchedAtOnce, len(runs))]
+			for _, r := range some {
+				s.fetchWalks(int(r.from), int(min(r.to, r.from+flock)), nil)
+			}
+			for _, r := range some {
+				s.pick(r)
+			}
+		}
+	}
+}
+
+// groupRuns sets grouped and pieces. A party's runs stay in their order.
+func (s *sampler) groupRuns() {
 	s.rowStarts = s.rowStarts[:0]
 	for _, r := range s.runs {
 		s.rowStarts = append(s.rowStarts, s.Items.Start[r.item])
 	}
 	s.pieces, s.grouped = array.Resize(s.pieces, len(s.Items.Edge)>>pieceShift+2), array.Resize(s.grouped, len(s.runs))
-	countBuckets(s.pieces, s.rowStarts, pieceShift)
+	findBuckets(s.pieces, s.rowStarts, pieceShift)
 	s.next = append(s.next[:0], s.pieces...)
-	deal(s.grouped, s.runs, s.rowStarts, s.next, pieceShift)
-
-	for piece, to := range s.pieces[1:] {
-		from := s.pieces[piece]
-		s.fetchRows(s.grouped[from:to])
-		for n := from; n < to; n++ {
-			if s.regions > 1 {
-				later := s.grouped[min(int(n+ahead), len(s.grouped)-1)]
-				s.fetchWalks(int(later.from), int(min(later.to, later.from+flock)), nil)
-			}
-			s.pick(s.grouped[n])
-		}
+	for n, start := range s.rowStarts {
+		s.grouped[s.next[start>>pieceShift]] = s.runs[n]
+		s.next[start>>pieceShift]++
 	}
 }
 
@@ -56,11 +58,11 @@ func (s *sampler) fetchRows(runs []run) {
 	}
 	if from, to := s.Items.Start[first], s.Items.Start[last+1]; int(to-from) <= edgesPerWalk*walks {
 		if s.byUser {
-			vec.Prefetch(s.Items.Edge[from:to])
+			s.fetched += fetch(s.Items.Edge[from:to])
 		}
 		if s.forward.on() {
-			vec.Prefetch(s.forward.places[from:to])
-			vec.Prefetch(s.forward.ends[from:to])
+			s.fetched += fetch(s.forward.places[from:to])
+			s.fetched += fetch(s.forward.ends[from:to])
 		}
 	}
 }

@@ -18,10 +18,7 @@ func (s *sampler) thirdStep(sink model.Sink) {
 	for region := range s.regions {
 		s.enter(region)
 		for n := range s.parties {
-			if s.regions > 1 {
-				from, to := s.within(min(n+ahead, len(s.parties)-1), region)
-				s.fetchWalks(from, to, s.weights)
-			}
+			s.fetchParties(n, region)
 			if from, to := s.within(n, region); from < to {
 				s.weigh(n, from, to)
 				s.land(n, from, to)
@@ -33,22 +30,24 @@ func (s *sampler) thirdStep(sink model.Sink) {
 	}
 }
 
+// fetchParties fetches what is about to be read as party n goes through a region.
+func (s *sampler) fetchParties(n, region int) {
+	switch {
+	case s.regions == 1: // the walks are read in order
+	case region == s.regions-1:
+		s.fetchWalks(n*s.stride, (n+1)*s.stride, s.weights)
+	case n%fetchedAtOnce == 0:
+		for later := n; later < min(n+fetchedAtOnce, len(s.parties)); later++ {
+			from, to := s.within(later, region)
+			s.fetchWalks(from, to, s.weights)
+		}
+	}
+}
+
 // within returns the places of a party's walks that are in a region.
 func (s *sampler) within(party, region int) (from, to int) {
 	bounds := s.bounds[party*(s.regions+1)+region:]
 	return party*s.stride + int(bounds[0]), party*s.stride + int(bounds[1])
-}
-
-func (s *sampler) fetchWalks(from, to int, weights [][]float32) {
-	vec.Prefetch(s.at[from:to])
-	if s.places != nil {
-		vec.Prefetch(s.places[from:to])
-	}
-	for _, some := range weights {
-		if len(some) >= to {
-			vec.Prefetch(some[from:to])
-		}
-	}
 }
 
 // sortByRegion sorts a party's walks, with all that they carry.
@@ -60,7 +59,8 @@ func (s *sampler) sortByRegion(n int) {
 		bounds[0], bounds[1] = 0, uint32(p.walks)
 		return
 	}
-	countBuckets(bounds, at, s.shift)
+	s.fetchWalks(first, first+p.walks, nil)
+	findBuckets(bounds, at, s.shift)
 	for _, w := range p.needs {
 		if s.weightings[w].factor != nil {
 			sortLike(s, s.startWeights(n, w), &s.factors, at, bounds)
@@ -73,9 +73,9 @@ func (s *sampler) sortByRegion(n int) {
 }
 
 // sortLike sorts values by the regions of keys, which it may be.
-func sortLike[T any](s *sampler, values []T, room *[]T, keys, bounds []uint32) {
+func sortLike[T uint32 | float32](s *sampler, values []T, room *[]T, keys, bounds []uint32) {
 	*room, s.next = array.Resize(*room, len(keys)), append(s.next[:0], bounds...)
-	deal(*room, values, keys, s.next, s.shift)
+	vec.Deal(*room, values, keys, s.next, s.shift)
 	copy(values, *room)
 }
 
@@ -100,7 +100,7 @@ func (s *sampler) enter(region int) {
 		first, end = s.Users.Start[first], s.Users.Start[end]
 	}
 	if s.regions > 1 && int(end-first) <= edgesPerWalk*walks {
-		s.ends.prefetch(first, end)
+		s.fetched += s.ends.fetch(first, end)
 	}
 }
 

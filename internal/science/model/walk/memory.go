@@ -1,0 +1,57 @@
+package walk
+
+import (
+	"unsafe"
+
+	"github.com/meander/meander/internal/numeric/vec"
+)
+
+const (
+	// edgesPerWalk is the most edges for each walk at which reading all of them in
+	// order is quicker than waiting for those that the walks take.
+	edgesPerWalk = 32
+	// fetchedAtOnce is how many runs or parties have their walks fetched together.
+	fetchedAtOnce = 16
+	// cachedWalks stay in the caches without being fetched.
+	cachedWalks = 1 << 19
+)
+
+// fetch brings s into the cache by reading each of its lines. Nothing waits for
+// these reads, so that many overlap. A prefetch instruction would not do: a busy
+// core drops them. The caller must keep the result, or the reads are compiled away.
+func fetch[T uint16 | uint32 | float32](s []T) (sum uint32) {
+	if len(s) == 0 {
+		return 0
+	}
+	const line = 64
+	for n := 0; n < len(s); n += line / int(unsafe.Sizeof(s[0])) {
+		sum += uint32(s[n])
+	}
+	return sum + uint32(s[len(s)-1])
+}
+
+// fetchWalks fetches a range of the block's arrays, and of weights.
+func (s *sampler) fetchWalks(from, to int, weights [][]float32) {
+	if len(s.at) <= cachedWalks {
+		return
+	}
+	s.fetched += fetch(s.at[from:to])
+	if s.places != nil {
+		s.fetched += fetch(s.places[from:to])
+	}
+	for _, some := range weights {
+		if some != nil {
+			s.fetched += fetch(some[from:to])
+		}
+	}
+}
+
+// findBuckets begins a counting sort of keys by key>>shift. It sets bounds to
+// where each bucket starts, and lastly to where the last one ends.
+func findBuckets(bounds, keys []uint32, shift uint) {
+	clear(bounds)
+	vec.CountBuckets(bounds[1:], keys, shift)
+	for n := range bounds[1:] {
+		bounds[n+1] += bounds[n]
+	}
+}
