@@ -3,7 +3,6 @@ package prepare
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"slices"
@@ -62,7 +61,11 @@ func (d *Data) withFiles(ctx context.Context, index int, paths, lazy []*string, 
 			d.notice("%s: %s", file.Path, file.Notices[n])
 		}
 	}
-	d.addInputs(index, files)
+	for _, part := range []split.Part{split.Train, split.Validation, split.Test} {
+		if own := slices.DeleteFunc(slices.Clone(files), func(f dataset.File) bool { return f.Held != part }); len(own) > 0 {
+			d.addInputs(index, own)
+		}
+	}
 	return nil
 }
 
@@ -91,9 +94,7 @@ func contentDigest(files []dataset.File) string {
 	var parts []string
 	for _, file := range files {
 		parts = append(parts, file.Role, file.XXH64)
-		if file.Held != split.Train || len(file.Keys) > 0 { // moving such a file changes the data
-			parts = append(parts, fmt.Sprint(file.Held, file.Keys))
-		}
+		parts = append(parts, file.Keys...) // moving a file to another partition changes the data
 	}
 	return sweep.Digest(parts)[:12]
 }

@@ -143,6 +143,9 @@ func reader(t *testing.T) func(text string) (*Data, error) {
 
 // The libraries allocate what a length asks for, and too much ends the process.
 func TestDamagedColumnarFilesAreBlamedOnTheInput(t *testing.T) {
+	if testing.Short() {
+		t.Skip("reads hundreds of files")
+	}
 	readAs := reader(t)
 	overwrite := func(whole, damage string, from, step int) {
 		for at := from; at+len(damage) <= len(whole); at += step {
@@ -197,6 +200,9 @@ type damagedLZ4 struct{ compress.Codec }
 func (damagedLZ4) Encode(_, _ []byte) ([]byte, error) { return []byte("\x1fa\xff\xff"), nil }
 
 func TestCutColumnarFilesAreRefused(t *testing.T) {
+	if testing.Short() {
+		t.Skip("reads hundreds of files")
+	}
 	readAs := reader(t)
 	asFile, asStream := cleanArrow(t, arrow.BinaryTypes.String, arrow.PrimitiveTypes.Int64, cleanArray)
 	for _, text := range []string{parquetOf(cleanParquet...), asFile} {

@@ -57,6 +57,9 @@ func (r *tableReader) readPart(file bundle.File, several bool) (err error) {
 		return err
 	}
 	addKeys(t, file, several)
+	if r.tally.Rows+r.tally.Dropped+r.tally.Bad == 0 {
+		r.first = nil // a part without rows settles nothing
+	}
 	c, err := r.schema.choose(t, r.dialect.Columns, r.first)
 	if err != nil {
 		return err

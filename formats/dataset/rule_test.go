@@ -1,7 +1,6 @@
 package dataset
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -166,6 +165,8 @@ func TestOtherFilesOfEachKind(t *testing.T) {
 		"0,1,2\n0,4,4\n":                                                                                         "header: true|0 4 4",
 		"4,3,12\n" + twelve:                                                                                      "|1 1 3|*",
 		"4,3\n" + twelve:                                                                                         "|1 1 3|*",
+		"u1 i7 i8 i9\nu2 i7\nu3 i7 i9\nu4 i7\n":                                                                  "|u1 i7|u1 i8|u1 i9|u2 i7|u3 i7|u3 i9|u4 i7",
+		"0 1 2\n1 7\n2 7 9\n3 7 8 9\n":                                                                           "|0 1|0 2|1 7|2 7|2 9|3 7|3 8|3 9",
 		"1: 7 8 9\n2: 7\n3: 7 9\n":                                                                               "|1 7|1 8|1 9|2 7|3 7|3 9",
 		"0,1,2,\nu1,i1,4,\n":                                                                                     "|u1 i1 4",
 		"1.2345678E7,4E+00\n":                                                                                    "|12345678 4",
@@ -234,6 +235,15 @@ func TestGlobsListsAndPartitionKeys(t *testing.T) {
 	refused(t, err, "no file matches")
 }
 
+func TestAnEmptyFirstPartSettlesNothing(t *testing.T) {
+	dir := folder{"part-0.csv": "user,item,at\n", "part-1.csv": "user,item,at\na,x,2024-01-01\n"}.write(t)
+	same(t, rows(read(t, Source{Path: dir}).Log), []string{"a x 2024-01-01T00:00:00Z"})
+}
+
+func TestStatedAdjacencyListsMayHoldWords(t *testing.T) {
+	same(t, rows(read(t, Source{Path: file(t, "ann mug pen\nbo ink\n"), Dialect: dialect{Adjacency: true}}).Log), []string{"ann mug", "ann pen", "bo ink"})
+}
+
 func TestOldPartitionsAreSkippedOnlyIfTheirKeysBoundTheTimes(t *testing.T) {
 	for key, c := range map[string]struct{ late, want int }{"day": {0, 4}, "signup": {0, 9}, "dt": {3, 9}} {
 		files := folder{}
@@ -274,7 +284,7 @@ func TestAFileThatChangesWhileItIsReadIsATemporaryFailure(t *testing.T) {
 		os.Remove,
 	} {
 		path := file(t, clean)
-		err := bundle.With(context.Background(), []string{path}, func(files []bundle.File) error {
+		err := bundle.With(t.Context(), []string{path}, func(files []bundle.File) error {
 			must(0, change(path))
 			_, err := readLog(t.Context(), files, interactions, dialect{}, 1)
 			return err

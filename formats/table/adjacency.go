@@ -12,25 +12,30 @@ import (
 // all of their items. It is read as a table with a row for each of those items.
 type adjacency struct{ delimited }
 
-// isAdjacency reports whether lines hold nothing but ids, each begins with an id
-// of its own, and their lengths vary too much for a table with some bad rows.
-func isAdjacency(lines []record) bool {
+// isAdjacency reports whether lines hold nothing but ids. Unless the layout is stated, each must
+// also begin with an id of its own, and their lengths must vary too much for a table with some bad rows.
+func isAdjacency(lines []record, stated bool) bool {
 	widths, firsts, commonest := map[int]int{}, map[string]bool{}, 0
+	words := stated && len(lines) > 0 && slices.ContainsFunc(lines[len(lines)-1].fields, func(id string) bool { return !hasDigit(id) }) // may be ids too
 	for _, line := range lines {
 		fields := trimEmpty(line.fields)
-		if firsts[fields[0]] || !isID(strings.TrimSuffix(fields[0], ":")) || slices.ContainsFunc(fields[1:], func(f string) bool { return !isID(f) }) {
+		ids := append([]string{strings.TrimSuffix(fields[0], ":")}, fields[1:]...)
+		if slices.ContainsFunc(ids, func(id string) bool { return !isID(id) || !words && !hasDigit(id) }) {
 			return false
 		}
-		firsts[fields[0]] = true
-		widths[len(fields)]++
-		commonest = max(commonest, widths[len(fields)])
+		firsts[ids[0]] = true
+		widths[len(ids)]++
+		commonest = max(commonest, widths[len(ids)])
 	}
-	return len(widths) >= 6 || len(widths) >= 3 && 3*commonest <= 2*len(lines)
+	if stated {
+		return widths[1] < len(lines)
+	}
+	return len(firsts) == len(lines) && (len(widths) >= 6 || len(widths) >= 3 && 3*commonest <= 2*len(lines))
 }
 
-// isID reports whether text is a whole number, or a code such as B00X_17.
+// isID reports whether text is a whole number, a word, or a code such as B00X_17.
 func isID(text string) bool {
-	return hasDigit(text) && (spelling.IsNumber(text) || !spelling.IsTime(text)) && !strings.ContainsFunc(text, func(r rune) bool { return r != '_' && r != '-' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return (spelling.IsNumber(text) || !spelling.IsTime(text)) && !strings.ContainsFunc(text, func(r rune) bool { return r != '_' && r != '-' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 
 func (a *adjacency) newSplitter(b *Batch) splitter {

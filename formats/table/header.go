@@ -16,6 +16,9 @@ func (r *reading) findHeader(all []record, options Options) {
 	}
 	r.rows = data(all)
 	width, stated := commonWidth(r.rows), options.Header != nil
+	if r.adjacency = isAdjacency(r.rows, options.Adjacency); r.adjacency {
+		return
+	}
 	at := slices.IndexFunc(all, func(row record) bool {
 		known, _ := options.Recognize(row.fields)
 		// A comment, or a title that is split at spaces, can have the names too.
@@ -28,6 +31,9 @@ func (r *reading) findHeader(all []record, options Options) {
 	}
 	for len(r.rows) > 1 && width > 1 && isTitle(r.rows[0].fields, r.rows[len(r.rows)-1].fields, width) {
 		r.rows = r.rows[1:]
+	}
+	if r.adjacency = isAdjacency(r.rows, options.Adjacency); r.adjacency {
+		return
 	}
 	if len(r.rows) > 1 && (strings.HasPrefix(all[0].fields[0], "MatrixMarket") || (!stated || *options.Header) && isSizes(r.rows[0].fields, r.rows[1:], width)) {
 		r.rows = r.rows[1:]
@@ -101,7 +107,7 @@ func isSizes(first []string, below []record, width int) bool {
 	last, rows := len(first)-1, float64(len(below))
 	counts := sizes[last] >= max(rows, slices.Max(sizes)) && (last == 0 || last == 2 && sizes[2] > 2*most[2])
 	bounds := last > 0 && last < 3 && sizes[0] >= max(1, most[0]) && sizes[1] >= max(1, most[1])
-	return rows >= 10 && (len(first) != width && (counts || bounds) || counts && last == 2 && (bounds || most[2] <= 10 && sizes[2] > 100))
+	return rows >= 10 && (len(first) != width && (counts || bounds) || counts && last == 2 && (bounds || slices.Min(sizes) > 1 && most[2] <= 10 && sizes[2] > 100))
 }
 
 // isNames reports whether the first row holds names, though not the needed ones.

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/meander/meander/internal/base/fault"
@@ -30,6 +29,7 @@ type reading struct {
 	known, numbered bool
 	// misplaced says that what is above the header looks like data, not like a title.
 	misplaced bool
+	adjacency bool
 	doubt     string
 	share     float64 // of rows that fit the width
 }
@@ -53,7 +53,7 @@ func (t *Table) sniffDelimited(c *chunker, head []byte) (int, error) {
 			continue
 		}
 		r := t.read(head, delimiter)
-		if !r.known && (isAdjacency(r.rows) || t.options.Adjacency && slices.ContainsFunc(r.rows, func(row record) bool { return len(row.fields) > 1 })) {
+		if r.adjacency {
 			t.Format, t.Names, t.Adjacency, c.grammar = "adjacency lists", []string{"user", "item"}, true, &adjacency{r.delimited}
 			return r.rows[0].start, nil
 		}

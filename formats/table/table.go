@@ -123,7 +123,7 @@ func (t *Table) Join(name string, columns []int) int {
 func (t *Table) Sample(column int) []string {
 	if _, known := t.samples[column]; !known {
 		b, values := t.newBatch([]int{column}), []string{}
-		_, _ = t.begin(true)(b)(func() error { // a scan meets any error again
+		next, keep := t.begin(true)(b), func() error {
 			b.derive()
 			for row := range min(b.Len, sampleRows) {
 				if values = append(values, ""); !b.Rejected[row] {
@@ -131,7 +131,10 @@ func (t *Table) Sample(column int) []string {
 				}
 			}
 			return errStop
-		})
+		}
+		for more, err := true, error(nil); more && err == nil; { // a scan meets any error again
+			more, err = next(keep)
+		}
 		t.samples[column] = slices.Clip(values)
 	}
 	return t.samples[column]

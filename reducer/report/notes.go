@@ -34,11 +34,11 @@ func (v *view) firstFold(dataset int, name string) (sum shard.Stage) {
 
 func heldOut(s shard.Stage) int { return s.HeldOut + s.Unscored.NewUser + s.Unscored.Seen }
 
-// preparation says how a data set was read and split.
+// preparation says how a data set was split.
 func (v *view) preparation(dataset int) []string {
 	set := v.run.Datasets[dataset]
 	rule, test := v.run.Sweep.Dataset(set.Name).Split, v.firstFold(dataset, shard.Test)
-	notes := append(slices.Clone(set.Readings), "The data is "+rule.Describe()+".")
+	notes := []string{"The data is " + rule.Describe() + "."}
 	if dates := set.Moments.Describe(); dates != "" {
 		notes = append(notes, "Dates: "+dates+".")
 	}

@@ -112,7 +112,7 @@ func (v *view) writePage(to io.Writer) error {
 		p.Answers = append(p.Answers, v.pageAnswer(board))
 	}
 	for n, dataset := range v.run.Datasets {
-		p.Datasets = append(p.Datasets, datasetFacts{dataset.Name, slices.Concat(v.preparation(n), v.notes(n)), v.dataTables(n)})
+		p.Datasets = append(p.Datasets, datasetFacts{dataset.Name, slices.Concat(dataset.Readings, v.preparation(n), v.notes(n)), v.dataTables(n)})
 	}
 	return layout.Execute(to, p)
 }

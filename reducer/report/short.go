@@ -25,7 +25,7 @@ func Terminal(to io.Writer, run *shard.Run, tables *reducer.Tables) error {
 	for n := range run.Datasets {
 		v.answer(out, n, true)
 		out.table(v.groupsTable(n))
-		for _, note := range v.notes(n) {
+		for _, note := range slices.Concat(v.preparation(n), v.notes(n)) {
 			out.paragraph(note)
 		}
 	}
@@ -40,7 +40,7 @@ func (v *view) writeMarkdown(to io.Writer) error {
 	out.paragraph(v.size() + ". report.html has the plots, and metrics.csv has every figure.")
 	for n := range v.run.Datasets {
 		v.answer(out, n, false)
-		for _, note := range slices.Concat(v.preparation(n), v.notes(n)) {
+		for _, note := range slices.Concat(v.run.Datasets[n].Readings, v.preparation(n), v.notes(n)) {
 			out.paragraph(note)
 		}
 		for _, t := range v.dataTables(n) {

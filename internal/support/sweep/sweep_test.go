@@ -297,3 +297,10 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestAHugeListIsRefusedBeforeItIsParsed(t *testing.T) {
+	_, err := Parse("big.yaml", []byte("datasets: d\nmodels: ["+strings.Repeat("p3,", maxValues)+"]"))
+	if !errors.Is(err, fault.ErrInput) || !strings.Contains(err.Error(), "limit of 1000000 values") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -58,7 +58,7 @@ func TestNarrowingKeepsTheOrderAndTheTies(t *testing.T) {
 	for item, exact := range []float64{-1e300, -1e200, 1e-60, 2e-60, 0.999999991, 0.999999995, 0.999999995, 1, 1e200, math.Inf(1)} {
 		list = append(list, scored{item: uint32(item), exact: exact})
 	}
-	list = narrow(list)
+	narrow(list)
 	for i, s := range list[1:] {
 		if cmp.Compare(s.score, list[i].score) != cmp.Compare(s.exact, list[i].exact) || math.IsInf(float64(list[i].score), 0) {
 			t.Errorf("%+v follows %+v", s, list[i])

@@ -61,13 +61,22 @@ func Match(lists *interaction.Log, g *graph.Graph, userIDs, itemIDs array.String
 
 	kept, keptScores, from := sparse.CSR{Start: []uint32{0}, Edge: items[:0]}, scores[:0], uint32(0)
 	var list []scored
+	var order []uint64
 	for _, end := range next[:len(next)-1] {
 		for list = list[:0]; from < end; from++ {
 			block, row := &lists.Blocks[int(scores[from])], items[from]
 			list = append(list, scored{item: itemOf[block.Item[row]], exact: block.Score[row]})
 		}
-		for _, s := range narrow(list) {
-			kept.Edge, keptScores = append(kept.Edge, s.item), append(keptScores, s.score)
+		narrow(list)
+		order = order[:0]
+		for at, s := range list {
+			order = append(order, uint64(s.item)<<32|uint64(at))
+		}
+		slices.Sort(order) // by item, and then the best first
+		for i, key := range order {
+			if s := list[uint32(key)]; i == 0 || key>>32 != order[i-1]>>32 {
+				kept.Edge, keptScores = append(kept.Edge, s.item), append(keptScores, s.score)
+			}
 		}
 		kept.Start = append(kept.Start, uint32(len(kept.Edge)))
 		if len(list) == 0 {
@@ -91,9 +100,9 @@ type scored struct {
 	score float32
 }
 
-// narrow gives a user's items 32-bit scores in the order of their exact ones: where
-// two would round to one, the lower steps down. It returns each item once, ascending.
-func narrow(list []scored) []scored {
+// narrow sorts a user's items, best first, and gives them 32-bit scores in the order
+// of their exact ones: where two would round to one, the lower steps down.
+func narrow(list []scored) {
 	const most = 1e38 // which leaves room for steps
 	slices.SortFunc(list, func(a, b scored) int { return cmp.Compare(b.exact, a.exact) })
 	for i := range list {
@@ -104,6 +113,4 @@ func narrow(list []scored) []scored {
 			list[i].score = min(list[i].score, math.Nextafter32(list[i-1].score, -math.MaxFloat32))
 		}
 	}
-	slices.SortFunc(list, func(a, b scored) int { return cmp.Or(cmp.Compare(a.item, b.item), cmp.Compare(b.score, a.score)) })
-	return slices.CompactFunc(list, func(a, b scored) bool { return a.item == b.item })
 }
