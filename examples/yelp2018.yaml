@@ -11,6 +11,7 @@ datasets:
     path: ../data/yelp2018/train.txt
     split: {by: given, test: ../data/yelp2018/test.txt}
 models:
-  - {model: [popular, itemknn, userknn, rp3beta, slim, ials, gfcf, bspm, chebycf]}
+  - {model: [popular, itemknn, userknn, rp3beta, slim, gfcf, bspm, chebycf]}
+  - {model: ials, factors: 128, unobserved: 0.1, reg: 0.005}
   - {model: ssm, factors: 256}
 evaluate: {k: 20}
