@@ -167,6 +167,7 @@ func TestOtherFilesOfEachKind(t *testing.T) {
 		"4,3\n" + twelve:                                                                                         "|1 1 3|*",
 		"u1 i7 i8 i9\nu2 i7\nu3 i7 i9\nu4 i7\n":                                                                  "|u1 i7|u1 i8|u1 i9|u2 i7|u3 i7|u3 i9|u4 i7",
 		"0 1 2\n1 7\n2 7 9\n3 7 8 9\n":                                                                           "|0 1|0 2|1 7|2 7|2 9|3 7|3 8|3 9",
+		"0.0,1.0,2.0\nu1,i1,4\n":                                                                                 "|u1 i1 4",
 		"1: 7 8 9\n2: 7\n3: 7 9\n":                                                                               "|1 7|1 8|1 9|2 7|3 7|3 9",
 		"0,1,2,\nu1,i1,4,\n":                                                                                     "|u1 i1 4",
 		"1.2345678E7,4E+00\n":                                                                                    "|12345678 4",
@@ -215,6 +216,7 @@ func TestGivenSplits(t *testing.T) {
 		{"train/ratings.csv": one, "test/ratings.csv": two, "dev/ratings.csv": two},
 		{"shop.train.inter": one, "shop.test.inter": two, "shop.valid.inter": two},
 		{"train.tsv": "1\t2\n", "test.tsv": "item\tuser\n7\t1\n8\t1\n", "valid.tsv": "1\t5\n1\t6\n"},
+		{"train.txt": "1 7\n2\n", "test.txt": two, "valid.txt": two},
 		{"train.txt": "1\n2 7\n3 \n# 2\n", "test.txt": "1 7 8\n", "validation.txt": "2 8 9\n"},
 	} {
 		_, adjacency := files["train.txt"]

@@ -16,9 +16,6 @@ func (r *reading) findHeader(all []record, options Options) {
 	}
 	r.rows = data(all)
 	width, stated := commonWidth(r.rows), options.Header != nil
-	if r.adjacency = isAdjacency(r.rows, options.Adjacency); r.adjacency {
-		return
-	}
 	at := slices.IndexFunc(all, func(row record) bool {
 		known, _ := options.Recognize(row.fields)
 		// A comment, or a title that is split at spaces, can have the names too.
@@ -29,10 +26,12 @@ func (r *reading) findHeader(all []record, options Options) {
 		r.misplaced = len(r.rows) > 0 && slices.ContainsFunc(data(all[:at]), r.rows[0].resembles)
 		return
 	}
-	for len(r.rows) > 1 && width > 1 && isTitle(r.rows[0].fields, r.rows[len(r.rows)-1].fields, width) {
+	// Lines of adjacency lists could pass for titles, which may also be above them.
+	for r.adjacency = isAdjacency(r.rows, options.Adjacency); !r.adjacency && len(r.rows) > 1 && width > 1 && isTitle(r.rows[0].fields, r.rows[len(r.rows)-1].fields, width); {
 		r.rows = r.rows[1:]
+		r.adjacency = isAdjacency(r.rows, options.Adjacency)
 	}
-	if r.adjacency = isAdjacency(r.rows, options.Adjacency); r.adjacency {
+	if r.adjacency {
 		return
 	}
 	if len(r.rows) > 1 && (strings.HasPrefix(all[0].fields[0], "MatrixMarket") || (!stated || *options.Header) && isSizes(r.rows[0].fields, r.rows[1:], width)) {
@@ -45,12 +44,12 @@ func (r *reading) findHeader(all []record, options Options) {
 	first, below := r.rows[0], r.rows[1:]
 	r.numbered = isNumbering(first.fields) && len(first.fields) == width && len(below) > 0
 	// "0,1,2" can be data only above rows of its own kind, among which user 0 has more.
-	plausible := r.numbered && first.fields[0] == "0" && first.resembles(below[0]) && slices.ContainsFunc(below, func(row record) bool { return row.fields[0] == "0" })
+	plausible := r.numbered && spelling.IsNumber(first.fields[0]) && first.resembles(below[0]) && slices.ContainsFunc(below, func(row record) bool { return row.fields[0] == first.fields[0] })
 	switch {
 	case stated && !*options.Header:
 	case stated, r.numbered && !plausible, isNames(first.fields, below, options):
 		r.header, r.rows = &first, below
-	case plausible && width == 2 && below[0].fields[0] == "0" && below[0].fields[1] > "1": // edges in order
+	case plausible && width == 2 && below[0].fields[0] == first.fields[0] && below[0].fields[1] > first.fields[1]: // edges in order
 	case r.numbered:
 		r.doubt = "the first row, " + Quote(strings.Join(first.fields, r.delimiter)) + ", could be a header or a row of data"
 	}
@@ -81,12 +80,12 @@ func isNumbering(fields []string) bool {
 	if fields = trimEmpty(fields); fields[0] == "" {
 		fields = fields[1:]
 	}
-	prefix, from := strings.TrimSuffix(fields[0], "0"), 0
-	if len(fields[0]) > 1 && prefix == fields[0] {
-		prefix, from = strings.TrimSuffix(prefix, "1"), 1
+	prefix, from := fields[0][:max(0, strings.IndexAny(fields[0], "01"))], 0
+	if prefix != "" && fields[0] == prefix+"1" {
+		from = 1
 	}
 	for i, field := range fields {
-		if field != prefix+strconv.Itoa(from+i) {
+		if n, err := strconv.ParseFloat(strings.TrimPrefix(field, prefix), 64); err != nil || n != float64(from+i) || !strings.HasPrefix(field, prefix) {
 			return false
 		}
 	}
