@@ -2,7 +2,7 @@
 
 #include "textflag.h"
 
-// func overlapAVX2(dst []Lanes, step int, groups int, members []Members, slot []uint32, row []uint32, kept float32)
+// func overlapAVX2(dst []Counts, step int, groups int, members []Members, slot []uint32, row []uint32, kept uint32)
 // Requires: AVX, AVX2
 TEXT ·overlapAVX2(SB), NOSPLIT, $0-116
 	MOVQ   members_base+40(FP), AX
@@ -211,83 +211,75 @@ rest0_test:
 	MOVQ         step+24(FP), DI
 	MOVQ         groups+32(FP), R8
 	VBROADCASTSS kept+112(FP), Y8
-	VBROADCASTSS bits000000ff<>+0(SB), Y9
+	VBROADCASTSS bits00ff00ff<>+0(SB), Y9
 	SHLQ         $0x06, DI
 
 bytes0:
-	VANDPS    Y9, Y0, Y10
-	VPSRLD    $0x08, Y0, Y0
-	VCVTDQ2PS Y10, Y10
-	VMULPS    (SI), Y8, Y11
-	VADDPS    Y10, Y11, Y11
-	VMOVUPS   Y11, (SI)
-	ADDQ      DI, SI
-	DECQ      R8
-	JZ        done0
-	VANDPS    Y9, Y1, Y10
-	VPSRLD    $0x08, Y1, Y1
-	VCVTDQ2PS Y10, Y10
-	VMULPS    (SI), Y8, Y11
-	VADDPS    Y10, Y11, Y11
-	VMOVUPS   Y11, (SI)
-	ADDQ      DI, SI
-	DECQ      R8
-	JZ        done0
-	VANDPS    Y9, Y2, Y10
-	VPSRLD    $0x08, Y2, Y2
-	VCVTDQ2PS Y10, Y10
-	VMULPS    (SI), Y8, Y11
-	VADDPS    Y10, Y11, Y11
-	VMOVUPS   Y11, (SI)
-	ADDQ      DI, SI
-	DECQ      R8
-	JZ        done0
-	VANDPS    Y9, Y3, Y10
-	VPSRLD    $0x08, Y3, Y3
-	VCVTDQ2PS Y10, Y10
-	VMULPS    (SI), Y8, Y11
-	VADDPS    Y10, Y11, Y11
-	VMOVUPS   Y11, (SI)
-	ADDQ      DI, SI
-	DECQ      R8
-	JZ        done0
-	VANDPS    Y9, Y4, Y10
-	VPSRLD    $0x08, Y4, Y4
-	VCVTDQ2PS Y10, Y10
-	VMULPS    (SI), Y8, Y11
-	VADDPS    Y10, Y11, Y11
-	VMOVUPS   Y11, (SI)
-	ADDQ      DI, SI
-	DECQ      R8
-	JZ        done0
-	VANDPS    Y9, Y5, Y10
-	VPSRLD    $0x08, Y5, Y5
-	VCVTDQ2PS Y10, Y10
-	VMULPS    (SI), Y8, Y11
-	VADDPS    Y10, Y11, Y11
-	VMOVUPS   Y11, (SI)
-	ADDQ      DI, SI
-	DECQ      R8
-	JZ        done0
-	VANDPS    Y9, Y6, Y10
-	VPSRLD    $0x08, Y6, Y6
-	VCVTDQ2PS Y10, Y10
-	VMULPS    (SI), Y8, Y11
-	VADDPS    Y10, Y11, Y11
-	VMOVUPS   Y11, (SI)
-	ADDQ      DI, SI
-	DECQ      R8
-	JZ        done0
-	VANDPS    Y9, Y7, Y10
-	VPSRLD    $0x08, Y7, Y7
-	VCVTDQ2PS Y10, Y10
-	VMULPS    (SI), Y8, Y11
-	VADDPS    Y10, Y11, Y11
-	VMOVUPS   Y11, (SI)
-	ADDQ      DI, SI
-	DECQ      R8
-	JZ        done0
-	JMP       bytes0
+	VANDPS  Y9, Y0, Y10
+	VPSRLW  $0x08, Y0, Y0
+	VANDPS  (SI), Y8, Y11
+	VPADDW  Y10, Y11, Y11
+	VMOVUPS Y11, (SI)
+	ADDQ    DI, SI
+	DECQ    R8
+	JZ      done0
+	VANDPS  Y9, Y1, Y10
+	VPSRLW  $0x08, Y1, Y1
+	VANDPS  (SI), Y8, Y11
+	VPADDW  Y10, Y11, Y11
+	VMOVUPS Y11, (SI)
+	ADDQ    DI, SI
+	DECQ    R8
+	JZ      done0
+	VANDPS  Y9, Y2, Y10
+	VPSRLW  $0x08, Y2, Y2
+	VANDPS  (SI), Y8, Y11
+	VPADDW  Y10, Y11, Y11
+	VMOVUPS Y11, (SI)
+	ADDQ    DI, SI
+	DECQ    R8
+	JZ      done0
+	VANDPS  Y9, Y3, Y10
+	VPSRLW  $0x08, Y3, Y3
+	VANDPS  (SI), Y8, Y11
+	VPADDW  Y10, Y11, Y11
+	VMOVUPS Y11, (SI)
+	ADDQ    DI, SI
+	DECQ    R8
+	JZ      done0
+	VANDPS  Y9, Y4, Y10
+	VPSRLW  $0x08, Y4, Y4
+	VANDPS  (SI), Y8, Y11
+	VPADDW  Y10, Y11, Y11
+	VMOVUPS Y11, (SI)
+	ADDQ    DI, SI
+	DECQ    R8
+	JZ      done0
+	VANDPS  Y9, Y5, Y10
+	VPSRLW  $0x08, Y5, Y5
+	VANDPS  (SI), Y8, Y11
+	VPADDW  Y10, Y11, Y11
+	VMOVUPS Y11, (SI)
+	ADDQ    DI, SI
+	DECQ    R8
+	JZ      done0
+	VANDPS  Y9, Y6, Y10
+	VPSRLW  $0x08, Y6, Y6
+	VANDPS  (SI), Y8, Y11
+	VPADDW  Y10, Y11, Y11
+	VMOVUPS Y11, (SI)
+	ADDQ    DI, SI
+	DECQ    R8
+	JZ      done0
+	VANDPS  Y9, Y7, Y10
+	VPSRLW  $0x08, Y7, Y7
+	VANDPS  (SI), Y8, Y11
+	VPADDW  Y10, Y11, Y11
+	VMOVUPS Y11, (SI)
+	ADDQ    DI, SI
+	DECQ    R8
+	JZ      done0
+	JMP     bytes0
 
 done0:
 	VXORPS Y0, Y0, Y0
@@ -492,83 +484,75 @@ rest1_test:
 	MOVQ         step+24(FP), CX
 	MOVQ         groups+32(FP), DX
 	VBROADCASTSS kept+112(FP), Y8
-	VBROADCASTSS bits000000ff<>+0(SB), Y9
+	VBROADCASTSS bits00ff00ff<>+0(SB), Y9
 	SHLQ         $0x06, CX
 
 bytes1:
-	VANDPS    Y9, Y0, Y10
-	VPSRLD    $0x08, Y0, Y0
-	VCVTDQ2PS Y10, Y10
-	VMULPS    32(AX), Y8, Y11
-	VADDPS    Y10, Y11, Y11
-	VMOVUPS   Y11, 32(AX)
-	ADDQ      CX, AX
-	DECQ      DX
-	JZ        done1
-	VANDPS    Y9, Y1, Y10
-	VPSRLD    $0x08, Y1, Y1
-	VCVTDQ2PS Y10, Y10
-	VMULPS    32(AX), Y8, Y11
-	VADDPS    Y10, Y11, Y11
-	VMOVUPS   Y11, 32(AX)
-	ADDQ      CX, AX
-	DECQ      DX
-	JZ        done1
-	VANDPS    Y9, Y2, Y10
-	VPSRLD    $0x08, Y2, Y2
-	VCVTDQ2PS Y10, Y10
-	VMULPS    32(AX), Y8, Y11
-	VADDPS    Y10, Y11, Y11
-	VMOVUPS   Y11, 32(AX)
-	ADDQ      CX, AX
-	DECQ      DX
-	JZ        done1
-	VANDPS    Y9, Y3, Y10
-	VPSRLD    $0x08, Y3, Y3
-	VCVTDQ2PS Y10, Y10
-	VMULPS    32(AX), Y8, Y11
-	VADDPS    Y10, Y11, Y11
-	VMOVUPS   Y11, 32(AX)
-	ADDQ      CX, AX
-	DECQ      DX
-	JZ        done1
-	VANDPS    Y9, Y4, Y10
-	VPSRLD    $0x08, Y4, Y4
-	VCVTDQ2PS Y10, Y10
-	VMULPS    32(AX), Y8, Y11
-	VADDPS    Y10, Y11, Y11
-	VMOVUPS   Y11, 32(AX)
-	ADDQ      CX, AX
-	DECQ      DX
-	JZ        done1
-	VANDPS    Y9, Y5, Y10
-	VPSRLD    $0x08, Y5, Y5
-	VCVTDQ2PS Y10, Y10
-	VMULPS    32(AX), Y8, Y11
-	VADDPS    Y10, Y11, Y11
-	VMOVUPS   Y11, 32(AX)
-	ADDQ      CX, AX
-	DECQ      DX
-	JZ        done1
-	VANDPS    Y9, Y6, Y10
-	VPSRLD    $0x08, Y6, Y6
-	VCVTDQ2PS Y10, Y10
-	VMULPS    32(AX), Y8, Y11
-	VADDPS    Y10, Y11, Y11
-	VMOVUPS   Y11, 32(AX)
-	ADDQ      CX, AX
-	DECQ      DX
-	JZ        done1
-	VANDPS    Y9, Y7, Y10
-	VPSRLD    $0x08, Y7, Y7
-	VCVTDQ2PS Y10, Y10
-	VMULPS    32(AX), Y8, Y11
-	VADDPS    Y10, Y11, Y11
-	VMOVUPS   Y11, 32(AX)
-	ADDQ      CX, AX
-	DECQ      DX
-	JZ        done1
-	JMP       bytes1
+	VANDPS  Y9, Y0, Y10
+	VPSRLW  $0x08, Y0, Y0
+	VANDPS  32(AX), Y8, Y11
+	VPADDW  Y10, Y11, Y11
+	VMOVUPS Y11, 32(AX)
+	ADDQ    CX, AX
+	DECQ    DX
+	JZ      done1
+	VANDPS  Y9, Y1, Y10
+	VPSRLW  $0x08, Y1, Y1
+	VANDPS  32(AX), Y8, Y11
+	VPADDW  Y10, Y11, Y11
+	VMOVUPS Y11, 32(AX)
+	ADDQ    CX, AX
+	DECQ    DX
+	JZ      done1
+	VANDPS  Y9, Y2, Y10
+	VPSRLW  $0x08, Y2, Y2
+	VANDPS  32(AX), Y8, Y11
+	VPADDW  Y10, Y11, Y11
+	VMOVUPS Y11, 32(AX)
+	ADDQ    CX, AX
+	DECQ    DX
+	JZ      done1
+	VANDPS  Y9, Y3, Y10
+	VPSRLW  $0x08, Y3, Y3
+	VANDPS  32(AX), Y8, Y11
+	VPADDW  Y10, Y11, Y11
+	VMOVUPS Y11, 32(AX)
+	ADDQ    CX, AX
+	DECQ    DX
+	JZ      done1
+	VANDPS  Y9, Y4, Y10
+	VPSRLW  $0x08, Y4, Y4
+	VANDPS  32(AX), Y8, Y11
+	VPADDW  Y10, Y11, Y11
+	VMOVUPS Y11, 32(AX)
+	ADDQ    CX, AX
+	DECQ    DX
+	JZ      done1
+	VANDPS  Y9, Y5, Y10
+	VPSRLW  $0x08, Y5, Y5
+	VANDPS  32(AX), Y8, Y11
+	VPADDW  Y10, Y11, Y11
+	VMOVUPS Y11, 32(AX)
+	ADDQ    CX, AX
+	DECQ    DX
+	JZ      done1
+	VANDPS  Y9, Y6, Y10
+	VPSRLW  $0x08, Y6, Y6
+	VANDPS  32(AX), Y8, Y11
+	VPADDW  Y10, Y11, Y11
+	VMOVUPS Y11, 32(AX)
+	ADDQ    CX, AX
+	DECQ    DX
+	JZ      done1
+	VANDPS  Y9, Y7, Y10
+	VPSRLW  $0x08, Y7, Y7
+	VANDPS  32(AX), Y8, Y11
+	VPADDW  Y10, Y11, Y11
+	VMOVUPS Y11, 32(AX)
+	ADDQ    CX, AX
+	DECQ    DX
+	JZ      done1
+	JMP     bytes1
 
 done1:
 	VZEROUPPER
@@ -583,11 +567,11 @@ GLOBL bits33333333<>(SB), RODATA|NOPTR, $4
 DATA bits0f0f0f0f<>+0(SB)/4, $0x0f0f0f0f
 GLOBL bits0f0f0f0f<>(SB), RODATA|NOPTR, $4
 
-DATA bits000000ff<>+0(SB)/4, $0x000000ff
-GLOBL bits000000ff<>(SB), RODATA|NOPTR, $4
+DATA bits00ff00ff<>+0(SB)/4, $0x00ff00ff
+GLOBL bits00ff00ff<>(SB), RODATA|NOPTR, $4
 
-// func overlapAVX512(dst []Lanes, step int, groups int, members []Members, slot []uint32, row []uint32, kept float32)
-// Requires: AVX, AVX512DQ, AVX512F
+// func overlapAVX512(dst []Counts, step int, groups int, members []Members, slot []uint32, row []uint32, kept uint32)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F
 TEXT ·overlapAVX512(SB), NOSPLIT, $0-116
 	MOVQ   members_base+40(FP), AX
 	MOVQ   slot_base+64(FP), CX
@@ -774,83 +758,75 @@ rest0_test:
 	MOVQ         step+24(FP), CX
 	MOVQ         groups+32(FP), DX
 	VBROADCASTSS kept+112(FP), Z8
-	VBROADCASTSS bits000000ff<>+0(SB), Z9
+	VBROADCASTSS bits00ff00ff<>+0(SB), Z9
 	SHLQ         $0x06, CX
 
 bytes0:
-	VANDPS    Z9, Z0, Z10
-	VPSRLD    $0x08, Z0, Z0
-	VCVTDQ2PS Z10, Z10
-	VMULPS    (AX), Z8, Z11
-	VADDPS    Z10, Z11, Z11
-	VMOVUPS   Z11, (AX)
-	ADDQ      CX, AX
-	DECQ      DX
-	JZ        done0
-	VANDPS    Z9, Z1, Z10
-	VPSRLD    $0x08, Z1, Z1
-	VCVTDQ2PS Z10, Z10
-	VMULPS    (AX), Z8, Z11
-	VADDPS    Z10, Z11, Z11
-	VMOVUPS   Z11, (AX)
-	ADDQ      CX, AX
-	DECQ      DX
-	JZ        done0
-	VANDPS    Z9, Z2, Z10
-	VPSRLD    $0x08, Z2, Z2
-	VCVTDQ2PS Z10, Z10
-	VMULPS    (AX), Z8, Z11
-	VADDPS    Z10, Z11, Z11
-	VMOVUPS   Z11, (AX)
-	ADDQ      CX, AX
-	DECQ      DX
-	JZ        done0
-	VANDPS    Z9, Z3, Z10
-	VPSRLD    $0x08, Z3, Z3
-	VCVTDQ2PS Z10, Z10
-	VMULPS    (AX), Z8, Z11
-	VADDPS    Z10, Z11, Z11
-	VMOVUPS   Z11, (AX)
-	ADDQ      CX, AX
-	DECQ      DX
-	JZ        done0
-	VANDPS    Z9, Z4, Z10
-	VPSRLD    $0x08, Z4, Z4
-	VCVTDQ2PS Z10, Z10
-	VMULPS    (AX), Z8, Z11
-	VADDPS    Z10, Z11, Z11
-	VMOVUPS   Z11, (AX)
-	ADDQ      CX, AX
-	DECQ      DX
-	JZ        done0
-	VANDPS    Z9, Z5, Z10
-	VPSRLD    $0x08, Z5, Z5
-	VCVTDQ2PS Z10, Z10
-	VMULPS    (AX), Z8, Z11
-	VADDPS    Z10, Z11, Z11
-	VMOVUPS   Z11, (AX)
-	ADDQ      CX, AX
-	DECQ      DX
-	JZ        done0
-	VANDPS    Z9, Z6, Z10
-	VPSRLD    $0x08, Z6, Z6
-	VCVTDQ2PS Z10, Z10
-	VMULPS    (AX), Z8, Z11
-	VADDPS    Z10, Z11, Z11
-	VMOVUPS   Z11, (AX)
-	ADDQ      CX, AX
-	DECQ      DX
-	JZ        done0
-	VANDPS    Z9, Z7, Z10
-	VPSRLD    $0x08, Z7, Z7
-	VCVTDQ2PS Z10, Z10
-	VMULPS    (AX), Z8, Z11
-	VADDPS    Z10, Z11, Z11
-	VMOVUPS   Z11, (AX)
-	ADDQ      CX, AX
-	DECQ      DX
-	JZ        done0
-	JMP       bytes0
+	VANDPS  Z9, Z0, Z10
+	VPSRLW  $0x08, Z0, Z0
+	VANDPS  (AX), Z8, Z11
+	VPADDW  Z10, Z11, Z11
+	VMOVUPS Z11, (AX)
+	ADDQ    CX, AX
+	DECQ    DX
+	JZ      done0
+	VANDPS  Z9, Z1, Z10
+	VPSRLW  $0x08, Z1, Z1
+	VANDPS  (AX), Z8, Z11
+	VPADDW  Z10, Z11, Z11
+	VMOVUPS Z11, (AX)
+	ADDQ    CX, AX
+	DECQ    DX
+	JZ      done0
+	VANDPS  Z9, Z2, Z10
+	VPSRLW  $0x08, Z2, Z2
+	VANDPS  (AX), Z8, Z11
+	VPADDW  Z10, Z11, Z11
+	VMOVUPS Z11, (AX)
+	ADDQ    CX, AX
+	DECQ    DX
+	JZ      done0
+	VANDPS  Z9, Z3, Z10
+	VPSRLW  $0x08, Z3, Z3
+	VANDPS  (AX), Z8, Z11
+	VPADDW  Z10, Z11, Z11
+	VMOVUPS Z11, (AX)
+	ADDQ    CX, AX
+	DECQ    DX
+	JZ      done0
+	VANDPS  Z9, Z4, Z10
+	VPSRLW  $0x08, Z4, Z4
+	VANDPS  (AX), Z8, Z11
+	VPADDW  Z10, Z11, Z11
+	VMOVUPS Z11, (AX)
+	ADDQ    CX, AX
+	DECQ    DX
+	JZ      done0
+	VANDPS  Z9, Z5, Z10
+	VPSRLW  $0x08, Z5, Z5
+	VANDPS  (AX), Z8, Z11
+	VPADDW  Z10, Z11, Z11
+	VMOVUPS Z11, (AX)
+	ADDQ    CX, AX
+	DECQ    DX
+	JZ      done0
+	VANDPS  Z9, Z6, Z10
+	VPSRLW  $0x08, Z6, Z6
+	VANDPS  (AX), Z8, Z11
+	VPADDW  Z10, Z11, Z11
+	VMOVUPS Z11, (AX)
+	ADDQ    CX, AX
+	DECQ    DX
+	JZ      done0
+	VANDPS  Z9, Z7, Z10
+	VPSRLW  $0x08, Z7, Z7
+	VANDPS  (AX), Z8, Z11
+	VPADDW  Z10, Z11, Z11
+	VMOVUPS Z11, (AX)
+	ADDQ    CX, AX
+	DECQ    DX
+	JZ      done0
+	JMP     bytes0
 
 done0:
 	VZEROUPPER

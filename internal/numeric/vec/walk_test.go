@@ -3,6 +3,7 @@ package vec
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 )
 
@@ -66,17 +67,17 @@ func TestOverlapCountsOnEveryPath(t *testing.T) {
 		}
 	}
 	OnEachPath(func(path Path) {
-		for _, size := range []int{1, 7, 8, 30, 248, 249, 1000} {
+		for _, size := range []int{1, 7, 8, 31, 248, 249, 1000} {
 			const step = 2
-			row, sets, dst := m.indexes(size, len(slot)), LaneCount*(1+size%32), Grouped[Lanes](m.floats(step*SetCount))
-			Overlap(dst, step, sets, members, slot, row)
-			for set := range sets {
+			row, groups, dst := m.indexes(size, len(slot)), 1+size%16, slices.Repeat([]Counts{{7, 9}}, step*16)
+			Overlap(dst, step, groups, members, slot, row)
+			for set := range groups * GroupSets {
 				want := 0
 				for _, element := range row {
 					want += one(in[slot[element]][set])
 				}
-				if got := dst[set/LaneCount*step][set%LaneCount]; got != float32(want) {
-					t.Fatalf("%v: %g of %d elements are in set %d, not %d", path, got, size, set, want)
+				if got := dst[set/GroupSets*step][set%GroupSets]; int(got) != want {
+					t.Fatalf("%v: %d of %d elements are in set %d, not %d", path, got, size, set, want)
 				}
 			}
 		}

@@ -12,7 +12,7 @@ func init() { wideTwins(overlap) }
 
 // overlap keeps its counts bit-sliced: plane k has bit k of the count of every set.
 func overlap() {
-	function("overlap", "(dst []Lanes, step, groups int, members []Members, slot, row []uint32, kept float32)")
+	function("overlap", "(dst []Counts, step, groups int, members []Members, slot, row []uint32, kept uint32)")
 	members, slot, row, n := base("members"), base("slot"), base("row"), length("row")
 	for part := range line / vector {
 		planes, i, end := zeros(8), zero(), GP64()
@@ -84,20 +84,19 @@ func transposeBits(planes []reg.VecVirtual) {
 	}
 }
 
-// addBytes adds byte j of each lane of counts[k] to group 8j+k of dst.
+// addBytes adds byte j of each 16 bits of counts[k] to group 8j+k of dst.
 func addBytes(counts []reg.VecVirtual, part int) {
 	dst, step, left := base("dst"), Load(Param("step"), GP64()), Load(Param("groups"), GP64())
-	kept, lowByte, done := broadcast("kept"), constantBits(0xff), fmt.Sprint("done", part)
+	kept, lowByte, done := broadcast("kept"), constantBits(0x00ff00ff), fmt.Sprint("done", part)
 	SHLQ(U8(6), step)
 	next := fmt.Sprint("bytes", part)
 	Label(next)
 	for _, bytes := range counts {
 		count, sum := newVector(), newVector()
 		VANDPS(lowByte, bytes, count)
-		VPSRLD(U8(8), bytes, bytes)
-		VCVTDQ2PS(count, count)
-		VMULPS(Mem{Base: dst, Disp: part * vector}, kept, sum)
-		VADDPS(count, sum, sum)
+		VPSRLW(U8(8), bytes, bytes)
+		VANDPS(Mem{Base: dst, Disp: part * vector}, kept, sum)
+		VPADDW(count, sum, sum)
 		VMOVUPS(sum, Mem{Base: dst, Disp: part * vector})
 		ADDQ(step, dst)
 		DECQ(left)

@@ -11,23 +11,29 @@ func cost(s model.Spec, g *graph.Graph) func(user uint32) float64 {
 		return exactCost(s, g)
 	}
 	w, walks := variantsOf[s.Definition].similar, s.Values.Float("walks")
-	l := layout{byUser: true}
+	l := layout{walks: int(walks), byUser: true}
 	l.cut(g, l.regionShift(g))
-	users, edges := float64(g.Users.Len()), float64(len(g.Users.Edge))
+	edges := float64(len(g.Users.Edge))
 	perWalk, fixed := 1.2+min(edges/2e6, 1), 500.0
 	if l.regions > 1 {
 		// The fewer walks there are to each edge, the more of them wait for memory.
-		perWalk, fixed = 3.5+min(edges/walks/3000, 12), fixed+25*min(float64(l.regions), walks)
+		perWalk, fixed = 3.5+min(edges/walks/4000, 8), fixed+50*min(float64(l.regions), walks)
 	}
 	if w != plain || goesForward(s) || !s.Weighting().Uniform() {
 		perWalk *= 1.5
 	}
+	inBlock := 0.0
 	if w.overlaps {
-		block := float64(overlapBlock(min(g.Users.Len(), 1<<l.shift)))
-		fixed += min((edges+60*users)/block, walks*(g.Users.ReachedDegree()+150))
+		block := overlapBlock(min(g.Users.Len(), 1<<l.shift))
+		inBlock = blockOverlapCost(g, g.Users.ReachedDegree(), block, block*int(walks)) / float64(block)
 	}
 	return func(user uint32) float64 {
-		return fixed + perWalk*walks + 30*min(float64(g.Users.Degree(user)), walks)
+		items := g.Users.Row(user)
+		cost := fixed + perWalk*walks + 60*min(float64(len(items)), walks)
+		if w.overlaps {
+			cost += min(inBlock, singleOverlapCost(g, items))
+		}
+		return cost
 	}
 }
 

@@ -1,6 +1,7 @@
 package walk
 
 import (
+	"math"
 	"math/bits"
 
 	"github.com/meander/meander/internal/numeric/vec"
@@ -13,6 +14,8 @@ const (
 	regionBytes, regionUsers = 1 << 20, 1 << 13
 	// Sorting walks into more regions than this is slow.
 	manyRegions = 128
+	// Regions grow, up to maxRegionUsers, until a party has this many walks in each.
+	walksInRegion, maxRegionUsers = 64, 1 << 18
 	// A graph within both of these is one region.
 	smallBytes, smallUsers = 4 << 20, 1 << 15
 )
@@ -22,7 +25,7 @@ const (
 const (
 	walksPerEdge = 2
 	blockBytes   = 56 << 20
-	maxParties   = 1024
+	maxParties   = 4096
 )
 
 // layout says how the sampler arranges the walks of a pass. It is read-only.
@@ -85,7 +88,11 @@ func (l *layout) regionShift(g *graph.Graph) uint {
 	if l.byUser {
 		fitting = min(fitting, regionUsers)
 	}
-	return uint(bits.Len(uint(fitting)) - 1)
+	fitting = max(fitting, 2*keys*walksInRegion/min(l.walks, round))
+	if l.byUser {
+		fitting = min(fitting, maxRegionUsers)
+	}
+	return uint(bits.Len(uint(min(fitting, math.MaxUint32))) - 1)
 }
 
 func (l *layout) cut(g *graph.Graph, shift uint) { l.shift, l.regions = shift, (l.keys(g)-1)>>shift+1 }

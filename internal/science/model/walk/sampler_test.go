@@ -18,7 +18,7 @@ import (
 )
 
 // arranged opens a sampler with regions of 2^shift users, and blocks of size parties.
-func arranged(g *graph.Graph, cells []model.Cell, shift uint, size int) model.Scorer {
+func arranged(g *graph.Graph, cells []model.Cell, shift uint, size int) *sampler {
 	s := modeltest.Open(g, 1, cells...).(*sampler)
 	s.cut(g, shift)
 	s.size = size
@@ -97,6 +97,21 @@ func TestABiasedSamplerFailsThatTest(t *testing.T) {
 	}
 }
 
+func TestBothWaysOfCountingOverlapsGiveTheSameScores(t *testing.T) {
+	g := modeltest.Random(1, 200, 30, 25)
+	for _, shift := range []uint{3, 8} {
+		cells := everyWeighting(g, "walks=500")
+		inBlocks, singly := arranged(g, cells, shift, model.Block), arranged(g, cells, shift, 1)
+		want := modeltest.Scores(g, singly, len(cells), 1)
+		for n, got := range modeltest.Scores(g, inBlocks, len(cells), 100) {
+			modeltest.Near(t, got, want[n], 0, 0)
+		}
+		if !inBlocks.overlaps.byRegion() || singly.overlaps.byRegion() {
+			t.Error("one way went untested")
+		}
+	}
+}
+
 func TestFirstStepsAreThoseOfIndependentWalks(t *testing.T) {
 	const draws, walks = 400, 3000
 	for _, c := range []struct {
@@ -139,12 +154,18 @@ func TestFirstStepsAreThoseOfIndependentWalks(t *testing.T) {
 func TestABlocksOverlapsAreThoseOfEachPair(t *testing.T) {
 	g := modeltest.Random(1, vec.SetCount, 900, 600)
 	o := newOverlaps(g)
-	for _, histories := range []int{vec.SetCount, 17} {
-		o.begin(histories, func(n int) []uint32 { return g.Users.Row(uint32(n)) })
-		o.enter(100, 110)
+	for _, histories := range []int{vec.SetCount, 17, 3} {
+		o.histories = nil
+		for user := range uint32(histories) {
+			o.histories = append(o.histories, g.Users.Row(user))
+		}
+		o.begin(histories == 3)
 		met := []uint32{109, 103, 103}
-		o.meet(met)
-		o.count(false)
+		if o.byRegion() {
+			o.enter(100, 110)
+			o.meet(met)
+			o.count(false)
+		}
 		for history := range histories {
 			for n, got := range o.with(history, met) {
 				union := slices.Sorted(slices.Values(slices.Concat(g.Users.Row(uint32(history)), g.Users.Row(met[n]))))
@@ -153,5 +174,18 @@ func TestABlocksOverlapsAreThoseOfEachPair(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func TestOverlapsOfVeryLongHistoriesAreCountedSingly(t *testing.T) {
+	long := make([]uint32, 1<<16)
+	for item := range long {
+		long[item] = uint32(item)
+	}
+	o := newOverlaps(modeltest.Graph([][]uint32{long, long}))
+	o.histories = slices.Repeat([][]uint32{long}, model.Block)
+	o.choose(1 << 20)
+	if got := o.with(5, []uint32{1}); got[0] != 1<<16 {
+		t.Errorf("two users with the same 65,536 items share %g", got[0])
 	}
 }

@@ -68,11 +68,14 @@ func (s *sampler) fetchRows(runs []run) {
 }
 
 // pick takes a run's second step, and draws where a forward walk's third goes. It
-// writes over the start of its party's next run, which is still to come.
+// may write over the start of its party's next run, which is still to come.
 func (s *sampler) pick(r run) {
 	random, row := &s.parties[r.party].random, s.Items.Start[r.item]
 	for from := r.from; from < r.to; from += flock {
-		edges := s.edges[:vec.PadLanes(int(min(flock, r.to-from)))]
+		edges := s.edges[:min(flock, r.to-from)]
+		if len(edges) > vec.LaneCount { // a few more reads cost less than a ragged end
+			edges = edges[:vec.PadLanes(len(edges))]
+		}
 		random.Draw(edges, s.Items.Start[r.item+1]-row)
 		places := s.at
 		if s.byUser {

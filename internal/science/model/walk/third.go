@@ -9,20 +9,30 @@ import (
 // thirdStep takes the block's walks from their users to items, and tallies them.
 func (s *sampler) thirdStep(sink model.Sink) {
 	s.bounds = array.Resize(s.bounds, len(s.parties)*(s.regions+1))
+	if o := s.overlaps; o != nil {
+		o.histories = o.histories[:0]
+		for n := range s.parties {
+			o.histories = append(o.histories, s.histories[s.parties[n].history].Items)
+		}
+		o.choose(len(s.at))
+	}
+	// If they can be, a party's walks are weighed while its sort has them in the cache.
+	early := s.regions > 1 && !s.overlaps.byRegion()
 	for n := range s.parties {
 		s.sortByRegion(n)
-	}
-	if s.overlaps != nil {
-		s.overlaps.begin(len(s.parties), func(n int) []uint32 { return s.histories[s.parties[n].history].Items })
+		if early {
+			s.weigh(n, n*s.stride, n*s.stride+s.parties[n].walks)
+		}
 	}
 	for region := range s.regions {
 		s.enter(region)
 		for n := range s.parties {
 			s.fetchParties(n, region)
-			if from, to := s.within(n, region); from < to {
+			from, to := s.within(n, region)
+			if !early && from < to {
 				s.weigh(n, from, to)
-				s.land(n, from, to)
 			}
+			s.land(n, from, to)
 			if region == s.regions-1 {
 				s.tally(n, sink)
 			}
@@ -37,9 +47,13 @@ func (s *sampler) fetchParties(n, region int) {
 	case region == s.regions-1:
 		s.fetchWalks(n*s.stride, (n+1)*s.stride, s.weights)
 	case n%fetchedAtOnce == 0:
+		var weights [][]float32
+		if s.overlaps.byRegion() {
+			weights = s.weights
+		}
 		for later := n; later < min(n+fetchedAtOnce, len(s.parties)); later++ {
 			from, to := s.within(later, region)
-			s.fetchWalks(from, to, s.weights)
+			s.fetchWalks(from, to, weights)
 		}
 	}
 }
@@ -86,7 +100,7 @@ func (s *sampler) enter(region int) {
 		from, to := s.within(n, region)
 		walks += to - from
 	}
-	if s.overlaps != nil {
+	if s.overlaps.byRegion() {
 		s.overlaps.enter(first, end)
 		// So many walks meet nearly everyone.
 		all := walks > 4*int(end-first)
