@@ -17,7 +17,7 @@ func cost(s model.Spec, g *graph.Graph) func(user uint32) float64 {
 	perWalk, fixed := 1.2+min(edges/2e6, 1), 500.0
 	if l.regions > 1 {
 		// The fewer walks there are to each edge, the more of them wait for memory.
-		perWalk, fixed = 3.5+min(edges/walks/4000, 8), fixed+50*min(float64(l.regions), walks)
+		perWalk, fixed = 3.5+min(edges/walks/4000, 8), fixed+float64(50*min(l.regions, l.walks))
 	}
 	if w != plain || goesForward(s) || !s.Weighting().Uniform() {
 		perWalk *= 1.5
@@ -29,7 +29,7 @@ func cost(s model.Spec, g *graph.Graph) func(user uint32) float64 {
 	}
 	return func(user uint32) float64 {
 		items := g.Users.Row(user)
-		cost := fixed + perWalk*walks + 60*min(float64(len(items)), walks)
+		cost := fixed + float64(perWalk*walks) + float64(60*min(len(items), l.walks))
 		if w.overlaps {
 			cost += min(inBlock, singleOverlapCost(g, items))
 		}
@@ -52,7 +52,7 @@ func exactCost(s model.Spec, g *graph.Graph) func(user uint32) float64 {
 		inLane += float64(g.Users.Len())
 	}
 	if v.similar.overlaps {
-		inLane += work.inLane / 2
+		inLane += float64(work.inLane / 2)
 	}
 	return func(user uint32) float64 {
 		if cost := work.alone(g.Users.Row(user)); cost <= work.inLane {

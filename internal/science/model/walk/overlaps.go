@@ -23,12 +23,13 @@ func overlapBlock(users int) int { return min(vec.SetCount, overlapBytes/2/users
 // for a block of histories with that many walks in all.
 
 func singleOverlapCost(g *graph.Graph, items []uint32) float64 {
-	return float64(sparse.Edges(g.Items, items)) * min(0.5+float64(g.Users.Len())/4e5, 3)
+	perEdge := min(0.5+float64(g.Users.Len())/4e5, 3)
+	return float64(perEdge * float64(sparse.Edges(g.Items, items)))
 }
 
 func blockOverlapCost(g *graph.Graph, reachedDegree float64, histories, walks int) float64 {
-	perUser := 20 + float64(histories/3)
-	return min(float64(len(g.Users.Edge))+perUser*float64(g.Users.Len()), float64(walks)*(reachedDegree+perUser))
+	perUser := 20 + histories/3
+	return min(float64(len(g.Users.Edge)+perUser*g.Users.Len()), float64(walks)*(reachedDegree+float64(perUser)))
 }
 
 // overlaps counts the items that each of a block of histories shares with the
