@@ -22,9 +22,15 @@ func addBundles() {
 			sums := zeros(rows)
 			MOVQ(edges, next)
 			loop(fmt.Sprint("edges", part), next, end, 2*rows, func() {
+				four := GP64() // shifts are cheaper than loads here
 				for k, sum := range sums {
 					column := GP64()
-					MOVWLZX(Mem{Base: next, Disp: 2 * k}, column.As32())
+					if k%4 == 0 {
+						MOVQ(Mem{Base: next, Disp: 2 * k}, four)
+					} else {
+						SHRQ(U8(16), four)
+					}
+					MOVWLZX(four.As16(), column.As32())
 					VADDPS(at(src, column).Offset(part*vector), sum, sum)
 				}
 			})

@@ -2,6 +2,7 @@ package walk
 
 import (
 	"math"
+	"math/bits"
 
 	"github.com/meander/meander/internal/base/array"
 	"github.com/meander/meander/internal/numeric/rng"
@@ -21,7 +22,7 @@ type firstStep struct {
 
 	counts, uniform []uint32
 	drawn           []uint32
-	poisson         []float64
+	poisson         []uint64 // the bits of floats, which order as they do
 	light, heavy    []uint32
 }
 
@@ -69,11 +70,11 @@ func (f *firstStep) drawMost(walks int, stream *rng.Stream) int {
 		clear(f.counts)
 		return 0
 	}
-	least := f.tabulate(mean)
+	least, whole := f.tabulate(mean)
 	for {
 		total := 0
 		for n := range f.counts {
-			count := least + firstAbove(f.poisson, float64(stream.Float64()*f.poisson[len(f.poisson)-1]))
+			count := least + firstAbove(f.poisson, math.Float64bits(stream.Float64()*whole))
 			f.counts[n], total = uint32(count), total+count
 		}
 		if total <= walks {
@@ -84,27 +85,24 @@ func (f *firstStep) drawMost(walks int, stream *rng.Stream) int {
 
 // tabulate sets poisson to running sums in proportion to the chances of the
 // counts from least on. Those that it leaves out have a chance under 2^−32.
-func (f *firstStep) tabulate(mean float64) (least int) {
+func (f *firstStep) tabulate(mean float64) (least int, sum float64) {
 	reach := float64(6.5 * math.Sqrt(mean))
 	least = max(0, int(mean-reach))
 	f.poisson = array.Resize(f.poisson, int(mean+reach)+9-least)
-	chance, sum := 1.0, 0.0
+	chance := 1.0
 	for n := range f.poisson {
 		sum += chance
-		f.poisson[n], chance = sum, float64(chance*(mean/float64(least+n+1)))
+		f.poisson[n], chance = math.Float64bits(sum), float64(chance*(mean/float64(least+n+1)))
 	}
-	return least
+	return least, sum
 }
 
 // firstAbove returns the position of the first of ascending that is above x, or
 // of the last. Unlike the standard library's search, it has no branch to mispredict.
-func firstAbove(ascending []float64, x float64) (at int) {
+func firstAbove(ascending []uint64, x uint64) (at int) {
 	for left := len(ascending); left > 1; left -= left / 2 {
-		var passed int
-		if ascending[at+left/2-1] <= x {
-			passed = 1
-		}
-		at += -passed & (left / 2)
+		_, above := bits.Sub64(x, ascending[at+left/2-1], 0)
+		at += int(above-1) & (left / 2)
 	}
 	return at
 }
@@ -126,8 +124,8 @@ func (f *firstStep) reweigh(chances []float64, random []uint32) {
 	for len(light) > 0 && len(heavy) > 0 {
 		from, to := light[len(light)-1], heavy[len(heavy)-1]
 		stays, moved := uint64(chances[from]*(1<<32)), uint32(0)
-		for _, bits := range random[:f.uniform[from]] {
-			moved += uint32((stays - 1 - uint64(bits)) >> 63)
+		for _, draw := range random[:f.uniform[from]] {
+			moved += uint32((stays - 1 - uint64(draw)) >> 63)
 		}
 		random, light = random[f.uniform[from]:], light[:len(light)-1]
 		f.counts[from] -= moved

@@ -20,10 +20,10 @@ const (
 	smallBytes, smallUsers = 4 << 20, 1 << 15
 )
 
-// The larger a block, the more of its walks share each read from memory. A few
-// walks for each edge are enough, and blockBytes bounds a thread's memory.
+// The larger a block, the more of its walks share each read from memory. One
+// walk for each edge is enough, and blockBytes bounds a thread's memory.
 const (
-	walksPerEdge = 2
+	leastParties = 16
 	blockBytes   = 56 << 20
 	maxParties   = 4096
 )
@@ -60,7 +60,7 @@ func newLayout(p *pass, walks int) *layout {
 		arrays += weighted
 	}
 
-	wanted, most := walksPerEdge*len(p.Users.Edge)/l.stride, maxParties
+	wanted, most := max(leastParties, len(p.Users.Edge)/l.stride), maxParties
 	if overlaps {
 		wanted, most = max(wanted, leastOverlapBlock), overlapBlock(min(p.Users.Len(), 1<<l.shift))
 	}
