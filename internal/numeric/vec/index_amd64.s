@@ -11,49 +11,57 @@ TEXT ·gatherAVX2(SB), NOSPLIT, $0-72
 	MOVQ at_len+56(FP), BX
 	XORQ SI, SI
 	LEAQ -7(BX), DI
-	JMP  values_groups_test
+	JMP  groups_test
 
-values_groups:
-	MOVL (DX)(SI*4), R8
+groups:
+	MOVQ (DX)(SI*4), R9
+	MOVL R9, R8
 	MOVL (CX)(R8*4), R8
 	MOVL R8, (AX)(SI*4)
-	MOVL 4(DX)(SI*4), R8
+	SHRQ $0x20, R9
+	MOVL R9, R8
 	MOVL (CX)(R8*4), R8
 	MOVL R8, 4(AX)(SI*4)
-	MOVL 8(DX)(SI*4), R8
+	MOVQ 8(DX)(SI*4), R9
+	MOVL R9, R8
 	MOVL (CX)(R8*4), R8
 	MOVL R8, 8(AX)(SI*4)
-	MOVL 12(DX)(SI*4), R8
+	SHRQ $0x20, R9
+	MOVL R9, R8
 	MOVL (CX)(R8*4), R8
 	MOVL R8, 12(AX)(SI*4)
-	MOVL 16(DX)(SI*4), R8
+	MOVQ 16(DX)(SI*4), R9
+	MOVL R9, R8
 	MOVL (CX)(R8*4), R8
 	MOVL R8, 16(AX)(SI*4)
-	MOVL 20(DX)(SI*4), R8
+	SHRQ $0x20, R9
+	MOVL R9, R8
 	MOVL (CX)(R8*4), R8
 	MOVL R8, 20(AX)(SI*4)
-	MOVL 24(DX)(SI*4), R8
+	MOVQ 24(DX)(SI*4), R9
+	MOVL R9, R8
 	MOVL (CX)(R8*4), R8
 	MOVL R8, 24(AX)(SI*4)
-	MOVL 28(DX)(SI*4), R8
+	SHRQ $0x20, R9
+	MOVL R9, R8
 	MOVL (CX)(R8*4), R8
 	MOVL R8, 28(AX)(SI*4)
 	ADDQ $+8, SI
 
-values_groups_test:
+groups_test:
 	CMPQ SI, DI
-	JLT  values_groups
-	JMP  values_rest_test
+	JLT  groups
+	JMP  rest_test
 
-values_rest:
+rest:
 	MOVL (DX)(SI*4), DI
 	MOVL (CX)(DI*4), DI
 	MOVL DI, (AX)(SI*4)
 	ADDQ $+1, SI
 
-values_rest_test:
+rest_test:
 	CMPQ SI, BX
-	JLT  values_rest
+	JLT  rest
 	VZEROUPPER
 	RET
 
@@ -66,49 +74,57 @@ TEXT ·gatherNarrowAVX2(SB), NOSPLIT, $0-72
 	MOVQ at_len+56(FP), BX
 	XORQ SI, SI
 	LEAQ -7(BX), DI
-	JMP  values_groups_test
+	JMP  groups_test
 
-values_groups:
-	MOVL    (DX)(SI*4), R8
+groups:
+	MOVQ    (DX)(SI*4), R9
+	MOVL    R9, R8
 	MOVWLZX (CX)(R8*2), R8
 	MOVL    R8, (AX)(SI*4)
-	MOVL    4(DX)(SI*4), R8
+	SHRQ    $0x20, R9
+	MOVL    R9, R8
 	MOVWLZX (CX)(R8*2), R8
 	MOVL    R8, 4(AX)(SI*4)
-	MOVL    8(DX)(SI*4), R8
+	MOVQ    8(DX)(SI*4), R9
+	MOVL    R9, R8
 	MOVWLZX (CX)(R8*2), R8
 	MOVL    R8, 8(AX)(SI*4)
-	MOVL    12(DX)(SI*4), R8
+	SHRQ    $0x20, R9
+	MOVL    R9, R8
 	MOVWLZX (CX)(R8*2), R8
 	MOVL    R8, 12(AX)(SI*4)
-	MOVL    16(DX)(SI*4), R8
+	MOVQ    16(DX)(SI*4), R9
+	MOVL    R9, R8
 	MOVWLZX (CX)(R8*2), R8
 	MOVL    R8, 16(AX)(SI*4)
-	MOVL    20(DX)(SI*4), R8
+	SHRQ    $0x20, R9
+	MOVL    R9, R8
 	MOVWLZX (CX)(R8*2), R8
 	MOVL    R8, 20(AX)(SI*4)
-	MOVL    24(DX)(SI*4), R8
+	MOVQ    24(DX)(SI*4), R9
+	MOVL    R9, R8
 	MOVWLZX (CX)(R8*2), R8
 	MOVL    R8, 24(AX)(SI*4)
-	MOVL    28(DX)(SI*4), R8
+	SHRQ    $0x20, R9
+	MOVL    R9, R8
 	MOVWLZX (CX)(R8*2), R8
 	MOVL    R8, 28(AX)(SI*4)
 	ADDQ    $+8, SI
 
-values_groups_test:
+groups_test:
 	CMPQ SI, DI
-	JLT  values_groups
-	JMP  values_rest_test
+	JLT  groups
+	JMP  rest_test
 
-values_rest:
+rest:
 	MOVL    (DX)(SI*4), DI
 	MOVWLZX (CX)(DI*2), DI
 	MOVL    DI, (AX)(SI*4)
 	ADDQ    $+1, SI
 
-values_rest_test:
+rest_test:
 	CMPQ SI, BX
-	JLT  values_rest
+	JLT  rest
 	VZEROUPPER
 	RET
 
@@ -124,14 +140,18 @@ TEXT ·addAtAVX2(SB), NOSPLIT, $0-52
 	JMP          at_groups_test
 
 at_groups:
-	MOVL   (CX)(BX*4), DI
-	MOVL   4(CX)(BX*4), R8
-	MOVL   8(CX)(BX*4), R9
-	MOVL   12(CX)(BX*4), R10
-	MOVL   16(CX)(BX*4), R11
-	MOVL   20(CX)(BX*4), R12
-	MOVL   24(CX)(BX*4), R13
-	MOVL   28(CX)(BX*4), R14
+	MOVQ   (CX)(BX*4), R8
+	MOVL   R8, DI
+	SHRQ   $0x20, R8
+	MOVQ   8(CX)(BX*4), R10
+	MOVL   R10, R9
+	SHRQ   $0x20, R10
+	MOVQ   16(CX)(BX*4), R12
+	MOVL   R12, R11
+	SHRQ   $0x20, R12
+	MOVQ   24(CX)(BX*4), R14
+	MOVL   R14, R13
+	SHRQ   $0x20, R14
 	VADDSS (AX)(DI*4), X0, X1
 	VMOVSS X1, (AX)(DI*4)
 	VADDSS (AX)(R8*4), X0, X1
@@ -179,14 +199,18 @@ TEXT ·addEachAtAVX2(SB), NOSPLIT, $0-72
 	JMP  at_groups_test
 
 at_groups:
-	MOVL   (DX)(SI*4), R8
-	MOVL   4(DX)(SI*4), R9
-	MOVL   8(DX)(SI*4), R10
-	MOVL   12(DX)(SI*4), R11
-	MOVL   16(DX)(SI*4), R12
-	MOVL   20(DX)(SI*4), R13
-	MOVL   24(DX)(SI*4), R14
-	MOVL   28(DX)(SI*4), R15
+	MOVQ   (DX)(SI*4), R9
+	MOVL   R9, R8
+	SHRQ   $0x20, R9
+	MOVQ   8(DX)(SI*4), R11
+	MOVL   R11, R10
+	SHRQ   $0x20, R11
+	MOVQ   16(DX)(SI*4), R13
+	MOVL   R13, R12
+	SHRQ   $0x20, R13
+	MOVQ   24(DX)(SI*4), R15
+	MOVL   R15, R14
+	SHRQ   $0x20, R15
 	VMOVSS (AX)(SI*4), X0
 	VADDSS (CX)(R8*4), X0, X0
 	VMOVSS X0, (CX)(R8*4)

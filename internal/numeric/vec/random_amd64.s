@@ -286,26 +286,34 @@ steps0:
 	VPADDQ       Y3, Y2, Y2
 	VPSHUFB      rotation<>+0(SB), Y3, Y3
 	VPADDQ       Y5, Y3, Y3
-	MOVL         (AX)(DI*4), R8
+	MOVQ         (AX)(DI*4), R9
+	MOVL         R9, R8
 	VPBROADCASTQ (CX)(R8*4), Y6
-	MOVL         8(AX)(DI*4), R8
+	SHRQ         $0x20, R9
+	MOVL         R9, R8
 	VPBROADCASTQ (CX)(R8*4), Y7
-	VPBLENDD     $0x0c, Y7, Y6, Y6
-	MOVL         16(AX)(DI*4), R8
-	VPBROADCASTQ (CX)(R8*4), Y7
-	VPBLENDD     $0x30, Y7, Y6, Y6
-	MOVL         24(AX)(DI*4), R8
-	VPBROADCASTQ (CX)(R8*4), Y7
-	VPBLENDD     $0xc0, Y7, Y6, Y6
-	MOVL         4(AX)(DI*4), R8
-	VPBROADCASTQ (CX)(R8*4), Y7
-	MOVL         12(AX)(DI*4), R8
+	MOVQ         8(AX)(DI*4), R9
+	MOVL         R9, R8
+	VPBROADCASTQ (CX)(R8*4), Y8
+	VPBLENDD     $0x0c, Y8, Y6, Y6
+	SHRQ         $0x20, R9
+	MOVL         R9, R8
 	VPBROADCASTQ (CX)(R8*4), Y8
 	VPBLENDD     $0x0c, Y8, Y7, Y7
-	MOVL         20(AX)(DI*4), R8
+	MOVQ         16(AX)(DI*4), R9
+	MOVL         R9, R8
+	VPBROADCASTQ (CX)(R8*4), Y8
+	VPBLENDD     $0x30, Y8, Y6, Y6
+	SHRQ         $0x20, R9
+	MOVL         R9, R8
 	VPBROADCASTQ (CX)(R8*4), Y8
 	VPBLENDD     $0x30, Y8, Y7, Y7
-	MOVL         28(AX)(DI*4), R8
+	MOVQ         24(AX)(DI*4), R9
+	MOVL         R9, R8
+	VPBROADCASTQ (CX)(R8*4), Y8
+	VPBLENDD     $0xc0, Y8, Y6, Y6
+	SHRQ         $0x20, R9
+	MOVL         R9, R8
 	VPBROADCASTQ (CX)(R8*4), Y8
 	VPBLENDD     $0xc0, Y8, Y7, Y7
 	VPSRLQ       $0x20, Y6, Y8
@@ -351,26 +359,34 @@ steps1:
 	VPADDQ       Y3, Y2, Y2
 	VPSHUFB      rotation<>+0(SB), Y3, Y3
 	VPADDQ       Y5, Y3, Y3
-	MOVL         (AX)(DI*4), R8
+	MOVQ         (AX)(DI*4), R9
+	MOVL         R9, R8
 	VPBROADCASTQ (CX)(R8*4), Y6
-	MOVL         8(AX)(DI*4), R8
+	SHRQ         $0x20, R9
+	MOVL         R9, R8
 	VPBROADCASTQ (CX)(R8*4), Y7
-	VPBLENDD     $0x0c, Y7, Y6, Y6
-	MOVL         16(AX)(DI*4), R8
-	VPBROADCASTQ (CX)(R8*4), Y7
-	VPBLENDD     $0x30, Y7, Y6, Y6
-	MOVL         24(AX)(DI*4), R8
-	VPBROADCASTQ (CX)(R8*4), Y7
-	VPBLENDD     $0xc0, Y7, Y6, Y6
-	MOVL         4(AX)(DI*4), R8
-	VPBROADCASTQ (CX)(R8*4), Y7
-	MOVL         12(AX)(DI*4), R8
+	MOVQ         8(AX)(DI*4), R9
+	MOVL         R9, R8
+	VPBROADCASTQ (CX)(R8*4), Y8
+	VPBLENDD     $0x0c, Y8, Y6, Y6
+	SHRQ         $0x20, R9
+	MOVL         R9, R8
 	VPBROADCASTQ (CX)(R8*4), Y8
 	VPBLENDD     $0x0c, Y8, Y7, Y7
-	MOVL         20(AX)(DI*4), R8
+	MOVQ         16(AX)(DI*4), R9
+	MOVL         R9, R8
+	VPBROADCASTQ (CX)(R8*4), Y8
+	VPBLENDD     $0x30, Y8, Y6, Y6
+	SHRQ         $0x20, R9
+	MOVL         R9, R8
 	VPBROADCASTQ (CX)(R8*4), Y8
 	VPBLENDD     $0x30, Y8, Y7, Y7
-	MOVL         28(AX)(DI*4), R8
+	MOVQ         24(AX)(DI*4), R9
+	MOVL         R9, R8
+	VPBROADCASTQ (CX)(R8*4), Y8
+	VPBLENDD     $0xc0, Y8, Y6, Y6
+	SHRQ         $0x20, R9
+	MOVL         R9, R8
 	VPBROADCASTQ (CX)(R8*4), Y8
 	VPBLENDD     $0xc0, Y8, Y7, Y7
 	VPSRLQ       $0x20, Y6, Y8
@@ -436,52 +452,68 @@ steps0:
 	VPADDQ       Z3, Z2, Z2
 	VPROLQ       $0x18, Z3, Z3
 	VPADDQ       Z5, Z3, Z3
-	MOVL         (AX)(DI*4), R8
+	MOVQ         (AX)(DI*4), R9
+	MOVL         R9, R8
 	VPBROADCASTQ (CX)(R8*4), Y6
-	MOVL         8(AX)(DI*4), R8
-	VPBROADCASTQ (CX)(R8*4), K1, Y6
-	MOVL         16(AX)(DI*4), R8
-	VPBROADCASTQ (CX)(R8*4), K2, Y6
-	MOVL         24(AX)(DI*4), R8
-	VPBROADCASTQ (CX)(R8*4), K3, Y6
-	MOVL         32(AX)(DI*4), R8
+	SHRQ         $0x20, R9
+	MOVL         R9, R8
 	VPBROADCASTQ (CX)(R8*4), Y7
-	MOVL         40(AX)(DI*4), R8
-	VPBROADCASTQ (CX)(R8*4), K1, Y7
-	MOVL         48(AX)(DI*4), R8
-	VPBROADCASTQ (CX)(R8*4), K2, Y7
-	MOVL         56(AX)(DI*4), R8
-	VPBROADCASTQ (CX)(R8*4), K3, Y7
-	VINSERTI64X4 $0x01, Y7, Z6, Z7
-	MOVL         4(AX)(DI*4), R8
-	VPBROADCASTQ (CX)(R8*4), Y6
-	MOVL         12(AX)(DI*4), R8
+	MOVQ         8(AX)(DI*4), R9
+	MOVL         R9, R8
 	VPBROADCASTQ (CX)(R8*4), K1, Y6
-	MOVL         20(AX)(DI*4), R8
+	SHRQ         $0x20, R9
+	MOVL         R9, R8
+	VPBROADCASTQ (CX)(R8*4), K1, Y7
+	MOVQ         16(AX)(DI*4), R9
+	MOVL         R9, R8
 	VPBROADCASTQ (CX)(R8*4), K2, Y6
-	MOVL         28(AX)(DI*4), R8
+	SHRQ         $0x20, R9
+	MOVL         R9, R8
+	VPBROADCASTQ (CX)(R8*4), K2, Y7
+	MOVQ         24(AX)(DI*4), R9
+	MOVL         R9, R8
 	VPBROADCASTQ (CX)(R8*4), K3, Y6
-	MOVL         36(AX)(DI*4), R8
+	SHRQ         $0x20, R9
+	MOVL         R9, R8
+	VPBROADCASTQ (CX)(R8*4), K3, Y7
+	MOVQ         32(AX)(DI*4), R9
+	MOVL         R9, R8
 	VPBROADCASTQ (CX)(R8*4), Y8
-	MOVL         44(AX)(DI*4), R8
+	SHRQ         $0x20, R9
+	MOVL         R9, R8
+	VPBROADCASTQ (CX)(R8*4), Y9
+	MOVQ         40(AX)(DI*4), R9
+	MOVL         R9, R8
 	VPBROADCASTQ (CX)(R8*4), K1, Y8
-	MOVL         52(AX)(DI*4), R8
+	SHRQ         $0x20, R9
+	MOVL         R9, R8
+	VPBROADCASTQ (CX)(R8*4), K1, Y9
+	MOVQ         48(AX)(DI*4), R9
+	MOVL         R9, R8
 	VPBROADCASTQ (CX)(R8*4), K2, Y8
-	MOVL         60(AX)(DI*4), R8
+	SHRQ         $0x20, R9
+	MOVL         R9, R8
+	VPBROADCASTQ (CX)(R8*4), K2, Y9
+	MOVQ         56(AX)(DI*4), R9
+	MOVL         R9, R8
 	VPBROADCASTQ (CX)(R8*4), K3, Y8
+	SHRQ         $0x20, R9
+	MOVL         R9, R8
+	VPBROADCASTQ (CX)(R8*4), K3, Y9
 	VINSERTI64X4 $0x01, Y8, Z6, Z8
-	VPSRLQ       $0x20, Z7, Z9
-	VPSUBD       Z7, Z9, Z9
+	VINSERTI64X4 $0x01, Y9, Z7, Z9
 	VPSRLQ       $0x20, Z8, Z10
 	VPSUBD       Z8, Z10, Z10
-	VPSRLQ       $0x20, Z5, Z11
-	VPMULUDQ     Z10, Z11, Z11
-	VPMULUDQ     Z9, Z5, Z5
+	VPSRLQ       $0x20, Z9, Z11
+	VPSUBD       Z9, Z11, Z11
+	VPSRLQ       $0x20, Z5, Z12
+	VPMULUDQ     Z11, Z12, Z12
+	VPMULUDQ     Z10, Z5, Z5
 	VPSRLQ       $0x20, Z5, Z5
-	VMOVAPS      Z11, K4, Z5
-	VPSLLQ       $0x20, Z8, Z8
-	VMOVAPS      Z8, K4, Z7
-	VPADDD       Z7, Z5, Z5
+	VMOVAPS      Z12, K4, Z5
+	VPSLLQ       $0x20, Z9, Z9
+	VMOVAPS      Z9, K4, Z8
+	VPADDD       Z8, Z5, Z5
 	VMOVUPS      Z5, (BX)(DI*4)
 	ADDQ         $+16, DI
 

@@ -33,12 +33,15 @@ runs:
 	JMP        ones_groups_test
 
 ones_groups:
-	MOVL   (SI)(BX*4), R9
-	MOVL   4(SI)(BX*4), R10
-	MOVL   8(SI)(BX*4), R11
-	MOVL   12(SI)(BX*4), R12
-	MOVL   16(SI)(BX*4), R13
-	MOVL   20(SI)(BX*4), R14
+	MOVQ   (SI)(BX*4), R10
+	MOVL   R10, R9
+	SHRQ   $0x20, R10
+	MOVQ   8(SI)(BX*4), R12
+	MOVL   R12, R11
+	SHRQ   $0x20, R12
+	MOVQ   16(SI)(BX*4), R14
+	MOVL   R14, R13
+	SHRQ   $0x20, R14
 	VADDSS (AX)(R9*4), X0, X1
 	VMOVSS X1, (AX)(R9*4)
 	VADDSS (AX)(R10*4), X0, X1
@@ -83,10 +86,12 @@ valued:
 	JMP        values_groups_test
 
 values_groups:
-	MOVL   (SI)(R8*4), R10
-	MOVL   4(SI)(R8*4), R11
-	MOVL   8(SI)(R8*4), R12
-	MOVL   12(SI)(R8*4), R13
+	MOVQ   (SI)(R8*4), R11
+	MOVL   R11, R10
+	SHRQ   $0x20, R11
+	MOVQ   8(SI)(R8*4), R13
+	MOVL   R13, R12
+	SHRQ   $0x20, R13
 	MOVL   16(SI)(R8*4), R14
 	VMULSS (BX)(R8*4), X0, X1
 	VADDSS (AX)(R10*4), X1, X1

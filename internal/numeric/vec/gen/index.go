@@ -24,12 +24,37 @@ func gatherNarrow() {
 // gatherBy gathers from a table whose entries have size bytes, and are read by load.
 func gatherBy(size uint8, load func(from, to Op)) {
 	dst, table, indexes, n, i := base("dst"), base("table"), base("at"), length("at"), zero()
-	unrolled("values", i, n, 8, func(offset int) {
-		v := GP64()
-		MOVL(at(indexes, i).Offset(offset), v.As32())
-		load(Mem{Base: table, Index: v, Scale: size}, v.As32())
-		MOVL(v.As32(), at(dst, i).Offset(offset))
-	})
+	some := func(count int) {
+		index := reader(at(indexes, i), count)
+		for k := range count {
+			v := GP64()
+			MOVL(index(k), v.As32())
+			load(Mem{Base: table, Index: v, Scale: size}, v.As32())
+			MOVL(v.As32(), at(dst, i).Offset(4*k))
+		}
+	}
+	end := GP64()
+	LEAQ(Mem{Base: n, Disp: -7}, end)
+	loop("groups", i, end, 8, func() { some(8) })
+	loop("rest", i, n, 1, func() { some(1) })
+}
+
+// reader returns a function that gives each of count 32-bit values from first on,
+// in turn. It loads two at once, as shifts are cheaper than loads.
+func reader(first Mem, count int) func(k int) Op {
+	var two reg.GPVirtual
+	return func(k int) Op {
+		switch {
+		case k%2 == 1:
+			SHRQ(U8(32), two)
+		case k == count-1:
+			return first.Offset(4 * k)
+		default:
+			two = GP64()
+			MOVQ(first.Offset(4*k), two)
+		}
+		return two.As32()
+	}
 }
 
 // scatter calls update with the address of each place of an array that the
@@ -49,9 +74,10 @@ func scatterBy(load func(entry, index Op), name string, group int, values, index
 	i, end := zero(), GP64()
 	some := func(count int) {
 		places := make([]Mem, count)
+		entry := reader(at(indexes, i), count)
 		for k := range places {
 			index := GP64()
-			load(at(indexes, i).Offset(4*k), index.As32())
+			load(entry(k), index.As32())
 			places[k] = at(values, index)
 		}
 		for k, place := range places {

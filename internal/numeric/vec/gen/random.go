@@ -110,33 +110,35 @@ func bounder() func(i reg.Register) (even, odd reg.VecVirtual) {
 	for k := 1; wide && k < len(quarters); k++ {
 		quarters[k] = mask(1 << k)
 	}
-	four := func(i reg.Register, first int) reg.VecVirtual {
-		bounds := YMM()
-		for k := range 4 {
-			row, one := GP64(), YMM()
-			MOVL(at(rows, i).Offset(4*(first+2*k)), row.As32())
+	eight := func(i reg.Register, first int) (bounds [2]reg.VecVirtual) {
+		bounds = [2]reg.VecVirtual{YMM(), YMM()}
+		rowOf := reader(at(rows, i).Offset(4*first), 8)
+		for k := range 8 {
+			row, one, four := GP64(), YMM(), bounds[k%2]
+			MOVL(rowOf(k), row.As32())
 			switch {
-			case k == 0:
-				VPBROADCASTQ(at(start, row), bounds)
+			case k < 2:
+				VPBROADCASTQ(at(start, row), four)
 			case wide:
-				VPBROADCASTQ(at(start, row), quarters[k], bounds)
+				VPBROADCASTQ(at(start, row), quarters[k/2], four)
 			default:
 				VPBROADCASTQ(at(start, row), one)
-				VPBLENDD(U8(3<<(2*k)), one, bounds, bounds)
+				VPBLENDD(U8(3<<(k/2*2)), one, four, four)
 			}
 		}
 		return bounds
 	}
-	all := func(i reg.Register, first int) reg.VecVirtual {
-		low := four(i, first)
+	return func(i reg.Register) (even, odd reg.VecVirtual) {
+		low := eight(i, 0)
 		if !wide {
-			return low
+			return low[0], low[1]
 		}
-		both := ZMM()
-		VINSERTI64X4(U8(1), four(i, first+8), low.AsZ(), both)
-		return both
+		high, both := eight(i, 8), []reg.VecVirtual{ZMM(), ZMM()}
+		for k := range both {
+			VINSERTI64X4(U8(1), high[k], low[k].AsZ(), both[k])
+		}
+		return both[0], both[1]
 	}
-	return func(i reg.Register) (even, odd reg.VecVirtual) { return all(i, 0), all(i, 1) }
 }
 
 func step() {
