@@ -29,7 +29,7 @@ func newEmitter(p *pass) emitter {
 // about that many additions. It clears them.
 func (e *emitter) emitSums(sink model.Sink, at int, user uint32, sums []*sparse.Sum, needs []int, additions int) {
 	// Where the walks reach much of the catalogue, listing what they reach is not worth it.
-	if e.Items.Len() <= additions {
+	if e.Items.Len() <= max(additions, 2*additions/len(e.cells)) {
 		for _, w := range needs {
 			e.sums[w] = sums[w].Values()[:e.Items.Len()]
 		}
