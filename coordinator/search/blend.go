@@ -88,8 +88,9 @@ func (s *Search) Weigh(ctx context.Context, done []shard.Round, round *shard.Rou
 	pool, shortlist := poolOf(round)
 	weights := slices.Concat([]float64{0}, slices.Repeat([]float64{1}, shortlist), make([]float64, len(pool)-shortlist))
 	if len(examples) > 0 {
+		head := max(50, 2*s.goal.K)
 		var err error
-		if weights, err = blend.Fit(ctx, examples, 1+shortlist, s.pricer(done, pool), threads); err != nil {
+		if weights, err = blend.Fit(ctx, examples, 1+shortlist, head, s.pricer(done, pool), threads); err != nil {
 			return err
 		}
 	}
@@ -154,10 +155,10 @@ func (s *Search) blend(done []shard.Round, b *bill) (trials []shard.Trial) {
 	if len(weighed) == 0 {
 		return nil
 	}
-	from, offsets := weighed[0].Blend.Model, []float64{0, -0.1, 0.1}
+	from, offsets := weighed[0].Blend.Model, []float64{0, -0.1, 0.1, 0.2}
 	switch tried := s.goal.Ranked(trialsOf(done, shard.Blending)); {
 	case before == 0 && (s.goal.bounded() || s.goal.overAllLists()):
-		offsets = []float64{0, 0.2, 0.4, 1, -0.2, -0.4, -0.6, -0.8, -1, -1.2, -1.4, -1.6, -1.8, -2, -2.5, -3, -5}
+		offsets = []float64{0, 0.2, 0.4, 1, -0.2, -0.4, -0.6, -0.8, -1, -1.2, -1.4, -1.6, -2, -3}
 	case before == 1 && s.goal.bounded() && len(tried) > 0:
 		from, offsets = tried[0].Model, []float64{-0.15, -0.1, -0.05, 0.02, 0.04, 0.06, 0.08, 0.1, 0.12, 0.14, 0.16, 0.18}
 	case before > 0:

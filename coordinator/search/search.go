@@ -25,14 +25,15 @@ import (
 	"github.com/meander/meander/shard"
 )
 
-// The budget for tuning one model, at an effort of 1. It grows with the graph as
-// the time of a typical fit does.
+// The budget for tuning, at an effort of 1, is an allowance for each model, which
+// grows with the graph, and a multiple of what the models' first trials take.
 const (
-	baseWork = 500 * time.Millisecond
-	edgeWork = 3 * time.Microsecond
-	nodeWork = 165 * time.Microsecond
+	baseWork = 1300 * time.Millisecond
+	edgeWork = time.Microsecond
+	nodeWork = 35 * time.Microsecond
 	// leastModels gives a search of few models more for each.
 	leastModels = 5
+	firstTrials = 3
 )
 
 // The most users that a round takes, at an effort of 1. With these, differences of
@@ -89,8 +90,8 @@ func New(sw *sweep.Sweep, data Data) (*Search, error) {
 	return s, nil
 }
 
-// budgetFor returns the work that tuning so many models may take.
-func (s *Search) budgetFor(models int) time.Duration {
+// allowance returns that of so many models.
+func (s *Search) allowance(models int) time.Duration {
 	g := s.data.Graph
 	each := baseWork + time.Duration(len(g.Users.Edge))*edgeWork + time.Duration(g.Users.Len()+g.Items.Len())*nodeWork
 	return share(each*time.Duration(max(models, leastModels)), s.sweep.Search.Effort)

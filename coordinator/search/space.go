@@ -34,18 +34,20 @@ func (s *Search) chooseSpaces() {
 			given = append(given, param.Space{Name: def.Name})
 		}
 	}
-	s.budget = s.budgetFor(len(given))
+	allowance, starts := s.allowance(len(given)), s.trial.bill(s.count(s.tuning))
+	s.budget = allowance
 	for number, entry := range given {
 		sp := s.newSpace(number, entry)
 		err := s.findStart(sp)
-		if err == nil && !named && s.trial.bill(s.count(s.tuning)).add(resolve(sp.start)) > s.budget/2 {
-			err = errors.New("one trial would take over half of the search's work; name it in models, or raise search.effort")
+		if err == nil && !named && starts.quote(resolve(sp.start)) > allowance {
+			err = errors.New("it is too slow for data of this size; name it in models, or raise search.effort")
 		}
 		if err != nil {
 			s.LeftOut = append(s.LeftOut, fmt.Sprintf("%s is left out: %v", entry.Name, err))
 			continue
 		}
 		s.spaces = append(s.spaces, sp)
+		s.budget += share(starts.add(resolve(sp.start)), firstTrials*s.sweep.Search.Effort)
 	}
 }
 

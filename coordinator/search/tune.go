@@ -10,14 +10,13 @@ import (
 	"github.com/meander/meander/shard"
 )
 
-// tune shares a round's work among the models. Each turn goes to the one that has
-// had least for its weight, and a model weighs more the nearer it is to the best.
+// tune shares a round's work among the models. Each turn goes to one that has not
+// had most of its allowance, or else to the one that has had least for its weight.
 func (s *Search) tune(done []shard.Round, b *bill) (trials []shard.Trial) {
 	round, tried := len(done), trialsOf(done, shard.Tuning)
-	if round >= s.rounds || round > len(roundsOf(done, shard.Tuning)) {
+	if round >= s.rounds {
 		return nil
 	}
-	left := s.budget - Work(tried)
 	var tuners []*tuner
 	for _, sp := range s.spaces {
 		t := s.newTuner(sp, tried, b, rng.New("search", s.sweep.Seed).For(uint64(round)).For(uint64(sp.number)))
@@ -29,9 +28,17 @@ func (s *Search) tune(done []shard.Round, b *bill) (trials []shard.Trial) {
 			tuners = append(tuners, t)
 		}
 	}
-	for allowed := left / time.Duration(s.rounds-round); len(tuners) > 0 && Work(trials) < allowed; {
+	// A turn may take from later rounds, but not before anything is known.
+	left := s.budget - Work(tried)
+	allowed := Work(trials) + (left-Work(trials))/time.Duration(s.rounds-round)
+	if round == 0 {
+		left = allowed
+	}
+	assured := share(s.allowance(leastModels)/leastModels, 0.75)
+	served := func(t *tuner) float64 { return float64(max(0, t.spent-assured)) / t.weight }
+	for len(tuners) > 0 && Work(trials) < allowed {
 		next := slices.MinFunc(tuners, func(a, b *tuner) int {
-			return cmp.Compare(float64(a.spent)/a.weight, float64(b.spent)/b.weight)
+			return cmp.Or(cmp.Compare(served(a), served(b)), cmp.Compare(a.spent, b.spent))
 		})
 		turn := next.turn(left - Work(trials))
 		trials = append(trials, turn...)

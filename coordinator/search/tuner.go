@@ -45,8 +45,11 @@ func (s *Search) newTuner(sp *space, tried []shard.Trial, b *bill, random rng.St
 	for _, trial := range tried {
 		t.taken, t.keys[trial.Model.String()] = append(t.taken, trial.Model), true
 	}
+	if len(tried) > 0 { // the budget has paid for the first trial, so it hardly counts against the model
+		t.spent -= share(tried[0].Work, 0.75)
+	}
 	perRound := s.sweep.Search.Effort * 7 / float64(s.rounds)
-	t.trials = int(math.Ceil(perRound * float64(2*len(sp.axes))))
+	t.trials = int(math.Ceil(perRound * float64(3*len(sp.axes))))
 	t.fits = int(math.Ceil(perRound * float64(len(sp.axes)-len(sp.cheapAxes(sp.start)))))
 
 	var points []point

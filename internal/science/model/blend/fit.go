@@ -16,8 +16,7 @@ const (
 	// luckiest of some dozen useless terms gains about 1.
 	leastGain = 1.5
 	// settled is the rise below which the weights are left as they are.
-	settled   = 0.05
-	mostSteps = 40
+	settled = 0.05
 )
 
 // Fit chooses terms greedily and weighs them, by Newton steps on the likelihood
@@ -26,20 +25,34 @@ const (
 // It starts from the terms below first. price returns how much it would cost to
 // add a term to those chosen, in any unit above 0, or +Inf to rule it out; the
 // next term is the one that gains most for its price.
-func Fit(ctx context.Context, examples []Example, first int, price func(chosen []int, term int) float64, threads int) ([]float64, error) {
-	const termsPerStep, warmUp = 2, 2
-	f := &fit{weights: make([]float64, examples[0].Terms.Rows), examples: examples, threads: threads}
+//
+// Only the top of a shortlist is ever listed. So once the weights are roughly
+// known, it goes on with just the head items that they rank highest.
+func Fit(ctx context.Context, examples []Example, first, head int, price func(chosen []int, term int) float64, threads int) ([]float64, error) {
+	const roughSteps, mostSteps = 6, 40
+	f := &fit{weights: make([]float64, examples[0].Terms.Rows), examples: examples, price: price, threads: threads}
 	for term := range first {
 		f.chosen = append(f.chosen, term)
 	}
+	if err := f.grow(ctx, roughSteps); err != nil {
+		return nil, err
+	}
+	f.examples = heads(examples, f.weights, head)
+	err := f.grow(ctx, mostSteps)
+	return f.weights, err
+}
+
+// grow takes Newton steps, and adds terms from the third on, until nothing gains.
+func (f *fit) grow(ctx context.Context, steps int) error {
+	const termsPerStep, warmUp = 2, 2
 	at, err := f.slope(ctx, f.weights)
-	for step := 0; err == nil && step < mostSteps; step++ {
+	for step := 0; err == nil && step < steps; step++ {
 		system, before := newSystem(at), len(f.chosen)
 		for _, term := range f.chosen {
 			system.eliminate(term)
 		}
 		for n := 0; n < termsPerStep && step >= warmUp; n++ {
-			if term := f.mostWorth(system, price); term >= 0 {
+			if term := f.mostWorth(system); term >= 0 {
 				f.chosen = append(f.chosen, term)
 				system.eliminate(term)
 			}
@@ -50,11 +63,12 @@ func Fit(ctx context.Context, examples []Example, first int, price func(chosen [
 			break
 		}
 	}
-	return f.weights, err
+	return err
 }
 
 type fit struct {
 	examples []Example
+	price    func([]int, int) float64
 	threads  int
 	chosen   []int
 	weights  []float64
@@ -72,7 +86,7 @@ func (f *fit) slope(ctx context.Context, weights []float64) (slope, error) {
 }
 
 // mostWorth returns the term to add, or −1.
-func (f *fit) mostWorth(s system, price func([]int, int) float64) int {
+func (f *fit) mostWorth(s system) int {
 	best, most := -1, 0.0
 	for term := range f.weights {
 		rest := s.At(term, s.Rows) // of the gradient, once the chosen terms have done what they can
@@ -80,7 +94,7 @@ func (f *fit) mostWorth(s system, price func([]int, int) float64) int {
 		if gain < leastGain || slices.Contains(f.chosen, term) {
 			continue
 		}
-		if worth := gain / math.Sqrt(price(f.chosen, term)); worth > most {
+		if worth := gain / math.Sqrt(f.price(f.chosen, term)); worth > most {
 			best, most = term, worth
 		}
 	}

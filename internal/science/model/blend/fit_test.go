@@ -40,7 +40,7 @@ func TestFitFindsPlantedWeightsThatItCanAfford(t *testing.T) {
 		return 1
 	}
 	examples := planted(want)
-	got, err := blend.Fit(t.Context(), examples, 1, price, 1)
+	got, err := blend.Fit(t.Context(), examples, 1, 8, price, 1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -50,7 +50,7 @@ func TestFitFindsPlantedWeightsThatItCanAfford(t *testing.T) {
 			t.Fatalf("got %.2f, want %v", got, want)
 		}
 	}
-	if again, _ := blend.Fit(t.Context(), examples, 1, price, 3); !slices.Equal(again, got) {
+	if again, _ := blend.Fit(t.Context(), examples, 1, 8, price, 3); !slices.Equal(again, got) {
 		t.Errorf("three threads give %v, and one %v", again, got)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/meander/meander/internal/numeric/dense"
 	"github.com/meander/meander/internal/numeric/portable"
 	"github.com/meander/meander/internal/numeric/vec"
+	"github.com/meander/meander/internal/science/rank"
 )
 
 // Example is one user's shortlist, with what they went on to choose from it.
@@ -19,6 +20,39 @@ type Example struct {
 	Terms dense.Matrix[float32]
 	// Hits are the columns of the held-out items. There is at least one.
 	Hits []int
+}
+
+// scores returns each item's score, in room if that is large enough.
+func (e Example) scores(room []float32, weights []float64) []float32 {
+	room = array.Resize(room, e.Terms.Cols)
+	clear(room)
+	for term, weight := range weights {
+		if weight != 0 {
+			vec.AddScaled(room, e.Terms.Row(term), float32(weight))
+		}
+	}
+	return room
+}
+
+// heads returns the examples cut down to their n best items, but for those left without a hit.
+func heads(examples []Example, weights []float64, n int) (cut []Example) {
+	var top rank.Top
+	for _, e := range examples {
+		best, _ := top.Best(nil, e.scores(nil, weights), n)
+		head := Example{Terms: dense.New[float32](e.Terms.Rows, len(best))}
+		for term := range e.Terms.Rows {
+			vec.Gather(head.Terms.Row(term), e.Terms.Row(term), best)
+		}
+		for column, was := range best {
+			if slices.Contains(e.Hits, int(was)) {
+				head.Hits = append(head.Hits, column)
+			}
+		}
+		if len(head.Hits) > 0 {
+			cut = append(cut, head)
+		}
+	}
+	return cut
 }
 
 // slope is the log-likelihood of the examples at some weights, with its
@@ -92,13 +126,7 @@ func (s *summer) sum(examples []Example, weights []float64) slope {
 
 // softmax sets chances, and returns the mean logarithm of the hits'.
 func (s *summer) softmax(e Example, weights []float64) (likelihood float64) {
-	s.chances = array.Resize(s.chances, e.Terms.Cols)
-	clear(s.chances)
-	for term, weight := range weights {
-		if weight != 0 {
-			vec.AddScaled(s.chances, e.Terms.Row(term), float32(weight))
-		}
-	}
+	s.chances = e.scores(s.chances, weights)
 	highest, total := slices.Max(s.chances), 0.0
 	for _, hit := range e.Hits {
 		likelihood += float64(s.chances[hit]-highest) / float64(len(e.Hits))
