@@ -26,7 +26,7 @@ var IALS = &model.Definition{
 			Doc: "How hard every score is pulled towards 0, where an edge pulls its score towards 1 with weight 1.",
 		},
 		{
-			Name: "reg", Kind: param.Float, Default: "0.004", Max: 1000, Search: param.LogBetween(0.0002, 0.015),
+			Name: "reg", Kind: param.Float, Default: "0.004", Max: 1000, Search: param.LogBetween(0.0003, 0.03),
 			Doc: "The penalty on a vector's squared length, for each unit of weight on its scores.",
 		},
 		model.Strength,
