@@ -72,7 +72,7 @@ func (a axis) coordinates(text string) [2]float64 {
 
 // step returns a value well above another or, near the top, well below it.
 func (a axis) step(text string) string {
-	size, from := 0.25, a.position(text)
+	size, from := 0.2, a.position(text)
 	if a.Choices != nil {
 		size = max(size, 1/float64(len(a.Choices)-1))
 	}

@@ -32,7 +32,7 @@ const (
 	edgeWork = time.Microsecond
 	nodeWork = 35 * time.Microsecond
 	// leastModels gives a search of few models more for each.
-	leastModels = 5
+	leastModels = 7
 	firstTrials = 3
 )
 

@@ -22,7 +22,7 @@ type surface struct {
 }
 
 // noise is the variance of a height about the smooth surface, where that of all heights is 1.
-const noise = 0.01
+const noise = 0.003
 
 // newSurface fits the heights of points in a space with so many axes.
 func newSurface(axes int, points []point, heights []float64) *surface {

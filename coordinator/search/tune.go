@@ -11,7 +11,7 @@ import (
 )
 
 // tune shares a round's work among the models. Each turn goes to one that has not
-// had most of its allowance, or else to the one that has had least for its weight.
+// had a part of its allowance, or else to the one that has had least for its weight.
 func (s *Search) tune(done []shard.Round, b *bill) (trials []shard.Trial) {
 	round, tried := len(done), trialsOf(done, shard.Tuning)
 	if round >= s.rounds {
@@ -20,6 +20,9 @@ func (s *Search) tune(done []shard.Round, b *bill) (trials []shard.Trial) {
 	var tuners []*tuner
 	for _, sp := range s.spaces {
 		t := s.newTuner(sp, tried, b, rng.New("search", s.sweep.Seed).For(uint64(round)).For(uint64(sp.number)))
+		if 2*round >= s.rounds { // a find far away would come too late to be refined
+			t.reach = 0.3
+		}
 		if round == 0 {
 			trials = append(trials, t.begin()...)
 		}
@@ -34,7 +37,7 @@ func (s *Search) tune(done []shard.Round, b *bill) (trials []shard.Trial) {
 	if round == 0 {
 		left = allowed
 	}
-	assured := share(s.allowance(leastModels)/leastModels, 0.75)
+	assured := share(s.allowance(leastModels)/leastModels, 0.4)
 	served := func(t *tuner) float64 { return float64(max(0, t.spent-assured)) / t.weight }
 	for len(tuners) > 0 && Work(trials) < allowed {
 		next := slices.MinFunc(tuners, func(a, b *tuner) int {
@@ -52,16 +55,18 @@ func (s *Search) tune(done []shard.Round, b *bill) (trials []shard.Trial) {
 // weight is a model's claim on the budget. Early on, one that is well behind may
 // only lack tuning, so the gap that halves its weight narrows with each round.
 // One that is behind and has stopped gaining has no claim. A dearer model gets
-// more work, though fewer trials.
+// more work, though fewer trials, and so does one with more axes that need new fits.
 func (s *Search) weight(t *tuner, done []shard.Round) float64 {
 	const patience, gaining, level = 3, 0.002, 0.015
 	weight := math.Sqrt(float64(s.trial.bill(int(t.bill.users)).add(resolve(t.start))))
+	weight *= float64(1 + t.dearAxes)
 	if len(done) == 0 {
 		return weight
 	}
 	own := s.bestMerit(done, t.space)
 	behind := gap(own, s.bestMerit(done, nil))
-	if len(done) > patience && behind > level && gap(s.bestMerit(done[:len(done)-patience], t.space), own) < gaining {
+	explored := len(t.taken) >= 3*len(t.axes)*len(t.axes)
+	if explored && len(done) > patience && behind > level && gap(s.bestMerit(done[:len(done)-patience], t.space), own) < gaining {
 		return 0
 	}
 	behind *= float64(len(done)) / 0.15

@@ -34,6 +34,9 @@ type tuner struct {
 	keys   map[string]bool // of taken
 	spent  time.Duration
 	weight float64
+	reach  float64 // the distance of the farthest draws
+	// dearAxes counts those along which a setting needs a new fit.
+	dearAxes int
 	// trials and fits are how many more the model can have in this round. Past a
 	// few for each axis, more would only fit the validation set's noise.
 	trials, fits int
@@ -41,7 +44,7 @@ type tuner struct {
 
 func (s *Search) newTuner(sp *space, tried []shard.Trial, b *bill, random rng.Stream) *tuner {
 	tried = slices.DeleteFunc(slices.Clone(tried), func(t shard.Trial) bool { return t.Space != sp.number })
-	t := &tuner{space: sp, search: s, bill: b, random: random, ranked: s.goal.byMerit(tried), keys: map[string]bool{}, spent: Work(tried)}
+	t := &tuner{space: sp, search: s, bill: b, random: random, reach: anywhere, ranked: s.goal.byMerit(tried), keys: map[string]bool{}, spent: Work(tried)}
 	for _, trial := range tried {
 		t.taken, t.keys[trial.Model.String()] = append(t.taken, trial.Model), true
 	}
@@ -50,7 +53,8 @@ func (s *Search) newTuner(sp *space, tried []shard.Trial, b *bill, random rng.St
 	}
 	perRound := s.sweep.Search.Effort * 7 / float64(s.rounds)
 	t.trials = int(math.Ceil(perRound * float64(3*len(sp.axes))))
-	t.fits = int(math.Ceil(perRound * float64(len(sp.axes)-len(sp.cheapAxes(sp.start)))))
+	t.dearAxes = len(sp.axes) - len(sp.cheapAxes(sp.start))
+	t.fits = int(math.Ceil(perRound * float64(t.dearAxes)))
 
 	var points []point
 	var heights []float64
@@ -128,7 +132,7 @@ func (t *tuner) mostPromising(around []param.Setting, axes []axis) (settings []p
 		promise float64
 	}
 	var all []draw
-	distances := []float64{0.08, 0.15, 0.3, 0.15, anywhere}
+	distances := []float64{0.05, 0.1, 0.2, 0.1, t.reach}
 	for n := range draws {
 		setting := t.near(around[n%len(around)], axes, distances[n%len(distances)], &t.random)
 		promise := t.surface.promise(t.point(setting))

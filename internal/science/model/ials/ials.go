@@ -22,7 +22,7 @@ var IALS = &model.Definition{
 		factor.Param("64", param.OneOf("32", "64", "128", "256")),
 		{Name: "epochs", Kind: param.Int, Default: "16", Min: 1, Max: 10_000, Doc: "Rounds of solving for every item and then every user."},
 		{
-			Name: "unobserved", Kind: param.Float, Default: "0.3", Max: 1000, Search: param.LogBetween(0.02, 0.6),
+			Name: "unobserved", Kind: param.Float, Default: "0.3", Max: 1000, Search: param.LogBetween(0.03, 0.3),
 			Doc: "How hard every score is pulled towards 0, where an edge pulls its score towards 1 with weight 1.",
 		},
 		{
