@@ -90,7 +90,7 @@ func (d *Data) read(ctx context.Context, src *source) (data *dataset.Data, err e
 	return data, err
 }
 
-// adoptSplit makes a folder's train and test files the data set's given split.
+// adoptSplit makes the train and test rows at its path the data set's given split.
 func adoptSplit(set *sweep.Dataset, data *dataset.Data) error {
 	rule, given := &set.Split, data.Held[split.Test] != nil
 	switch {
@@ -99,8 +99,8 @@ func adoptSplit(set *sweep.Dataset, data *dataset.Data) error {
 	case !given || rule.By == split.ByGiven && rule.Test != set.Path[0]:
 		return nil
 	case rule.By != split.ByGiven && (rule.By != "" || rule.Test != sweep.DefaultTest || rule.Repeats > 1):
-		return fault.Inputf("%s holds train and test files, which are a given split; leave split out, "+
-			"or pool the files on purpose by listing them under path", set.Path[0])
+		return fault.Inputf("%s holds train and test rows, which are a given split; leave split out, or pool them "+
+			"on purpose: list their files under path or, if a column names them, set columns: {split: none}", set.Path[0])
 	}
 	rule.By, rule.Test = split.ByGiven, set.Path[0]
 	if data.Held[split.Validation] != nil && rule.Files()[split.Validation] == "" {

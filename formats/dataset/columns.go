@@ -13,6 +13,7 @@ import (
 	"github.com/meander/meander/internal/base/fault"
 	"github.com/meander/meander/internal/base/spelling"
 	"github.com/meander/meander/internal/science/interaction"
+	"github.com/meander/meander/internal/science/split"
 )
 
 // What stands for a part's column where it has none.
@@ -59,6 +60,7 @@ func (s *schema) choose(t *table.Table, given map[string]string, first *columns)
 	}
 	if err == nil && s.isLog() {
 		err = cmp.Or(c.checkIDs(), c.findTime(), c.findLabel())
+		c.findSplit()
 	}
 	if err != nil {
 		return nil, c.ask(fmt.Errorf("%s: %w", t.Path, err), c.suggestion())
@@ -199,8 +201,9 @@ func (c *columns) setting(column int) string {
 
 // holdOutSchema returns the schema of this table's hold-outs. Without a header they take its
 // user and item, as they are often too small or too regular to settle their own reading.
-func (c *columns) holdOutSchema() *schema {
+func (c *columns) holdOutSchema(part split.Part) *schema {
 	s := *c.schema
+	s.keeps = part
 	s.unnamed = func(held *columns) error {
 		if !c.table.Named && !held.has(userPart) && !held.has(itemPart) && max(c.at[userPart], c.at[itemPart]) < held.table.Stored {
 			copy(held.at, c.at[:ratingPart])

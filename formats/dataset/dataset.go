@@ -8,6 +8,7 @@
 package dataset
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -51,7 +52,7 @@ func (s Source) fetch(files []bundle.File) error {
 // Data is a data set as it was read.
 type Data struct {
 	Log *interaction.Log
-	// Held has the hold-outs of Source.Held, or else of a folder with train and test files.
+	// Held has the hold-outs of Source.Held, or else of a folder with train and test files, or of a column that names them.
 	Held map[split.Part]*interaction.Log
 	// Catalog has the items that the files beside the interactions describe. It
 	// numbers them in its own way, and may be empty.
@@ -94,17 +95,9 @@ func Read(ctx context.Context, source Source, threads int) (*Data, error) {
 	data, items := &Data{Held: map[split.Part]*interaction.Log{}}, newItems()
 	var train *logReader
 	hold := func(part split.Part, files []bundle.File) error {
-		dialect := source.Dialect
+		dialect := withColumn(source.Dialect, "split", interaction.NoColumn)
 		dialect.Adjacency = train.first.table.Adjacency
-		held, err := readLog(ctx, files, train.first.holdOutSchema(), dialect, threads)
-		if err != nil {
-			return err
-		}
-		for i := range held.files {
-			held.files[i].Held = part
-		}
-		data.Held[part], data.Files = held.log, append(data.Files, held.files...)
-		return nil
+		return data.hold(ctx, part, files, train, dialect, threads)
 	}
 	err := bundle.With(ctx, append([]string{source.Path}, source.More...), func(files []bundle.File) error {
 		found, err := findLayout(source, files)
@@ -129,7 +122,7 @@ func Read(ctx context.Context, source Source, threads int) (*Data, error) {
 		for _, part := range slices.Sorted(maps.Keys(found.parts))[1:] {
 			err = errors.Join(err, hold(part, found.parts[part]))
 		}
-		return err
+		return cmp.Or(err, data.holdByColumn(ctx, source, train, threads))
 	})
 	for _, part := range slices.Sorted(maps.Keys(source.Held)) {
 		if err == nil {
@@ -145,4 +138,35 @@ func Read(ctx context.Context, source Source, threads int) (*Data, error) {
 	}
 	data.Catalog, data.Files = items.catalog(), append(data.Files, items.reports(data.Log)...)
 	return data, nil
+}
+
+// hold reads a hold-out of train.
+func (d *Data) hold(ctx context.Context, part split.Part, files []bundle.File, train *logReader, dialect interaction.Dialect, threads int) error {
+	held, err := readLog(ctx, files, train.first.holdOutSchema(part), dialect, threads)
+	if err != nil {
+		return err
+	}
+	for _, file := range held.files {
+		if file.Held = part; held.first.has(splitPart) { // train's report has told all this
+			file.Skipped, file.Dropped, file.Notices = 0, 0, nil
+		}
+		d.Files = append(d.Files, file)
+	}
+	d.Held[part] = held.log
+	return nil
+}
+
+// holdByColumn reads the hold-outs that a column of train's files names, but for those that have files of their own.
+func (d *Data) holdByColumn(ctx context.Context, source Source, train *logReader, threads int) (err error) {
+	c := train.first
+	if !c.has(splitPart) {
+		return nil
+	}
+	d.Files[0].notice("%s names train and test rows, which were taken as a given split (columns: {split: none} pools them)", c.spell(c.at[splitPart]))
+	for _, part := range []split.Part{split.Validation, split.Test} {
+		if err == nil && train.hasPart(part) && source.Held[part] == "" && d.Held[part] == nil {
+			err = d.hold(ctx, part, train.parts, train, withColumn(train.dialect, "time", c.setting(c.at[timePart])), threads)
+		}
+	}
+	return err
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/meander/meander/internal/base/parallel"
 	"github.com/meander/meander/internal/base/spelling"
 	"github.com/meander/meander/internal/science/interaction"
+	"github.com/meander/meander/internal/science/split"
 )
 
 // MaxRows is the most rows of a data set. Edges are numbered in 32 bits.
@@ -25,13 +26,15 @@ const bytesPerThread = 64 << 10
 // logReader reads the parts of one table into a log.
 type logReader struct {
 	tableReader
+	parts  []bundle.File
 	format spelling.TimeFormat
 
 	users, items, events *interner
-	lanes                []lane // one for each thread
+	threads              []threadRows
 	rows                 atomic.Int64
 	// manyValued says that the label has turned out to be more than a yes or a no.
 	manyValued atomic.Bool
+	partRows   [split.Outside + 1]atomic.Int64 // the rows of each part, where a column gives a split
 	seen       examples
 	newest     map[string]int64 // the latest time in each part
 
@@ -39,18 +42,23 @@ type logReader struct {
 }
 
 // readLog reads parts. It reads them again if the whole shows that the first rows
-// misled about the label, or about how dates are written.
+// misled about the label, the split, or about how dates are written.
 func readLog(ctx context.Context, parts []bundle.File, s *schema, dialect interaction.Dialect, threads int) (*logReader, error) {
-	r := &logReader{users: newInterner(), items: newInterner(), lanes: make([]lane, max(1, threads)), newest: map[string]int64{}}
+	r := &logReader{users: newInterner(), items: newInterner(), parts: parts, threads: make([]threadRows, max(1, threads)), newest: map[string]int64{}}
 	r.format, _ = spelling.NewTimeFormat(dialect.TimeFormat) // which has passed its check
 	r.tableReader = tableReader{schema: s, dialect: dialect, scan: func(c *columns, report *File) (table.Tally, error) { return r.scanPart(ctx, c, report) }}
 	if err := r.read(parts); err != nil {
 		return nil, err
 	}
 	if r.manyValued.Load() {
-		dialect.Columns = map[string]string{"label": interaction.NoColumn}
-		maps.Copy(dialect.Columns, r.dialect.Columns)
-		return readLog(ctx, parts, s, dialect, threads)
+		return readLog(ctx, parts, s, withColumn(dialect, "label", interaction.NoColumn), threads)
+	}
+	if r.first.has(splitPart) {
+		if given, err := r.checkSplit(); err != nil {
+			return nil, err
+		} else if !given {
+			return readLog(ctx, parts, s, withColumn(dialect, "split", interaction.NoColumn), threads)
+		}
 	}
 	format, err := r.seen.settle()
 	if err != nil {
@@ -64,7 +72,7 @@ func readLog(ctx context.Context, parts []bundle.File, s *schema, dialect intera
 		return r, err
 	}
 	r.noticeDropped()
-	if r.tally.Rows == 0 {
+	if r.rows.Load() == 0 {
 		return nil, fault.Inputf("%s has no rows%s", parts[0].Path, strings.Join(append([]string{""}, r.files[0].Notices...), "; "))
 	}
 	if err := r.finish(ctx); err != nil {
@@ -73,8 +81,19 @@ func readLog(ctx context.Context, parts []bundle.File, s *schema, dialect intera
 	return r, r.checkTimes()
 }
 
+// withColumn returns a dialect as if the sweep had also set one of its columns.
+func withColumn(d interaction.Dialect, part, column string) interaction.Dialect {
+	columns := map[string]string{}
+	maps.Copy(columns, d.Columns)
+	columns[part], d.Columns = column, columns
+	return d
+}
+
 func (r *logReader) scanPart(ctx context.Context, c *columns, report *File) (table.Tally, error) {
 	s := &tableScan{logReader: r, taken: c}
+	for part := range s.numbered {
+		s.numbered[part] = c.share(c.at[part], func(id string) bool { return !isWord([]byte(id)) }) >= 0.5
+	}
 	if c == r.first {
 		s.preview = &report.Preview
 	}
@@ -84,12 +103,15 @@ func (r *logReader) scanPart(ctx context.Context, c *columns, report *File) (tab
 	if err := r.checkRows(c.table, c.table.Declared); err != nil {
 		return table.Tally{}, err
 	}
-	threads := min(len(r.lanes), 1+int(report.Size/bytesPerThread))
+	threads := min(len(r.threads), 1+int(report.Size/bytesPerThread))
 	tally, err := c.table.Scan(ctx, threads, c.at, s.add)
 	for i := range threads {
-		r.seen.merge(&r.lanes[i].seen)
-		r.newest[report.Path], r.lanes[i].newest = max(r.newest[report.Path], r.lanes[i].newest), 0
+		r.seen.merge(&r.threads[i].seen)
+		r.newest[report.Path], r.threads[i].newest = max(r.newest[report.Path], r.threads[i].newest), 0
 	}
+	// The rows of other parts of a split are sound, though this report does not count them.
+	others := int(s.otherRows.Load())
+	tally.Rows, tally.Dropped, report.Rows = tally.Rows+others, tally.Dropped-others, -others
 	return tally, err
 }
 
@@ -123,10 +145,10 @@ func (r *logReader) finish(ctx context.Context) error {
 		events = r.events.finish()
 	}
 	r.log = &interaction.Log{Users: users.ids, Items: items.ids, Events: events.ids, Rated: c.has(ratingPart), Timed: c.has(timePart), Weighted: c.has(weightPart)}
-	for i := range r.lanes {
-		r.log.Blocks = append(r.log.Blocks, r.lanes[i].blocks...)
+	for i := range r.threads {
+		r.log.Blocks = append(r.log.Blocks, r.threads[i].blocks...)
 	}
-	return parallel.Ranges(ctx, len(r.lanes), len(r.log.Blocks), 1, func(_, at, _ int) error {
+	return parallel.Ranges(ctx, len(r.threads), len(r.log.Blocks), 1, func(_, at, _ int) error {
 		users.renumber(r.log.Blocks[at].User)
 		items.renumber(r.log.Blocks[at].Item)
 		events.renumber(r.log.Blocks[at].Event)
@@ -139,7 +161,7 @@ func (r *logReader) finish(ctx context.Context) error {
 func (r *logReader) checkTimes() error {
 	c := r.first
 	for part, ids := range []int{userPart: r.log.Users.Len(), itemPart: r.log.Items.Len()} {
-		if !c.timeByContents || ids == r.tally.Rows {
+		if !c.timeByContents || ids == r.log.Rows() {
 			continue
 		}
 		times, varies := make([]int64, ids), false

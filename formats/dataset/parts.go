@@ -74,7 +74,7 @@ func (r *tableReader) readPart(file bundle.File, several bool) (err error) {
 	} else if err != nil {
 		return err
 	}
-	report.Rows, report.Skipped, report.Dropped = tally.Rows, tally.Bad, tally.Dropped
+	report.Rows, report.Skipped, report.Dropped = report.Rows+tally.Rows, tally.Bad, tally.Dropped
 	r.tally = table.Tally{Rows: r.tally.Rows + tally.Rows, Dropped: r.tally.Dropped + tally.Dropped, Bad: r.tally.Bad + tally.Bad,
 		FirstBad: cmp.Or(r.tally.FirstBad, tally.FirstBad)}
 	report.XXH64, err = stream.XXH64()

@@ -159,6 +159,11 @@ func TestOtherFilesOfEachKind(t *testing.T) {
 		"# item user\n7 1\n8 1\n":                                                                                "|1 7|1 8",
 		"#a,comment\n1,2\n":                                                                                      "|1 2",
 		"user,item\n1,2\n# total, 1\n":                                                                           "|1 2",
+		"user,item\n1,85123A\n2,22423\nNA,POST\n":                                                                "|1 85123A|2 22423|NA POST",
+		"user,item\n1,Crest\n2,Total\n":                                                                          "|1 Crest|2 Total",
+		"user,item,by\na,x,train\na,y,train\na,z,bus\n":                                                          "|a x|a y|a z",
+		"user,item,set\na,x,train\na,y,test\na,z,spare\n":                                                        "columns: {*split: none}|a x|a y|a z",
+		"user,item,set\na,x,train\na,y,valid\n":                                                                  "columns: {*split: none}|a x|a y",
 		"V1,V2\nu1,i1\n":                                                                                         "|u1 i1",
 		"0,1,2\n1,4,4\n":                                                                                         "|1 4 4",
 		"0,1\n0,2\n":                                                                                             "|0 1|0 2",
@@ -225,6 +230,17 @@ func TestGivenSplits(t *testing.T) {
 			same(t, []int{data.Log.Rows(), data.Held[split.Validation].Rows(), data.Held[split.Test].Rows()}, []int{1, 2, 2})
 			same(t, data.Held[split.Test].Users.Len(), 1)
 		}
+	}
+}
+
+func TestAColumnGivesASplit(t *testing.T) {
+	for _, header := range []string{"user,item,fold\n", ""} {
+		path := file(t, header+strings.Repeat("1,7,train\n", 3000)+"1,8,Test\n2,8,test\n1,9,val\n")
+		data := read(t, Source{Path: path})
+		same(t, [][]string{slices.Compact(rows(data.Log)), rows(data.Held[split.Validation]), rows(data.Held[split.Test])}, [][]string{{"1 7"}, {"1 9"}, {"1 8", "2 8"}})
+		same(t, []int{data.Files[0].Rows, data.Files[0].Dropped, data.Files[2].Rows}, []int{3000, 0, 2})
+		pooled := read(t, Source{Path: path, Dialect: dialect{Columns: naming{"split": "none"}}})
+		same(t, []int{pooled.Log.Rows(), len(pooled.Held)}, []int{3003, 0})
 	}
 }
 

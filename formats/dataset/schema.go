@@ -8,6 +8,7 @@ import (
 
 	"github.com/meander/meander/internal/base/spelling"
 	"github.com/meander/meander/internal/science/interaction"
+	"github.com/meander/meander/internal/science/split"
 )
 
 // A schema is the columns that a kind of file can have.
@@ -16,6 +17,8 @@ type schema struct {
 	parts []part
 	// unnamed places the parts that are still undecided in a file without a header.
 	unnamed func(c *columns) error
+	// keeps is the part whose rows are read, where a column gives a split.
+	keeps split.Part
 }
 
 // isLog reports whether the schema is that of interactions, which the sweep's columns apply to.
@@ -41,6 +44,7 @@ const (
 	eventPart
 	weightPart
 	labelPart
+	splitPart
 )
 
 const (
@@ -72,6 +76,7 @@ var (
 		{name: "label", tiers: []string{
 			"label isclick isclicked click clk clicked isrecommended recommended recommend votedup ispositive positive", "islike isliked like liked", quantityNames,
 		}},
+		{name: "split"}, // which is told by its values
 	}}
 
 	lists = &schema{role: "lists", unnamed: (*columns).byListShape, parts: []part{

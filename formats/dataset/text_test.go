@@ -123,7 +123,7 @@ func TestWhatIsAssumedIsSaid(t *testing.T) {
 		{"user,item,time\n1,2,01/02/2024\n3,4,13/01/2024\n", dialect{}, "1 2 2024-02-01T00:00:00Z", ""},
 		{"user,item,time\n1,2,1/2/24\n", dialect{TimeFormat: "month-first"}, "1 2 2024-01-02T00:00:00Z", ""},
 		{"user,item\nNULL,2\nann,2\n", dialect{}, "NULL 2", `"NULL" counted among the users' ids`},
-		{"user,item\n1,1\n2,2\n3,3\n4,4\n5,5\n6,6\n7,7\n8,8\n9,9\n90,1\nTotal,46\n", dialect{}, "1 1", `"Total" counted among`},
+		{"user,item\n1,1\n2,2\n3,3\n4,4\n5,5\n6,6\n7,7\n8,8\n9,9\n90,1\nguest,46\n", dialect{}, "1 1", `"guest" counted among`},
 	} {
 		data := read(t, Source{Path: file(t, c.text), Dialect: c.dialect})
 		notices := strings.Join(data.Files[0].Notices, "\n")
@@ -140,6 +140,10 @@ var refusals = []struct {
 }{
 	{"", dialect{}, "data is empty"},
 	{header, dialect{}, "data has no rows"},
+	{"user,item\n1,2\n3,4\nTotal,6\n", dialect{}, `data:4: the user "Total" marks a row of totals`},
+	{"u1,i2\nu3,i4\n2,Grand total:\nu5,i6\n", dialect{}, "data:3: the item*row of totals"},
+	{"user,item\n1,2\n3,4\nUserID,Movie ID\n5,6\n", dialect{}, "data:4: the header is repeated"},
+	{strings.Repeat("1,2\n", 300) + "user,item\n", dialect{}, "data:301: the header is repeated"},
 	{"a~b\n1~2\n", dialect{}, "one column*set delimiter"},
 	{cleanWith(header, "who,what,how,when\n"), dialect{}, `no column is known to be the user*who*columns: {user: who,`},
 	{"who,what\nu1,i1\nu2,i2\n", dialect{}, "no column is known to be the user"},

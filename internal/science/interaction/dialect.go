@@ -19,7 +19,7 @@ const NoColumn = "none"
 // Dialect is what a sweep says about how to read a file. The zero value leaves
 // everything to be worked out from the file.
 type Dialect struct {
-	// Columns maps user, item, rating, time, event, weight and label to a header
+	// Columns maps user, item, rating, time, event, weight, label and split to a header
 	// name, to a position from 1, or to NoColumn.
 	Columns     map[string]string `json:"columns,omitempty"`
 	Delimiter   string            `json:"delimiter,omitempty"`
@@ -51,11 +51,11 @@ func (d Dialect) Check() (key string, err error) {
 func (d Dialect) checkColumns() error {
 	taken := map[string]string{}
 	for _, role := range slices.Sorted(maps.Keys(d.Columns)) {
-		column, optional := d.Columns[role], slices.Contains([]string{"rating", "time", "event", "weight", "label"}, role)
+		column, optional := d.Columns[role], slices.Contains([]string{"rating", "time", "event", "weight", "label", "split"}, role)
 		position, err := strconv.Atoi(column)
 		switch {
 		case !optional && role != "user" && role != "item":
-			return fmt.Errorf("there is no column for %q; there are user, item, rating, time, event, weight and label", role)
+			return fmt.Errorf("there is no column for %q; there are user, item, rating, time, event, weight, label and split", role)
 		case column == NoColumn && optional:
 			continue
 		case column == "", column == NoColumn, err == nil && position < 1:

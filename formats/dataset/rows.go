@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/meander/meander/formats/table"
@@ -17,16 +18,16 @@ const (
 	previewRows  = 3
 )
 
-// lane is what one thread has read. Rows are parsed straight into its last block.
-type lane struct {
+// threadRows is what one thread has read. Rows are parsed straight into its last block.
+type threadRows struct {
 	blocks []interaction.Block
 	queue  queue
 	seen   examples
 	newest int64
 }
 
-// room returns the lane's last block, which has capacity for a batch.
-func (l *lane) room(c *columns) *interaction.Block {
+// room returns the thread's last block, which has capacity for a batch.
+func (l *threadRows) room(c *columns) *interaction.Block {
 	size := 2 * table.BatchRows
 	if len(l.blocks) > 0 {
 		last := &l.blocks[len(l.blocks)-1]
@@ -73,18 +74,21 @@ type tableScan struct {
 	*logReader
 	taken   *columns
 	preview *[]string // nil if none is wanted
+	// numbered says, for the user and the item, that their ids have digits, so that a word stands out.
+	numbered  [2]bool
+	otherRows atomic.Int64 // those of other parts of a split
 }
 
 func (s *tableScan) add(thread int, b *table.Batch) error {
 	if b.Len == 0 {
 		return nil
 	}
-	l, c := &s.lanes[thread], s.taken
+	l, c := &s.threads[thread], s.taken
 	block := l.room(c)
 	users, items, times := ahead(block.User, b), ahead(block.Item, b), ahead(block.Time, b)
 	readCodes(b, userPart, c.parts[userPart].name, users)
 	readCodes(b, itemPart, c.parts[itemPart].name, items)
-	s.rejectHeaders(b, users)
+	s.rejectNonRows(b, users, items)
 	if c.has(labelPart) && !dropDenied(b, c.isQuantity(c.at[labelPart])) && s.dialect.Columns["label"] == "" {
 		s.manyValued.Store(true)
 	}
@@ -96,6 +100,9 @@ func (s *tableScan) add(thread int, b *table.Batch) error {
 		if b.Unended && c.at[timePart] == c.table.Stored-1 {
 			rejectCutTime(c.table, b, times[b.Len-1])
 		}
+	}
+	if c.has(splitPart) {
+		s.keepPart(b)
 	}
 	if c.has(eventPart) {
 		readCodes(b, eventPart, "event", ahead(block.Event, b))
@@ -120,17 +127,44 @@ func (s *tableScan) add(thread int, b *table.Batch) error {
 	return s.checkRows(c.table, 0)
 }
 
-// rejectHeaders finds the headers that joining files leaves among the rows. They
-// could pass for ids. A byte order mark may come with them.
-func (s *tableScan) rejectHeaders(b *table.Batch, users []uint32) {
-	t := s.taken.table
-	user, item := t.Names[s.taken.at[userPart]], t.Names[s.taken.at[itemPart]]
-	is := func(text []byte, name string) bool { return string(bytes.TrimPrefix(text, []byte("\ufeff"))) == name }
-	for row, code := range users {
-		if code == hashed && is(b.Text(userPart, row), user) && is(b.Text(itemPart, row), item) {
+// totalsWord matches what spreadsheets and reports call a row that sums up the others.
+var totalsWord = lazily(`(?i)^\W*((grand|sub)\W?)?(totals?|totale|totaal|sum|summe|gesamt(summe|ergebnis)?|total g[eé]n[eé]ral|合计|总计|合計|総計|итого)\W*$`)
+
+// rejectNonRows finds the rows that could pass for interactions but are none: totals, and
+// the headers that joining files leaves, which a byte order mark may come with.
+func (s *tableScan) rejectNonRows(b *table.Batch, users, items []uint32) {
+	c := s.taken
+	id := func(part, row int) []byte { return bytes.TrimPrefix(b.Text(part, row), []byte("\ufeff")) }
+	for row := range users {
+		if users[row] != hashed && items[row] != hashed {
+			continue
+		}
+		named, words := 0, 0
+		for part, numbered := range s.numbered {
+			if text := id(part, row); string(text) == c.table.Names[c.at[part]] {
+				named++
+			} else if numbered && isWord(text) {
+				if words++; totalsWord().Match(text) {
+					b.Reject(row, "the %s %s marks a row of totals", c.parts[part].name, table.Quote(text))
+				}
+			}
+		}
+		if named == 2 || named+words == 2 && c.isHeader(string(id(userPart, row)), string(id(itemPart, row))) {
 			b.Reject(row, "the header is repeated")
 		}
 	}
+}
+
+// isWord reports whether an id is short and has no digit.
+func isWord(id []byte) bool {
+	return len(id) <= 20 && !slices.ContainsFunc(id, func(c byte) bool { return c-'0' <= 9 })
+}
+
+// isHeader reports whether two ids are names for their columns, in any spelling.
+func (c *columns) isHeader(ids ...string) bool {
+	names := normalizeAll(ids)
+	return len(c.parts[userPart].find(names)) > 0 && len(c.parts[itemPart].find(names)) > 0 ||
+		slices.Equal(names, normalizeAll([]string{c.table.Names[c.at[userPart]], c.table.Names[c.at[itemPart]]})) && names[0] != ""
 }
 
 func (s *tableScan) describe(b *table.Batch, block *interaction.Block) (preview []string) {
