@@ -2,7 +2,6 @@ package shard
 
 import (
 	"cmp"
-	"maps"
 	"math"
 	"slices"
 
@@ -25,20 +24,24 @@ func (g Goal) Value(t Trial) float64 {
 	return figure
 }
 
-// Shortfall returns how far a trial is outside the bounds, as shares of them.
-func (g Goal) Shortfall(t Trial) (sum float64) {
-	for n, bounds := range []map[string]float64{g.AtLeast, g.AtMost} {
-		for _, name := range slices.Sorted(maps.Keys(bounds)) {
-			figure, ok := t.Figures[name]
-			if !ok {
-				sum++
-			} else if n == 0 && figure < bounds[name] || n == 1 && figure > bounds[name] {
-				sum += math.Abs(figure-bounds[name]) / max(math.Abs(figure), math.Abs(bounds[name]))
+// Slack returns by what share a trial clears the bound that it is nearest to
+// missing: from 1 down to 0 if it meets them all, and below 0 if not.
+func (g Goal) Slack(t Trial) float64 {
+	slack := 1.0
+	for sign, bounds := range map[float64]map[string]float64{1: g.AtLeast, -1: g.AtMost} {
+		for name, bound := range bounds {
+			if figure, ok := t.Figures[name]; !ok {
+				slack = min(slack, -1)
+			} else {
+				slack = min(slack, sign*(figure-bound)/max(math.Abs(figure), math.Abs(bound), math.SmallestNonzeroFloat32))
 			}
 		}
 	}
-	return sum
+	return slack
 }
+
+// Shortfall returns by what share a trial misses its worst bound, or 0.
+func (g Goal) Shortfall(t Trial) float64 { return max(0, -g.Slack(t)) }
 
 // Ranked returns the trials that have a figure, best first: those within the
 // bounds, and then the others by how near they come. A tie goes to the earlier.

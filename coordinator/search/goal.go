@@ -23,7 +23,7 @@ func (g goal) overAllLists() bool {
 }
 
 // merit is the value less a penalty for the shortfall. Unlike the order of
-// [shard.Goal.Ranked] it has no jump at a bound, so it can be interpolated.
+// [shard.Goal.Ranked], it gives credit to a model that has only just missed a bound.
 func (g goal) merit(t shard.Trial) float64 {
 	value := g.Value(t)
 	if shortfall := g.Shortfall(t); shortfall > 0 && !math.IsInf(value, -1) {
@@ -34,7 +34,10 @@ func (g goal) merit(t shard.Trial) float64 {
 
 // gap returns how far a merit is behind the best, as a share of it.
 func gap(merit, best float64) float64 {
-	if merit >= best {
+	switch {
+	case math.IsInf(merit, -1):
+		return 1
+	case merit >= best:
 		return 0
 	}
 	return min(1, (best-merit)/math.Abs(best))

@@ -18,7 +18,8 @@ type surface struct {
 	// solved is the factor's inverse times the heights. A point that is only planned
 	// has 0 here, as if it had turned out as guessed: it makes its surroundings less uncertain.
 	solved []float64
-	best   float64
+	// level and scale turn the process, with its mean of 0 and variance of 1, into heights.
+	level, scale float64
 }
 
 // noise is the variance of a height about the smooth surface, where that of all heights is 1.
@@ -26,12 +27,12 @@ const noise = 0.003
 
 // newSurface fits the heights of points in a space with so many axes.
 func newSurface(axes int, points []point, heights []float64) *surface {
-	heights = standardised(heights)
+	level, scale := standardise(heights)
 	through := func(lengths []float64) *surface {
-		s := &surface{lengths: lengths}
+		s := &surface{lengths: lengths, level: level, scale: scale}
 		for n, p := range points {
 			mean, deviation := s.add(p)
-			s.solved[n], s.best = (heights[n]-mean)/deviation, max(s.best, heights[n])
+			s.solved[n] = ((heights[n]-level)/scale - mean) / deviation
 		}
 		return s
 	}
@@ -49,19 +50,16 @@ func newSurface(axes int, points []point, heights []float64) *surface {
 	return s
 }
 
-func standardised(heights []float64) []float64 {
-	mean, variance, n := 0.0, 1e-12, float64(len(heights))
+// standardise returns the heights' mean and deviation. While they hardly differ, it assumes that others will.
+func standardise(heights []float64) (level, scale float64) {
+	n, variance := float64(len(heights)), 0.0
 	for _, h := range heights {
-		mean += h / n
+		level += h / n
 	}
 	for _, h := range heights {
-		variance += float64((h-mean)*(h-mean)) / n
+		variance += float64((h-level)*(h-level)) / n
 	}
-	scaled := make([]float64, len(heights))
-	for n, h := range heights {
-		scaled[n] = (h - mean) / math.Sqrt(variance)
-	}
-	return scaled
+	return level, math.Sqrt(variance + 0.5/(1+float64(n*n)))
 }
 
 // misfit is the negated log-likelihood of the heights, but for a constant.
@@ -103,17 +101,8 @@ func (s *surface) add(p point) (mean, deviation float64) {
 	return mean, deviation
 }
 
-// plan is add for a point whose height is not known yet. Its guessed height is then the one to beat.
-func (s *surface) plan(p point) {
-	mean, _ := s.add(p)
-	s.best = max(s.best, mean)
-}
-
-// promise returns how far p is expected to rise above the best, with a logistic
-// curve in place of the normal one.
-func (s *surface) promise(p point) float64 {
+// at returns the mean and the deviation of the height at p.
+func (s *surface) at(p point) (mean, deviation float64) {
 	mean, variance, _ := s.guess(p)
-	width := math.Sqrt(variance) / 1.7
-	lead := (mean - s.best) / width
-	return max(mean-s.best, 0) + float64(width*portable.Log(1+portable.Exp(-math.Abs(lead))))
+	return s.level + float64(mean*s.scale), math.Sqrt(variance) * s.scale
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/meander/meander/internal/numeric/portable"
 	"github.com/meander/meander/internal/numeric/rng"
 	"github.com/meander/meander/internal/science/param"
 	"github.com/meander/meander/shard"
@@ -17,8 +16,6 @@ const (
 	variations = 4
 	// draws is how many random settings the most promising one is chosen from.
 	draws = 96
-	// mostPoints bounds a surface, whose fit takes time in the cube of its points.
-	mostPoints = 150
 )
 
 // tuner chooses one model's trials in one round.
@@ -27,7 +24,7 @@ type tuner struct {
 	search  *Search
 	bill    *bill
 	random  rng.Stream
-	surface *surface
+	outlook *outlook
 
 	ranked []shard.Trial   // those of earlier rounds, by merit
 	taken  []param.Setting // in this round or before
@@ -55,18 +52,7 @@ func (s *Search) newTuner(sp *space, tried []shard.Trial, b *bill, random rng.St
 	t.trials = int(math.Ceil(perRound * float64(3*len(sp.axes))))
 	t.dearAxes = len(sp.axes) - len(sp.cheapAxes(sp.start))
 	t.fits = int(math.Ceil(perRound * float64(t.dearAxes)))
-
-	var points []point
-	var heights []float64
-	for _, trial := range tried[max(0, len(tried)-mostPoints):] {
-		behind := 1.0
-		if len(t.ranked) > 0 {
-			behind = gap(s.goal.merit(trial), s.goal.merit(t.ranked[0]))
-		}
-		// The logarithm keeps hopeless settings from hiding the differences among the good.
-		points, heights = append(points, sp.point(trial.Model)), append(heights, -portable.Log(behind+0.03))
-	}
-	t.surface = newSurface(len(sp.axes), points, heights)
+	t.outlook = newOutlook(sp, s.goal, tried)
 	return t
 }
 
@@ -135,7 +121,7 @@ func (t *tuner) mostPromising(around []param.Setting, axes []axis) (settings []p
 	distances := []float64{0.05, 0.1, 0.2, 0.1, t.reach}
 	for n := range draws {
 		setting := t.near(around[n%len(around)], axes, distances[n%len(distances)], &t.random)
-		promise := t.surface.promise(t.point(setting))
+		promise := t.outlook.promise(t.point(setting))
 		if _, shares := t.bill.passes[resolve(setting).PassKey()]; shares {
 			promise *= 1.5
 		}
@@ -164,6 +150,6 @@ func (t *tuner) take(setting param.Setting) shard.Trial {
 	trial := shard.Trial{Model: setting, Space: t.number, Work: t.bill.add(resolve(setting))}
 	t.taken, t.keys[setting.String()] = append(t.taken, setting), true
 	t.spent, t.trials = t.spent+trial.Work, t.trials-1
-	t.surface.plan(t.point(setting))
+	t.outlook.plan(t.point(setting))
 	return trial
 }
