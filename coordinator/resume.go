@@ -22,7 +22,7 @@ func CheckMendable(ctx context.Context, run *shard.Run) error {
 	}
 	err := checkSnapshots(ctx, run)
 	if errors.Is(err, fault.ErrDamaged) {
-		err = fmt.Errorf("a snapshot is damaged: %w; only the data can mend it, so use: meander run SWEEP --run %s, "+
+		err = fmt.Errorf("a snapshot is damaged: %w; it can only be made again from the data, so use: meander run SWEEP --run %s, "+
 			"where SWEEP is your sweep file or a copy of %s", err, run.Name, run.Store.Where(run.Key(shard.SweepFile)))
 	}
 	return err
@@ -59,7 +59,7 @@ func asSplitIn(run *shard.Run, sw sweep.Sweep) *sweep.Sweep {
 	return &sw
 }
 
-// resume holds a stored run to the data that was read, and mends it from that.
+// resume checks a stored run against the data that was read, and repairs it from that.
 func (r Request) resume(ctx context.Context, run *shard.Run, data *prepare.Data) (*shard.Run, error) {
 	if err := checkSettings(run, &data.Manifest.Sweep); err != nil {
 		return nil, err

@@ -51,7 +51,7 @@ func (r *Runner) allRounds(ctx context.Context, run *shard.Run) (*shard.Run, err
 			return nil, err
 		}
 	}
-	r.noticef("The search is over. Each model's best setting now meets the test set.")
+	r.noticef("The search is over. Measuring each model's best setting on the test set.")
 	return coordinator.EndSearch(ctx, run, s.rounds, finalists, r.planOptions())
 }
 
@@ -99,7 +99,7 @@ func (s *searcher) dataset(ctx context.Context, dataset int) (finalists coordina
 func nothingMeasured(m *shard.Manifest, first shard.Round) error {
 	name := m.Datasets[first.Dataset].Name
 	if trial := first.Trials[0]; trial.Failure != "" {
-		return fault.Inputf("%s: no trial could be computed; that of %s says: %s", name, trial.Model.Name, trial.Failure)
+		return fault.Inputf("%s: no trial could be computed; %s failed with: %s", name, trial.Model.Name, trial.Failure)
 	}
 	return fault.Inputf("%s: no trial has a figure for %s, so none is best; a search measures lists before they are diversified",
 		name, m.Sweep.Evaluate.Select.Metric)

@@ -12,8 +12,9 @@ import (
 func init() {
 	register(&cli.Command{
 		Name: "accept", Category: operate, Usage: "override a run's failed gate", ArgsUsage: "RUN",
-		Description: `Says that what stopped the run is expected. Its lists can then be exported, even
-for far fewer users than before, and later runs are compared with it.
+		Description: `Use it when a run has failed its gate (compare --fail-if), and the change is expected.
+Its lists can then be exported, even for far fewer users than before, and later runs
+are compared with it.
 
 Example:
    meander status nightly@latest

@@ -14,10 +14,10 @@ import (
 
 func init() {
 	register(&cli.Command{
-		Name: "cancel", Category: operate, Usage: "stop a run, and take its waiting shards off the queue", ArgsUsage: "RUN",
-		Description: `Leaves a mark in the store, which the run's coordinator and workers obey within
-seconds. Finished shards are kept, and run or rerun resumes. --nats also clears the
-queue of a run whose coordinator is gone; without it, workers drop those shards.
+		Name: "cancel", Category: operate, Usage: "stop a run, and keep its finished work", ArgsUsage: "RUN",
+		Description: `The run stops within seconds. Finished work is kept, and run or rerun resumes it.
+If the process that started the run is gone, add --nats to clear its tasks from the
+queue at once. Otherwise the workers drop them as they come up.
 
 Example:
    meander cancel nightly-3f9a2c1b`,

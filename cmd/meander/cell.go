@@ -15,9 +15,9 @@ import (
 var (
 	cellFlag = &cli.StringFlag{
 		Name: "cell", Value: job.BestCell,
-		Usage: "a cell's `ID`, or its beginning; best is the one that evaluate.select picks",
+		Usage: "the cell's `ID` from the report, or the start of it; best is the report's winner",
 	}
-	datasetFlag = &cli.StringFlag{Name: "dataset", Usage: "the data set's `NAME`, where a run has several and so several best cells"}
+	datasetFlag = &cli.StringFlag{Name: "dataset", Usage: "the data set's `NAME`, if the run has several"}
 )
 
 // cellLabeller returns a function that names a run's cells for people, as in

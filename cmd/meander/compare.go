@@ -18,9 +18,10 @@ func init() {
 NAME@previous as BEFORE is the last complete run before AFTER that has not failed
 its gate. If the sweep has no earlier run, it says so and succeeds.
 
-With --fail-if it is a gate, which also fails if a data set has lost over a fifth
-of its users or interactions, or cannot be checked. A run that fails against
-NAME@previous is not exported until meander accept.
+With --fail-if it is a gate: it exits with status 3 if a rule is met. The gate also
+fails if a data set has lost over a fifth of its users or interactions, or cannot be
+checked. A run that fails against NAME@previous cannot be exported until you run
+meander accept. In rules, note that a higher gini is more even.
 
 Example:
    meander compare nightly@previous nightly@latest
@@ -30,7 +31,7 @@ Example:
 				Name:  "fail-if",
 				Usage: "exit with status 3 if a change meets a `RULE`, such as 'precision<-5%', 'gini<-0.01' or 'users<-50%'; repeatable",
 			},
-			&cli.StringFlag{Name: "cell", Usage: "compare only the cell with this `ID`, or AFTER's best", DefaultText: "all"},
+			&cli.StringFlag{Name: "cell", Usage: "compare only the cell with this `ID`; best is the winner of AFTER", DefaultText: "all"},
 			datasetFlag, storeFlag, jsonFlag,
 		},
 		Action: compareRuns,

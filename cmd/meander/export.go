@@ -16,12 +16,12 @@ import (
 
 func init() {
 	register(&cli.Command{
-		Name: "export", Category: useResults, Usage: "write one cell's lists for a downstream job", ArgsUsage: "RUN",
-		Description: `Fits the cell again on all filtered interactions, with no window or hold-out, and
-writes a row for each listed item: user, rank, item, score. The work goes through
-the queue, stays in the run's folder, and needs only the store. With {dataset} in
---out, each data set's best cell goes to a file of its own. The summary says how
-many users have a full list, a short one or none, and why.
+		Name: "export", Category: useResults, Usage: "write every user's recommendations to a file", ArgsUsage: "RUN",
+		Description: `Trains the best setting, or --cell, again on all interactions that pass the filters,
+with nothing held out. It writes a row for each listed item: user, rank, item, score.
+It needs only the run's folder, not the input data. With {dataset} in --out, each
+data set gets a file of its own. The summary says how many users have a full list,
+a short one or none, and why.
 
 Example:
    meander export nightly@latest --cell best --out s3://shop/lists.parquet
@@ -32,17 +32,17 @@ Example:
 			&cli.StringFlag{Name: "out", Usage: "the `FILE` or s3:// URL to write, whole or not at all"},
 			&cli.StringFlag{Name: "format", Usage: "the `FORMAT`: parquet, csv or jsonl", DefaultText: "by the extension of --out"},
 			&cli.IntFlag{
-				Name: "k", Usage: "list up to `N` items for each user", DefaultText: "the k that evaluate.select compares at",
+				Name: "k", Usage: "list up to `N` items for each user", DefaultText: "the k at which the winner was picked",
 				Action: within("k", 1, sweep.MaxK),
 			},
 			allowFlag, denyFlag,
 			choiceFlag("fill", "top up short and empty lists from `SOURCE`", "none", "popular"),
 			choiceFlag("users", "give lists to `WHOM`: the users that the filters kept, or those in the input", "kept", "all"),
 			choiceFlag("layout", "the file's `LAYOUT`, with a row for each listed item or for each list", "flat", "nested"),
-			&cli.BoolFlag{Name: "similar", Usage: "give each item a list of similar ones, in place of each user", DisableDefaultText: true},
-			&cli.BoolFlag{Name: "as-evaluated", Usage: "give the lists that were scored on the test split", DisableDefaultText: true},
+			&cli.BoolFlag{Name: "similar", Usage: "write a list of similar items for each item, and no users' lists", DisableDefaultText: true},
+			&cli.BoolFlag{Name: "as-evaluated", Usage: "write the lists that were scored on the test set, without training again", DisableDefaultText: true},
 			&cli.BoolFlag{Name: "if-latest", Usage: "do nothing if the sweep has a newer complete run, even one that finishes meanwhile", DisableDefaultText: true},
-			&cli.BoolFlag{Name: "force", Usage: "write even no lists, or lists for under four fifths of the users that the file has now", DisableDefaultText: true},
+			&cli.BoolFlag{Name: "force", Usage: "write the file even if it has no lists, or under 80% of the users in the existing file", DisableDefaultText: true},
 			storeFlag, threadsFlag, shardsFlag, jsonFlag,
 		}, queueFlags...),
 		Action: exportLists,

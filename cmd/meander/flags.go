@@ -22,7 +22,7 @@ const (
 var (
 	storeFlag = &cli.StringFlag{
 		Name: "store", EnvVars: []string{"MEANDER_STORE"}, DefaultText: defaultStore,
-		Usage: "the `PLACE` where runs live: a folder or s3://bucket/prefix",
+		Usage: "the `PLACE` where runs are kept: a folder or s3://bucket/prefix",
 	}
 	threadsFlag = &cli.IntFlag{
 		Name: "threads", EnvVars: []string{"MEANDER_THREADS"}, DefaultText: "the CPUs that it may use",
@@ -31,11 +31,11 @@ var (
 	}
 	shardsFlag = &cli.IntFlag{
 		Name: "shards", DefaultText: "chosen by cost",
-		Usage:  "cut each pass into `N` shards; changes no result",
+		Usage:  "cut each pass over the users into `N` shards; changes no result",
 		Action: within("shards", 1, 10_000),
 	}
 	reuseFlag = &cli.StringFlag{
-		Name: "reuse", Usage: "compute only the cells that `RUN` lacks, where data and results version match",
+		Name: "reuse", Usage: "copy the results that `RUN` already has for the same data, and compute only the rest",
 	}
 	jsonFlag = &cli.BoolFlag{Name: "json", Usage: "print JSON", DisableDefaultText: true}
 )

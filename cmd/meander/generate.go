@@ -16,7 +16,7 @@ const defaultDegree = 50
 func init() {
 	register(&cli.Command{
 		Name: "generate", Category: getData,
-		Usage: "write a seeded synthetic data set",
+		Usage: "write a synthetic data set to try things on",
 		Description: `Writes made-up users and items with long-tailed activity and clustered tastes. The
 same flags give the same bytes. A folder that holds anything is refused.
 

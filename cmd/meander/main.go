@@ -69,11 +69,15 @@ func newApp() *cli.App {
 	slices.SortFunc(commands, func(a, b *cli.Command) int { return strings.Compare(a.Name, b.Name) })
 	return &cli.App{
 		Name:      "meander",
-		Usage:     "sweep and evaluate graph recommenders",
+		Usage:     "find the best recommender for your data",
 		UsageText: "meander COMMAND [ARGUMENTS] [FLAGS]",
-		Description: `Example:
+		Description: `A sweep is a grid of models and settings, and a cell is one point of that grid.
+A run evaluates a sweep, in small pieces called shards, and writes a report.
+
+Example:
    meander generate --out data/demo
-   meander run data/demo`,
+   meander tune data/demo
+   meander export demo@latest --out lists.parquet`,
 		Version:  fmt.Sprintf("%s (results version %d)", version, shard.ResultsVersion),
 		Commands: commands,
 

@@ -14,7 +14,7 @@ const clusterCategory = "On a cluster:"
 var (
 	natsFlag = &cli.StringFlag{
 		Name: "nats", EnvVars: []string{"MEANDER_NATS"}, Category: clusterCategory,
-		Usage: "the `URL` of the NATS server that the workers use, or several with commas",
+		Usage: "the `URL` of the NATS server that the workers use, or several separated by commas",
 	}
 	// natsFlags reach a server. Tokens and passwords have no flag, since anyone
 	// on a machine can read a command line.

@@ -12,7 +12,7 @@ import (
 
 func init() {
 	register(&cli.Command{
-		Name: "plan", Category: launch, Usage: "check a sweep and its data, and say what a run would take", ArgsUsage: "SWEEP",
+		Name: "plan", Category: launch, Usage: "check a sweep and its data, and estimate the time and memory", ArgsUsage: "SWEEP",
 		Description: `Reads and splits the data as run does, and writes nothing. It shows how each file
 was understood, what each filter left, the cells and shards, and rough estimates of
 time, memory and output. SWEEP is a YAML file, or a data file or folder.

@@ -23,8 +23,8 @@ Example:
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "name", Usage: "the sweep's `NAME`, as status shows it"},
 			&cli.IntFlag{Name: "keep", Usage: "keep the newest `N` runs", Action: within("keep", 0, 1_000_000), DefaultText: "none; it must be given"},
-			&cli.BoolFlag{Name: "keep-reports", Usage: "of a complete run, keep run.json, sweep.yaml and report/", DisableDefaultText: true},
-			&cli.BoolFlag{Name: "dry-run", Usage: "say what would go, and delete nothing", DisableDefaultText: true},
+			&cli.BoolFlag{Name: "keep-reports", Usage: "keep run.json, sweep.yaml and report/ of the older complete runs", DisableDefaultText: true},
+			&cli.BoolFlag{Name: "dry-run", Usage: "say what would be deleted, and delete nothing", DisableDefaultText: true},
 			storeFlag, jsonFlag,
 		},
 		Action: prune,

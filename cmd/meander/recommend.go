@@ -24,10 +24,10 @@ func init() {
 		Name: "recommend", Category: useResults,
 		Usage:     "show the list for one user or basket, and zoom in on it",
 		ArgsUsage: "RUN",
-		Description: `Shows the list that the run evaluated. RANK is an item's place by score, HIT marks a
-held-out item, and CLUSTER counts the candidates that the item stands for. --zoom
-chooses a list again among those. --items gives the list for a basket that belongs
-to no known user.
+		Description: `Shows the list that the run evaluated. RANK is an item's place by score, HIT marks an
+item that the user has in the test set, and CLUSTER counts the similar items that it
+represents. --zoom makes a new list from those: "more like this". --items gives the
+list for a basket: a new user who has only these items.
 
 Example:
    meander recommend nightly@latest --user 42
@@ -35,10 +35,10 @@ Example:
    meander recommend nightly@latest --items 260,1196 --deny sold-out.csv`,
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "user", Usage: "the user's `ID`"},
-			&cli.StringSliceFlag{Name: "items", KeepSpace: true, Usage: "a basket's item `IDS`, oldest first, as a line of CSV"},
+			&cli.StringSliceFlag{Name: "items", KeepSpace: true, Usage: "a basket's item `IDS`, oldest first, separated by commas as in CSV"},
 			cellFlag, datasetFlag, allowFlag, denyFlag,
 			&cli.StringSliceFlag{Name: "zoom", KeepSpace: true, Usage: "zoom in on the listed item with this `ID`; repeat it to go deeper"},
-			&cli.IntFlag{Name: "k", DefaultText: "that of evaluate.select", Usage: "list `N` items"},
+			&cli.IntFlag{Name: "k", DefaultText: "the k at which the winner was picked", Usage: "list `N` items"},
 			&cli.IntFlag{
 				Name: "history", Value: 10, Usage: "show the last `N` items of the history; --json has all",
 				Action: within("history", 0, math.MaxInt32),

@@ -19,15 +19,15 @@ const referenceHead = `# Commands
 <!-- Generated from the code: go test ./cmd/meander -run TestReference -update -->
 
 Flags work before or after the arguments; ` + "`--`" + ` ends them. Results go to standard output, and progress and logs to standard
-error. Wherever RUN stands, ` + "`NAME@latest` and `NAME@previous`" + ` mean the two newest complete runs of the sweep called NAME.
+error. RUN is a run's name, or [` + "`NAME@latest` or `NAME@previous`" + `](nightly.md#which-run-is-the-latest) for a run of the sweep called NAME.
 
 | exit status | meaning |
 | --- | --- |
 | 0 | Done. |
-| %d | Incomplete, or a fault that may pass. Try again. |
+| %d | A temporary failure, or the run is incomplete. Try again. |
 | 2 | meander crashed. |
-| %d | A gate failed. |
-| %d | The command, the sweep or the data is wrong, so another try is pointless. |
+| %d | A [gate](nightly.md#the-gate) failed, or export refused the lists. |
+| %d | The command, the sweep or the data is wrong, and the message says how. Trying again will not help. |
 
 | command | does |
 | --- | --- |

@@ -11,10 +11,10 @@ import (
 func init() {
 	register(&cli.Command{
 		Name: "report", Category: useResults,
-		Usage:     "reduce a run's shards again, and write its report",
+		Usage:     "check a run's results, and write its report again",
 		ArgsUsage: "RUN",
-		Description: `Verifies every shard and needs only the store. A run with a missing or damaged
-shard is refused, and is marked incomplete until meander rerun mends it.
+		Description: `Needs only the run's folder, not the input data. If a shard is missing or damaged,
+no report is written, and the run is marked as damaged until meander rerun repairs it.
 
 Example:
    meander report nightly@latest
@@ -22,7 +22,7 @@ Example:
 		Flags: []cli.Flag{
 			&cli.BoolFlag{
 				Name: "partial", DisableDefaultText: true,
-				Usage: "report on the shards that are whole; every output then says so",
+				Usage: "report on an incomplete run; every output is marked as partial",
 			},
 			storeFlag, threadsFlag, jsonFlag,
 		},

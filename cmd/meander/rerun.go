@@ -12,10 +12,10 @@ import (
 func init() {
 	register(&cli.Command{
 		Name: "rerun", Category: operate, Usage: "redo a run's failed, missing and damaged shards, and then its report", ArgsUsage: "RUN",
-		Description: `Needs only the store, not the data. The shards get fresh tries. A run that began
-on a cluster needs --nats, or --local to be mended on this machine. A run of an
-earlier release is left as it is if it has all its shards, and is otherwise scored
-again in full.
+		Description: `Needs only the run's folder, not the input data. Failed shards get a new set of tries.
+If the run began on a cluster, give --nats, or --local to finish it on this machine.
+An incomplete run of an earlier release is scored again in full, and a complete one
+is left as it is.
 
 Example:
    meander rerun nightly-3f9a2c1b
@@ -34,7 +34,7 @@ func rerun(c *cli.Context) error {
 		return err
 	}
 	if run.Cluster && !onCluster(c) && !c.Bool("local") {
-		return fault.Inputf("%s began on a cluster; give --nats to mend it there, or --local to compute on this machine", run.Name)
+		return fault.Inputf("%s began on a cluster; give --nats to finish it there, or --local to compute on this machine", run.Name)
 	}
 	outcome, err := withRunner(c, func(ctx context.Context, r *job.Runner) (job.Outcome, error) {
 		return r.Rerun(ctx, run, c.StringSlice("shard"))

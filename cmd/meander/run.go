@@ -15,11 +15,13 @@ import (
 
 func init() {
 	register(&cli.Command{
-		Name: "run", Category: launch, Usage: "run a sweep, from its data to its report", ArgsUsage: "SWEEP",
-		Description: `Prepares the data, sends the shards through the queue, and writes the report.
-Running it again resumes: finished shards are kept, failed ones get fresh tries,
-and damaged files are made again. SWEEP is a YAML file, or a data file or folder,
-which gets trw, nrrw, tfidfrw, anp3, p3 and popular with default settings.
+		Name: "run", Category: launch, Usage: "evaluate a grid of models and settings, and write the report", ArgsUsage: "SWEEP",
+		Description: `SWEEP is a YAML file with the data sets and the settings to evaluate. It can also be a
+data file or folder, on which trw, nrrw, tfidfrw, anp3, p3 and popular run with their
+defaults. (trw, p3 and anp3 are one model with different defaults.)
+
+Run the same command again to resume. It keeps finished work, and redoes whatever
+failed or is damaged.
 
 Example:
    meander run data/ml-1m
@@ -38,7 +40,7 @@ func runFlags() []cli.Flag {
 		},
 		&cli.BoolFlag{
 			Name: "frozen", DisableDefaultText: true,
-			Usage: "if --run is there already, go on with its snapshots though the data has changed",
+			Usage: "if --run exists, finish it on the data that it began with, even if the input has changed",
 		},
 		reuseFlag, threadsFlag, shardsFlag, jsonFlag,
 	}, queueFlags...)

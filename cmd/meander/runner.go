@@ -34,7 +34,7 @@ var queueFlags = slices.Concat([]cli.Flag{
 	&cli.DurationFlag{
 		Name: "lease", EnvVars: []string{"MEANDER_LEASE"}, Value: queue.DefaultLease, Category: clusterCategory,
 		Action: within("lease", queue.MinLease, time.Hour),
-		Usage:  "count a worker as lost after this `TIME` of silence; holds for the whole queue",
+		Usage:  "count a worker as lost after this `TIME` of silence; applies to every run on the queue",
 	},
 })
 

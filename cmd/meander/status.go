@@ -14,9 +14,9 @@ import (
 func init() {
 	register(&cli.Command{
 		Name: "status", Category: operate, Usage: "list the runs, or show one run's progress, size and failures", ArgsUsage: "[RUN]",
-		Description: `Needs only the store, and reads no shard: rerun and report verify them. A run is
-running, stalled (its coordinator is gone), cancelled, failed or complete. For one
-run it also shows the gate's verdict, and where its lists were exported.
+		Description: `A run is running, stalled (the process that started it is gone), cancelled, failed or
+complete. With RUN, it also shows whether the run passed its gate, and where its lists
+were exported. It does not check files for damage: rerun and report do.
 
 Example:
    meander status

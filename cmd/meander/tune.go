@@ -9,10 +9,12 @@ import (
 func init() {
 	register(&cli.Command{
 		Name: "tune", Category: launch, Usage: "find the best recommender for a data set", ArgsUsage: "DATA",
-		Description: `Tunes every model that suits the data on a validation set, blends them, and reports
-each model's best setting on the test set. It is run with a sweep that has only the
-data and search: {}, and it resumes in the same way. DATA is a data file or folder.
-To choose the models, the metric or the effort, write that sweep and use run.
+		Description: `DATA is a data file or folder. Every model that suits it is tuned on a validation set,
+and so is a blend of them. The report names the winner, and gives each model's figures
+on the test set. Run the same command again to resume.
+
+To choose the split, the models, the metric or the effort, write a sweep file with
+the key search, and use meander run.
 
 Example:
    meander tune data/ml-1m

@@ -17,10 +17,10 @@ import (
 
 func init() {
 	register(&cli.Command{
-		Name: "worker", Category: launch, Usage: "take shards from the queue until stopped",
-		Description: `Serves every run in its store, one shard at a time on all its threads. It waits
-out any outage of NATS or the store. On SIGTERM it finishes its shard or hands it
-back, which costs the shard no try.
+		Name: "worker", Category: launch, Usage: "compute a cluster's tasks until stopped",
+		Description: `Works for every run in its store, one task at a time on all its threads. It waits
+out any outage of NATS or the store. On SIGTERM it finishes its task or hands it
+back, which does not count as a failure.
 
 Example:
    meander worker --nats nats://queue:4222 --store s3://lab/runs --listen :9090`,
@@ -36,7 +36,7 @@ Example:
 			},
 			&cli.DurationFlag{
 				Name: "grace", Value: 20 * time.Second, Action: within("grace", 0, 24*time.Hour),
-				Usage: "on SIGTERM, hand the shard back if it is not done within this `TIME`",
+				Usage: "on SIGTERM, hand the task back if it is not done within this `TIME`",
 			},
 			logFlag,
 		}, natsFlags...),

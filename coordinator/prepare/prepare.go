@@ -4,7 +4,7 @@
 // [Read] reads and filters every input, and writes nothing. [Data.Build] then
 // makes each stage once. The snapshots' keys and bytes depend on the sweep and the
 // data alone: coordinators that race write either the same files or different
-// keys, and building again mends a damaged snapshot.
+// keys, and building again repairs a damaged snapshot.
 package prepare
 
 import (
