@@ -11,7 +11,7 @@ import (
 	"github.com/meander/meander/shard"
 )
 
-// lastWrite bounds the heartbeat that says why a coordinator stopped.
+// lastWrite is the timeout for the heartbeat that says why a coordinator stopped.
 const lastWrite = 3 * time.Second
 
 // Attend shows a run as running while work lasts, and ends work's context if the

@@ -17,9 +17,9 @@ import (
 // only notice what no event tells: a lost message, or a worker that came or went.
 const (
 	tick = time.Second
-	// ticksPerAudit is how often the schedule is held against the store and the queue.
+	// ticksPerAudit is how often the schedule is checked against the store and the queue.
 	ticksPerAudit = 5
-	// presence is how long a worker counts as there after its last word.
+	// presence is how long a worker counts as alive after its last message.
 	presence = 3 * tick
 	// repeatAfter is how often a lasting trouble is logged.
 	repeatAfter = 30 * time.Second
@@ -40,7 +40,7 @@ type dispatch struct {
 	workers map[string]time.Time // when each was last heard
 	// started is when the dispatch began, and advanced when a task was last settled.
 	started, advanced time.Time
-	// longFit is the latest word on a fit's progress.
+	// longFit is the latest report of a fit's progress.
 	longFit queue.Event
 	// unsent is set while some queued tasks may not have reached the queue.
 	unsent bool
@@ -172,7 +172,7 @@ func (d *dispatch) audit(ctx context.Context) {
 	d.publish(ctx, d.outstanding())
 }
 
-// complain says why nothing is happening.
+// complain logs why no task is finishing.
 func (d *dispatch) complain() {
 	switch quiet := time.Since(d.advanced); {
 	case !d.queue.Connected() || len(d.open) == 0:

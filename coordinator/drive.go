@@ -1,4 +1,4 @@
-// Package coordinator turns a sweep into a run, and sees the run to its end.
+// Package coordinator turns a sweep into a run, and drives the run until it ends.
 //
 // It holds no state that the store does not. Whatever is lost, the coordinator
 // itself included, the next one lists what is missing and queues that.
@@ -35,7 +35,7 @@ type Options struct {
 	Only []string
 	// Prepared is how long it took to prepare the run.
 	Prepared time.Duration
-	// Patience is how long nothing may advance before the coordinator says so.
+	// Patience is how long work may stall before the coordinator says so.
 	Patience time.Duration
 	Log      *slog.Logger
 	// Progress is called at every change, and at least every second, while there are tasks.
@@ -87,7 +87,7 @@ func (d *drive) complete(ctx context.Context) error {
 	return err
 }
 
-// score sees every wanted task through the queue.
+// score queues every wanted task, and waits for it.
 func (d *drive) score(ctx context.Context) error {
 	started := time.Now()
 	listing, err := d.run.List(ctx)

@@ -100,7 +100,7 @@ func checkSettings(run *shard.Run, sw *sweep.Sweep) error {
 // checkData refuses a run of other data than was read, unless it is frozen.
 func (r Request) checkData(run *shard.Run, read *shard.Manifest) error {
 	if changed := changedInputs(run.Manifest, read); changed != "" && !r.Frozen {
-		return fault.Inputf("the run %s was made from other data (%s); choose another --run, or add --frozen to go on with its snapshots",
+		return fault.Inputf("the run %s was made from other data (%s); choose another --run, or add --frozen to finish it on the data that it began with",
 			run.Name, changed)
 	}
 	return nil

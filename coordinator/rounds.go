@@ -26,7 +26,7 @@ func SearchStage(m *shard.Manifest, dataset int, split string) int {
 // NewSearch starts the search of a data set, on its validation stage and the graph of its test stage.
 func NewSearch(m *shard.Manifest, dataset int, g *graph.Graph, h *graph.Holdout, final *graph.Graph) (*search.Search, error) {
 	has := m.Offers(dataset)
-	// Repeats among the held-out events must not give the search an axis.
+	// Repeats among the held-out events must not decide which parameters are searched.
 	has.Strengths = slices.ContainsFunc(g.Strength, func(strength float32) bool { return strength != 1 })
 	s, err := search.New(&m.Sweep, search.Data{Graph: g, Users: h.Users, Final: final, Has: has})
 	if err != nil {

@@ -27,7 +27,7 @@ type Request struct {
 	// Frozen resumes a run from its snapshots, whatever has become of the data.
 	Frozen bool
 	Plan   plan.Options
-	// Notice tells people something.
+	// Notice shows a message to the user.
 	Notice func(string)
 
 	history shard.History // of the sweep, before its data is read

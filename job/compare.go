@@ -20,7 +20,7 @@ type CompareRequest struct {
 	Rules         []compare.Rule
 	// Cell, unless empty, narrows the comparison. It and Dataset are as for [ChooseCell].
 	Cell, Dataset string
-	// Notice tells people something.
+	// Notice shows a message to the user.
 	Notice func(string)
 }
 

@@ -140,7 +140,7 @@ func (c *conclusion) writePartial(ctx context.Context, was *shard.Status) error 
 }
 
 // retract marks a run incomplete, and keeps any report that it has. Unless a
-// coordinator has had its say, it leaves the cause for status to show.
+// coordinator has recorded a cause, it leaves the cause for status to show.
 func (c *conclusion) retract(ctx context.Context, was *shard.Status) error {
 	if was.Heartbeat == nil {
 		if err := c.run.SetHeartbeat(ctx, shard.Failed, c.lacking.Error()); err != nil {

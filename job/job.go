@@ -1,4 +1,4 @@
-// Package job sees a piece of work through, from the request to the outcome. It
+// Package job carries out a piece of work, from the request to the outcome. It
 // is the one place where the coordinator, a worker and the reducer meet.
 package job
 
@@ -31,10 +31,10 @@ type Options struct {
 	// NATS leads to a cluster's queue. If it is nil, this process computes, with a queue of its own.
 	NATS        *queue.Config
 	MaxAttempts int
-	// Patience is how long nothing may advance before the log says so.
+	// Patience is how long work may stall before the log says so.
 	Patience time.Duration
 
-	// Notice tells people something.
+	// Notice shows a message to the user.
 	Notice func(string)
 	// Progress is called at every change, and at least every second, while there are tasks.
 	Progress func(coordinator.Progress)

@@ -14,7 +14,7 @@ import (
 	"github.com/meander/meander/shard"
 )
 
-// measurement gives a round's trials their figures. It is the coordinator.Report of the round's child.
+// measurement computes the metrics of a round's trials. It is the coordinator.Report of the round's child.
 type measurement struct {
 	child   *shard.Run
 	round   *shard.Round

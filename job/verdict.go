@@ -35,7 +35,7 @@ func (c *Compared) failure() error {
 	return fmt.Errorf("%w: %s", ErrGate, c.reason())
 }
 
-// recordVerdict takes a run's verdict as far as this gate can. See [shard.Verdict].
+// recordVerdict updates a run's verdict with this gate's result. See [shard.Verdict].
 func (q CompareRequest) recordVerdict(ctx context.Context, history shard.History, result *Compared) error {
 	run := q.After
 	was, err := run.Verdict(ctx)

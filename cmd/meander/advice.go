@@ -17,7 +17,7 @@ import (
 	"github.com/meander/meander/shard"
 )
 
-// mendCommand returns the command line that takes a run further. It repeats no
+// mendCommand returns the command line that resumes a run. It repeats no
 // URL that holds a secret.
 func mendCommand(c *cli.Context, run *shard.Run) string {
 	command := "meander rerun " + shellescape.Quote(run.Name)

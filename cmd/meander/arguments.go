@@ -56,7 +56,7 @@ func takesValue(name string) bool {
 	return false
 }
 
-// checkArguments holds a command to the number of arguments in its ArgsUsage.
+// checkArguments checks the number of arguments against the command's ArgsUsage.
 func checkArguments(c *cli.Context) error {
 	usage := c.Command.ArgsUsage
 	most := len(strings.Fields(usage))
@@ -81,7 +81,7 @@ func usageError(c *cli.Context, err error, _ bool) error {
 }
 
 // need refuses a command line that lacks one of the flags. The library's own
-// Required would exit with the status of a passing fault.
+// Required would exit with the status of a temporary failure.
 func need(c *cli.Context, flags ...string) error {
 	for _, name := range flags {
 		if !c.IsSet(name) {

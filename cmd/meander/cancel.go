@@ -52,7 +52,7 @@ func cancelRun(c *cli.Context) error {
 	}
 	if onCluster(c) {
 		if err := withdraw(c, busy); err != nil {
-			notice(c, "The queue was not cleared, so workers will drop the run's shards as they meet them: %v", err)
+			notice(c, "The queue was not cleared, so workers will drop the run's shards as they come up: %v", err)
 		}
 	}
 	reached := fmt.Sprintf("with %d of %d shards done", status.Shards.Done, status.Shards.Total)

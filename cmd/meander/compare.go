@@ -72,7 +72,7 @@ func compareRequest(c *cli.Context) (request job.CompareRequest, err error) {
 	if request.After, err = openRun(c, c.Args().Get(1)); err != nil {
 		return request, err
 	}
-	// The sweep's @previous counts back from AFTER, so that an old night, done again, meets the night before it.
+	// The sweep's @previous counts back from AFTER, so that a repeated old night is compared with the night before it.
 	if ref := c.Args().First(); ref != request.After.Sweep.Name+"@previous" {
 		request.Before, err = openRun(c, ref)
 	}

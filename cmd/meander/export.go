@@ -37,7 +37,7 @@ Example:
 			},
 			allowFlag, denyFlag,
 			choiceFlag("fill", "top up short and empty lists from `SOURCE`", "none", "popular"),
-			choiceFlag("users", "give lists to `WHOM`: the users that the filters kept, or those in the input", "kept", "all"),
+			choiceFlag("users", "give lists to `WHOM`: the users that the filters kept, or everyone in the input", "kept", "all"),
 			choiceFlag("layout", "the file's `LAYOUT`, with a row for each listed item or for each list", "flat", "nested"),
 			&cli.BoolFlag{Name: "similar", Usage: "write a list of similar items for each item, and no users' lists", DisableDefaultText: true},
 			&cli.BoolFlag{Name: "as-evaluated", Usage: "write the lists that were scored on the test set, without training again", DisableDefaultText: true},

@@ -1,4 +1,4 @@
-// Command meander sweeps and evaluates graph recommenders.
+// Command meander tunes, evaluates and exports recommenders.
 //
 // This package holds flags, wiring and printing, in a file for each command.
 package main

@@ -16,7 +16,7 @@ import (
 	"github.com/meander/meander/shard"
 )
 
-// lastLook bounds the listing that shows where a run that was stopped has got to.
+// lastLook is the timeout for reading how far a stopped run got.
 const lastLook = 3 * time.Second
 
 // printOutcome prints how run or rerun ended, and returns the error to exit with.

@@ -150,7 +150,7 @@ func countsRow(row []string, counts ...int) []string {
 	return row
 }
 
-// roughly writes a time in the largest unit that it has two of.
+// roughly writes a duration in the largest unit that gives at least 2.
 func roughly(seconds float64) string {
 	switch {
 	case seconds >= 2*3600:

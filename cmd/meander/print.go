@@ -39,7 +39,7 @@ func printTable(w io.Writer, rows [][]string) error {
 	return err
 }
 
-// notice tells people something on standard error, beside a command's result.
+// notice prints a message on standard error, beside a command's result.
 func notice(c *cli.Context, format string, args ...any) {
 	if text := fmt.Sprintf(format, args...); logsJSON(c) {
 		slog.Info(text)

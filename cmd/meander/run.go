@@ -36,7 +36,7 @@ func runFlags() []cli.Flag {
 		storeFlag,
 		&cli.StringFlag{
 			Name: "run", EnvVars: []string{"MEANDER_RUN"}, Usage: "the run's `NAME`",
-			DefaultText: "the sweep's name and a digest of its settings and data",
+			DefaultText: "the sweep's name and a hash of its settings and data",
 		},
 		&cli.BoolFlag{
 			Name: "frozen", DisableDefaultText: true,

@@ -33,7 +33,7 @@ type runView struct {
 	Exports     []shard.Exported   `json:"exports"`
 	Search      *searchView        `json:"search,omitempty"`
 	// Missing and Mend are for a run that has stopped unfinished: the shards that
-	// are neither done nor failed, and the command that takes it further.
+	// are neither done nor failed, and the command that resumes it.
 	Missing []string `json:"missing,omitempty"`
 	Mend    string   `json:"mend,omitempty"`
 }

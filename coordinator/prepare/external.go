@@ -103,7 +103,7 @@ func (f *fold) matchExternals(s *staged) error {
 			note += fmt.Sprintf("; %d rows say that there is no score", blank)
 		}
 		if counts.Used == 0 {
-			return fault.Inputf("%s; the file must score, for users of the train edges, items of those edges that they do not have", note)
+			return fault.Inputf("%s; the file must use the ids of the train edges, and score items that the user does not already have", note)
 		}
 		f.notice("external on %s: %s", s.ID, note)
 		id, digest := fmt.Sprintf("%s-external%d", s.ID, n), contentDigest(file.lists.Files)

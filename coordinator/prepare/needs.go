@@ -98,7 +98,7 @@ func (d *Data) checkDistance(data *dataset.Data) error {
 	case needs.Ratings && !data.Log.Rated:
 		lacks = "ratings; name their column under columns.rating"
 	case needs.Genres && !data.Catalog.Genres.Present():
-		lacks = "genres or categories; point path at the folder that also holds the movies or business file"
+		lacks = "genres or categories; name a table of them under items, or point path at the folder that has the movies or business file"
 	case needs.Genome && !data.Catalog.Genome.Present():
 		lacks = "a tag genome; name one under genome"
 	default:

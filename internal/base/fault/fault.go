@@ -2,7 +2,7 @@
 //
 // An error is one of three kinds: wrong input, which no retry can mend
 // ([ErrInput]); damaged stored data, which is made again ([ErrDamaged]); or
-// anything else, which may pass.
+// anything else, which may be temporary.
 package fault
 
 import (

@@ -37,15 +37,15 @@ type Method struct {
 var Methods = []Method{
 	{Name: param.None, Doc: "Everyone is in one group."},
 	{
-		Name: "buckets", Doc: "Seekers have more very distant pairs of picks than a normal distribution would give them.",
+		Name: "buckets", Doc: "A user seeks diversity if unusually many pairs of their first items are far apart.",
 		Params: []param.Spec{features, distance, threshold, tfidf, first, buckets, ends, psi, scope}, judge: byTopBuckets,
 	},
 	{
-		Name: "iwbuckets", Doc: "Seekers' pairs of picks fall in a higher bucket of distance, on average, than everyone's.",
+		Name: "iwbuckets", Doc: "A user seeks diversity if their first items are farther apart, on average, than everyone's.",
 		Params: []param.Spec{features, distance, threshold, tfidf, first, buckets, gamma, scope}, judge: byMeanBucket,
 	},
 	{
-		Name: "shannon", Doc: "Seekers' picks have a higher entropy of tags than the average user's.",
+		Name: "shannon", Doc: "A user seeks diversity if the tags of their first items have a higher entropy than the average user's.",
 		Params: []param.Spec{features, threshold, first, scope}, judge: byEntropy,
 	},
 }
@@ -73,7 +73,7 @@ var (
 	}
 	first = param.Spec{
 		Name: "first", Kind: param.Int, Min: 2, Max: 1000, Default: "10",
-		Doc: "How many of a user's earliest featured items are their picks.",
+		Doc: "How many of a user's earliest items with a tag are used. These are the user's picks.",
 	}
 	buckets = param.Spec{
 		Name: "buckets", Kind: param.Int, Min: 2, Max: 10_000, Default: "20",
@@ -85,11 +85,11 @@ var (
 	}
 	psi = param.Spec{
 		Name: "psi", Kind: param.Float, Max: 1e6, Default: "1",
-		Doc: "The tendency above which a user seeks.",
+		Doc: "Users whose tendency is above this are in the seeking group.",
 	}
 	gamma = param.Spec{
 		Name: "gamma", Kind: param.Float, Max: 1e6, Default: "1",
-		Doc: "The tendency above which a user seeks.",
+		Doc: "Users whose tendency is above this are in the seeking group.",
 	}
 	scope = param.Spec{
 		Name: "scope", Kind: param.Choice, Choices: []string{All, scopeGroup}, Default: All,

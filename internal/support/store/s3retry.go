@@ -67,7 +67,7 @@ func (b *bucket) retry(ctx context.Context, key string, do func() error) error {
 }
 
 // lasting returns err in this package's terms if another try would end the same
-// way, and nil if the fault may pass.
+// way, and nil if the failure may be temporary.
 func lasting(err error) error {
 	if errors.Is(err, ErrSetup) {
 		return err

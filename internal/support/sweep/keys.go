@@ -98,31 +98,31 @@ func datasetKeys() []key {
 		optional("delimiter", param.Text, "What separates the columns of a text file."),
 		optional("encoding", param.Text, "The character encoding of a text file."),
 		optional("time_format", param.Text, "How timestamps are written."),
-		optional("skip_bad_rows", param.Bool, "Skip and count rows that cannot be read, and do not stop.").or("false"),
+		optional("skip_bad_rows", param.Bool, "Skip and count the rows that cannot be read, instead of stopping.").or("false"),
 		events, target,
 		section("filter", "Which interactions count.",
 			optional("since", param.Text, "Keep events from this moment on: a date or time, or a span before the newest row, such as -90d."),
 			optional("category", param.Text, "Keep items with this genre or category, in any letter case."),
 			optional("min_rating", param.Float, "Keep ratings at or above this."),
-			count("min_user", 0, maxCount, "Drop users with fewer interactions, repeatedly."),
-			count("min_item", 0, maxCount, "Drop items with fewer interactions, repeatedly.")),
+			count("min_user", 0, maxCount, "Drop users with fewer interactions than this."),
+			count("min_item", 0, maxCount, "Drop items with fewer interactions than this.")),
 		section("window", "A stretch of each user's interactions; users who lack it are dropped.",
-			count("skip", 0, maxCount, "Leave out this many of the earliest."),
-			count("take", 1, maxCount, "Keep this many after those; by default all.")),
+			count("skip", 0, maxCount, "Leave out this many of each user's earliest interactions."),
+			count("take", 1, maxCount, "Keep this many of each user's interactions after the skipped ones; by default all.")),
 		splitKey(),
 	}
 }
 
 func splitKey() key {
 	k := section("split", "Which interactions are held out.",
-		choice("by", "", "How; by default time where there are timestamps, else random.",
+		choice("by", "", "How the test set is chosen; by default time if some user has two different times, else random.",
 			split.ByTime, split.ByRandom, split.ByDate, split.ByGiven, split.ByNone),
-		optional("test", param.Text, "The share (below 1) or number of each user's interactions to hold out, 0.3 by default; under given, a file."),
-		optional("at", param.Text, "Under date, the first moment that is held out: a date or time, Unix seconds, or a span before the newest row, such as -7d."),
-		optional("validation", param.Text, "A second hold-out from the training part: a share or number, or under date a moment, or under given a file."),
-		choice("validation_by", "", "Under given, whether a validation share or number takes each user's last interactions or random ones; "+
+		optional("test", param.Text, "The share (below 1) or number of each user's interactions to hold out, 0.3 by default; with by: given, a file."),
+		optional("at", param.Text, "With by: date, the first moment that is held out: a date or time, Unix seconds, or a span before the newest row, such as -7d."),
+		optional("validation", param.Text, "The set on which the best setting is picked: a share or number of each user's training interactions. With by: date it can be a moment, and with by: given a file."),
+		choice("validation_by", "", "With by: given, whether a validation share or number takes each user's last interactions or random ones; "+
 			"by default time, and in a search like_test.", split.ByTime, split.ByRandom, split.LikeTest),
-		count("repeats", 1, maxRepeats, "Under random, the number of folds.").or("1"))
+		count("repeats", 1, maxRepeats, "With by: random, the number of folds.").or("1"))
 	k.short = "by"
 	return k
 }
@@ -141,8 +141,8 @@ func evaluateKeys() []key {
 	best := section("select", "Which cell is the best.",
 		choice("metric", "ndcg", "The metric that decides.", names...),
 		count("k", 1, MaxK, "The list length at which cells are compared; by default the largest."),
-		section("at_least", "The least that other metrics must reach, by their names.", bounds...),
-		section("at_most", "The most that other metrics may reach, by their names.", bounds...))
+		section("at_least", "Lower bounds that the best setting must meet, by metric. A higher gini is more even.", bounds...),
+		section("at_most", "Upper bounds that the best setting must meet, by metric.", bounds...))
 	best.short = "metric"
 	return []key{
 		k,

@@ -32,9 +32,9 @@ const (
 
 // The walk models.
 var (
-	TRW  = define("trw", "Plain random walks: every walk weighs 1.", engineWalk, "0", variants{similar: plain})
-	P3   = define("p3", "trw with the exact engine as its default.", engineExact, "0", variants{similar: plain})
-	ANP3 = define("anp3", "trw with a penalty on popularity as its default.", engineWalk, "0.7", variants{similar: plain})
+	TRW  = define("trw", "Plain random walks, all of equal weight. trw, p3 and anp3 are one model with different defaults.", engineWalk, "0", variants{similar: plain})
+	P3   = define("p3", "The same model as trw, with engine: exact by default.", engineExact, "0", variants{similar: plain})
+	ANP3 = define("anp3", "The same model as trw, with beta: 0.7 by default, which favours rare items.", engineWalk, "0.7", variants{similar: plain})
 	NRRW = define("nrrw", "Walks weighted by the Jaccard similarity of the user and the one passed through.",
 		engineWalk, "0", variants{nearby, remote})
 	TfidfRW = define("tfidfrw", "Walks weighted by the tf-idf of their first item to both users.",
@@ -54,7 +54,7 @@ func define(name, doc, engine, beta string, v variants) *model.Definition {
 		Name:      name, Doc: doc,
 		Params: []param.Spec{
 			{Name: "engine", Kind: param.Choice, Default: engine, Choices: []string{engineWalk, engineExact},
-				Doc: "Draw the walks, or compute their expectation."},
+				Doc: "walk samples random walks; exact computes what infinitely many would give."},
 			{Name: "walks", Kind: param.Int, Default: "15000", Min: 1, Max: maxWalks, Applies: sampled,
 				Doc: "Walks for each user."},
 			{Name: "beta", Kind: param.Float, Default: beta, Min: minBeta, Max: maxBeta, Search: param.Between(-0.3, 0.9),
@@ -80,7 +80,7 @@ func define(name, doc, engine, beta string, v variants) *model.Definition {
 	if v.diverse != nil {
 		def.Params = append(def.Params, param.Spec{
 			Name: "variant", Kind: param.Choice, Default: "auto", Choices: []string{"auto", "similar", "diverse"},
-			Doc: "The weight or its inverse; auto is diverse for the seeking group and similar for the rest.",
+			Doc: "similar uses the weight of a walk, and diverse its inverse; auto is diverse for the seeking group and similar for the rest.",
 		})
 	}
 	variantsOf[def] = v
