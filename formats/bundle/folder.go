@@ -18,10 +18,7 @@ func (b *Bundle) listFolder(root, below string) error {
 		case err != nil:
 			return cannotOpen(location, err)
 		case entry.IsDir() && isHidden(name):
-			if err := checkVersioned(root, location+"/"); err != nil {
-				return err
-			}
-			return fs.SkipDir
+			return cmp.Or(checkVersioned(root, location+"/"), fs.SkipDir)
 		case entry.IsDir() || isHidden(name):
 			return nil
 		}

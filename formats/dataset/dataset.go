@@ -101,11 +101,8 @@ func Read(ctx context.Context, source Source, threads int) (*Data, error) {
 	}
 	err := bundle.With(ctx, append([]string{source.Path}, source.More...), func(files []bundle.File) error {
 		found, err := findLayout(source, files)
-		if err == nil && found.items != nil {
-			err = source.fetch(found.items.parts)
-		}
 		if err == nil {
-			err = source.fetch(slices.Concat(found.parts[split.Validation], found.parts[split.Test]))
+			err = source.fetch(slices.Concat(found.items.parts, found.parts[split.Validation], found.parts[split.Test]))
 		}
 		// The small files come first, so that a fault in one is not reported late.
 		if err == nil {

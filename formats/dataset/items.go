@@ -47,9 +47,9 @@ func newItems() *items {
 }
 
 // read reads what a source says about items. found is the item file of its layout, if any.
-func (it *items) read(ctx context.Context, source Source, found *itemFile, threads int) error {
-	if found != nil && source.Items == "" {
-		err := it.readTitles(ctx, *found, source.Dialect)
+func (it *items) read(ctx context.Context, source Source, found itemFile, threads int) error {
+	if found.parts != nil && source.Items == "" {
+		err := it.readTitles(ctx, found, source.Dialect)
 		if _, foreign := errors.AsType[missingColumnError](err); foreign || errors.Is(err, table.ErrEmpty) {
 			// The file has a known name by chance, and the interactions do without it.
 			cause, _, _ := strings.Cut(err.Error(), "\n")

@@ -20,7 +20,7 @@ import (
 // layout is the files of a data set.
 type layout struct {
 	parts   map[split.Part][]bundle.File // without a given split, all are split.Train's
-	items   *itemFile                    // nil without titles and genres
+	items   itemFile                     // without parts, there are no titles and genres
 	notices []string
 }
 
@@ -92,7 +92,7 @@ func findLayout(source Source, files []bundle.File) (layout, error) {
 }
 
 // findPublished returns the item file of a published layout among all files, and its interactions if they are among the unsplit ones.
-func findPublished(all, unsplit []bundle.File) (whole []bundle.File, items *itemFile) {
+func findPublished(all, unsplit []bundle.File) (whole []bundle.File, items itemFile) {
 	for _, known := range published {
 		parts := matching(all, known.interactions)
 		if len(parts) == 0 {
@@ -101,7 +101,7 @@ func findPublished(all, unsplit []bundle.File) (whole []bundle.File, items *item
 		// The item file is beside the interactions, or in a folder above them.
 		for _, file := range matching(all, known.items) {
 			if dir := filepath.Dir(file.Path); dir == "." || strings.HasPrefix(parts[0].Path, dir+string(filepath.Separator)) {
-				items = &itemFile{[]bundle.File{file}, known.spelling}
+				items = itemFile{[]bundle.File{file}, known.spelling}
 				// Of the two releases with a movies.dat, 1M has users and is Latin-1, and 10M is UTF-8.
 				items.latin1 = items.latin1 || known.items == "movies.dat" && (len(matching(all, "users.dat")) > 0 || filepath.Base(dir) == "ml-1m")
 			}

@@ -19,13 +19,13 @@ var errArrowMetadata = errors.New("its metadata do not add up")
 // The fields of Arrow's File.fbs, Message.fbs and Schema.fbs, by position, and
 // the members of their unions.
 const (
-	footerSchema, footerDictionaries, footerBatches        = 1, 2, 3
-	messageKind, messageHeader, messageBodySize            = 1, 2, 3
-	schemaFields, schemaMetadata                           = 1, 2
-	fieldKind, fieldEncoding, fieldChildren, fieldMetadata = 2, 4, 5, 6
-	encodingID, dictionaryID, dictionaryBatch              = 0, 0, 1
-	batchBuffers, batchViewCounts                          = 2, 4
-	binaryView, stringView                                 = 23, 24
+	footerSchema, footerDictionaries, footerBatches              = 1, 2, 3
+	messageKind, messageHeader, messageBodySize, messageMetadata = 1, 2, 3, 4
+	schemaFields, schemaMetadata                                 = 1, 2
+	fieldKind, fieldEncoding, fieldChildren, fieldMetadata       = 2, 4, 5, 6
+	encodingID, dictionaryID, dictionaryBatch                    = 0, 0, 1
+	batchBuffers, batchViewCounts                                = 2, 4
+	binaryView, stringView                                       = 23, 24
 )
 
 // checkArrowFile checks a file's footer, and each message that it points to.
@@ -39,11 +39,7 @@ func checkArrowFile(file *io.SectionReader) error {
 	messages.checkSchema(footer.field(footerSchema).follow())
 	const blockSize = 24 // offset, metadata's length, body's length
 	for _, block := range append(footer.vector(footerDictionaries, blockSize), footer.vector(footerBatches, blockSize)...) {
-		offset, size := block.int(0, 8), block.int(8, 4)+block.int(16, 8)
-		if size > file.Size()-offset {
-			return errArrowMetadata
-		}
-		messages.in = io.NewSectionReader(file, offset, size)
+		messages.in = io.NewSectionReader(file, block.int(0, 8), block.int(8, 4))
 		if _, err := messages.metadata(); err != nil {
 			return err
 		}
@@ -51,8 +47,7 @@ func checkArrowFile(file *io.SectionReader) error {
 	return nil
 }
 
-// arrowMessages is an [ipc.MessageReader] that checks each message. Unlike the
-// library's, it does not take a cut inside a message for the end.
+// arrowMessages is an [ipc.MessageReader] that checks each message.
 type arrowMessages struct {
 	in io.Reader
 	// views is the number of string or binary view arrays in a record batch, and
@@ -93,14 +88,14 @@ func (m *arrowMessages) metadata() (message flat, err error) {
 		return message, err
 	}
 	message = message.follow()
-	header, bodySize := message.field(messageHeader).follow(), message.field(messageBodySize).int(0, 8)
-	switch ipc.MessageType(message.field(messageKind).int(0, 1)) {
+	message.vector(messageMetadata, 4)
+	switch header := message.field(messageHeader).follow(); ipc.MessageType(message.field(messageKind).int(0, 1)) {
 	case ipc.MessageSchema:
 		m.checkSchema(header)
 	case ipc.MessageDictionaryBatch:
-		checkBatch(header.field(dictionaryBatch).follow(), m.dictionaryViews[header.field(dictionaryID).int(0, 8)], bodySize)
+		checkBatch(header.field(dictionaryBatch).follow(), m.dictionaryViews[header.field(dictionaryID).int(0, 8)])
 	case ipc.MessageRecordBatch:
-		checkBatch(header, m.views, bodySize)
+		checkBatch(header, m.views)
 	default:
 		err = errArrowMetadata
 	}
@@ -134,14 +129,9 @@ func (m *arrowMessages) checkFields(fields []flat) (views int) {
 	return views
 }
 
-// checkBatch checks that a batch's buffers lie in its body, and that no view claims more than there are.
-func checkBatch(batch flat, views int, bodySize int64) {
+// checkBatch checks that no view claims more buffers than its batch has.
+func checkBatch(batch flat, views int) {
 	buffers := batch.vector(batchBuffers, 16)
-	for _, buffer := range buffers {
-		if offset, size := buffer.int(0, 8), buffer.int(8, 8); offset < 0 || size > bodySize-offset {
-			panic(errArrowMetadata)
-		}
-	}
 	for _, count := range batch.vector(batchViewCounts, 8)[:views] {
 		if count.int(0, 8) > int64(len(buffers)) {
 			panic(errArrowMetadata)

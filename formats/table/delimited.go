@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"math/bits"
+	"slices"
 )
 
 // MaxFields is the most fields that a row of text may have.
@@ -156,19 +157,9 @@ func (d *delimited) closesAll(line []byte) bool {
 }
 
 func isUndecided(fields []field) bool {
-	for _, f := range fields {
-		if f.spelling == undecided {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(fields, func(f field) bool { return f.spelling == undecided })
 }
 
 func allEmpty(fields []field) bool {
-	for _, f := range fields {
-		if f.From < f.To {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(fields, func(f field) bool { return f.From < f.To })
 }

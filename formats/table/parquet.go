@@ -26,24 +26,22 @@ func (t *Table) openParquet(stream *bundle.Stream) error {
 	if err != nil {
 		return err
 	}
-	var file *parquet.File
-	err = t.foreign(func() (err error) {
+	return t.foreign(func() error {
 		if err := checkParquetFooter(contents); err != nil {
 			return err
 		}
-		file, err = parquet.OpenFile(contents, contents.Size(),
+		file, err := parquet.OpenFile(contents, contents.Size(),
 			parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true), parquet.ReadBufferSize(1<<16))
-		return err
+		if err != nil {
+			return err
+		}
+		for _, column := range file.Root().Columns() {
+			t.Names = append(t.Names, column.Name())
+			mendLZ4(leafOf(column))
+		}
+		t.Declared, t.begin = file.NumRows(), func(bool) func(*Batch) source { return t.beginParquet(file) }
+		return nil
 	})
-	if err != nil {
-		return err
-	}
-	for _, column := range file.Root().Columns() {
-		t.Names = append(t.Names, column.Name())
-		mendLZ4(leafOf(column))
-	}
-	t.Declared, t.begin = file.NumRows(), func(bool) func(*Batch) source { return t.beginParquet(file) }
-	return nil
 }
 
 // checkParquetFooter skips through a footer, to see that its lists are as long as

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"math/bits"
+	"slices"
 )
 
 // Most rows are plain: of the right width, with no quote, and with no blanks
@@ -39,7 +40,7 @@ func (s *rowSplitter) plain(at, end, rows int) bool {
 	if !endRows(window, found, stride, uint32(at), starts) {
 		return false
 	}
-	blanks := s.hasBlanks(window)
+	blanks := slices.ContainsFunc([]byte(" \t\r"), func(c byte) bool { return s.isBlank(c) && bytes.IndexByte(window, c) >= 0 })
 	for _, c := range b.stored {
 		spans, field := c.Spans[b.Len:][:rows], c.number-s.written
 		switch {
@@ -90,15 +91,6 @@ func markBlock(block *[64]byte, delimiter uint64) (mask uint64) {
 		mask = mask>>8 | zeros*0x0002040810204081&(0xff<<56) // the product gathers the high bits
 	}
 	return mask
-}
-
-func (d *delimited) hasBlanks(window []byte) bool {
-	for _, c := range []byte(" \t\r") {
-		if d.isBlank(c) && bytes.IndexByte(window, c) >= 0 {
-			return true
-		}
-	}
-	return false
 }
 
 // hasRun reports whether a window may have several blanks in a row.

@@ -1,8 +1,6 @@
 package table
 
-import (
-	"bytes"
-)
+import "bytes"
 
 // rowSplitter is one thread's splitter.
 type rowSplitter struct {

@@ -74,7 +74,7 @@ func (t *Table) openText(stream *bundle.Stream) error {
 		return err
 	}
 	if len(bytes.TrimSpace(head)) == 0 && c.ended {
-		return fault.Inputf("%s %w", t.Path, ErrEmpty)
+		return nil // with no columns
 	}
 	sniff := t.sniffDelimited
 	if isJSON(head) {
@@ -159,21 +159,14 @@ func (c *chunker) fill(text []byte, size int) ([]byte, error) {
 	return text, nil
 }
 
-func returnsToFeeds(text []byte) {
-	for i, c := range text {
-		if c == '\r' {
-			text[i] = '\n'
-		}
-	}
-}
+func returnsToFeeds(text []byte) { copy(text, bytes.ReplaceAll(text, []byte("\r"), newline)) }
 
 // next puts the next chunk into b.Data, with padding. It returns the chunk's
 // length, which is 0 at the end, and whether its last line lacked an end.
 func (c *chunker) next(b *Batch) (end int, unended bool, err error) {
 	c.Lock()
 	defer c.Unlock()
-	text := b.Data[:0]
-	text = append(text, c.rest...)
+	text := append(b.Data[:0], c.rest...)
 	c.rest = c.rest[:0]
 	for size := chunkBytes; ; size *= 4 {
 		if text, err = c.fill(text, min(size, MaxLine)); err != nil || len(text) == 0 {

@@ -2,6 +2,7 @@ package spelling
 
 import (
 	"errors"
+	"slices"
 	"strings"
 	"time"
 )
@@ -22,15 +23,11 @@ func (c *cursor) number(most int) (value, digits int) {
 
 // take takes one byte, if it is among those given.
 func (c *cursor) take(among string) bool {
-	if text := *c; len(text) > 0 {
-		for i := range len(among) {
-			if text[0] == among[i] {
-				*c = text[1:]
-				return true
-			}
-		}
+	if len(*c) == 0 || !slices.Contains([]byte(among), (*c)[0]) {
+		return false
 	}
-	return false
+	*c = (*c)[1:]
+	return true
 }
 
 // word takes a word in any letter case, with the space before it. Newer

@@ -10,7 +10,9 @@ import (
 	"errors"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
+	"strings"
 	"sync"
 )
 
@@ -88,30 +90,21 @@ func IsNumber(text string) bool {
 
 func rareNumber(text []byte, decimalComma bool) (float64, error) {
 	text = bytes.TrimSpace(text)
-	if whole, fraction, found := bytes.Cut(text, []byte(",")); found {
-		whole = bytes.TrimLeft(whole, "+-")
-		if _, ok := Digits(whole); ok && !decimalComma && len(whole) <= 3 && whole[0] != '0' && len(fraction) == 3 {
-			return 0, errThousands
-		}
-		if value, ok := finite(bytes.Replace(text, []byte(","), []byte("."), 1)); ok {
-			return value, nil
-		}
-	} else if value, ok := finite(text); ok {
+	whole, fraction, _ := bytes.Cut(bytes.TrimLeft(text, "+-"), []byte(","))
+	if _, ok := Digits(whole); ok && !decimalComma && len(whole) <= 3 && whole[0] != '0' && len(fraction) == 3 {
+		return 0, errThousands
+	}
+	if value, ok := finite(strings.Replace(string(text), ",", ".", 1)); ok {
 		return value, nil
 	}
-	if grouped().Match(text) {
-		value, _ := finite(bytes.Map(func(r rune) rune {
-			if r == '-' || '0' <= r && r <= '9' {
-				return r
-			}
-			return -1
-		}, text))
-		return value, nil
+	if !grouped().Match(text) {
+		return 0, errNumber
 	}
-	return 0, errNumber
+	value, _ := finite(string(slices.DeleteFunc(slices.Clone(text), func(c byte) bool { return c != '-' && c-'0' > 9 })))
+	return value, nil
 }
 
-func finite(text []byte) (float64, bool) {
-	value, err := strconv.ParseFloat(string(text), 64)
-	return value, err == nil && !math.IsNaN(value) && !math.IsInf(value, 0) && bytes.IndexByte(text, '_') < 0
+func finite(text string) (float64, bool) {
+	value, err := strconv.ParseFloat(text, 64)
+	return value, err == nil && !math.IsNaN(value) && !math.IsInf(value, 0) && !strings.Contains(text, "_")
 }

@@ -52,25 +52,16 @@ var (
 	errZone = errors.New("names a zone without its offset")
 )
 
+var namedFormats = map[string]TimeFormat{
+	"": {}, "iso": {}, "day-first": {order: DayFirst}, "month-first": {order: MonthFirst},
+	"seconds": {unit: second}, "milliseconds": {unit: 1000}, "microseconds": {unit: 1}, "nanoseconds": {unit: 0.001},
+	"excel": {unit: day, epoch: -serial1970 * day},
+}
+
 // NewTimeFormat reads the time_format of a sweep.
 func NewTimeFormat(format string) (TimeFormat, error) {
-	switch strings.ToLower(format) {
-	case "", "iso":
-		return TimeFormat{}, nil
-	case "seconds":
-		return TimeFormat{unit: second}, nil
-	case "milliseconds":
-		return TimeFormat{unit: 1000}, nil
-	case "microseconds":
-		return TimeFormat{unit: 1}, nil
-	case "nanoseconds":
-		return TimeFormat{unit: 0.001}, nil
-	case "excel":
-		return TimeFormat{unit: day, epoch: -serial1970 * day}, nil
-	case "day-first":
-		return TimeFormat{order: DayFirst}, nil
-	case "month-first":
-		return TimeFormat{order: MonthFirst}, nil
+	if known, ok := namedFormats[strings.ToLower(format)]; ok {
+		return known, nil
 	}
 	layout := strftime(format)
 	if strings.Contains(layout, "%") || !strings.Contains(layout, "06") {
