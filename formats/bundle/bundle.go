@@ -170,7 +170,7 @@ func isHidden(name string) bool {
 
 // listFile lists the members of an archive, or else the file itself.
 func (b *Bundle) listFile(ctx context.Context, file File) error {
-	stream, err := file.stream(false)
+	stream, err := file.Open()
 	if err != nil {
 		return err
 	}

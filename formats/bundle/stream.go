@@ -34,6 +34,7 @@ const (
 // archive or a compressed file is a fault.ErrInput.
 type Stream struct {
 	*bufio.Reader
+	io.Closer
 	File File
 	// Compression is "gzip", "zstd", "bzip2" or empty.
 	Compression string
@@ -41,22 +42,16 @@ type Stream struct {
 	plain    *os.File  // set if the contents are that file's own bytes
 	stored   io.Reader // the bytes before decompression
 	checksum *xxhash.Digest
-	closers  []io.Closer
 }
 
 // Open starts to read the file.
-func (f File) Open() (*Stream, error) { return f.stream(true) }
-
-func (f File) stream(checksummed bool) (*Stream, error) {
+func (f File) Open() (*Stream, error) {
 	raw, err := f.open()
 	if err != nil {
 		return nil, cannotOpen(f.Path, err)
 	}
-	s := &Stream{File: f, stored: raw, closers: []io.Closer{raw}}
-	if checksummed {
-		s.checksum = xxhash.New()
-		s.stored = io.TeeReader(raw, s.checksum)
-	}
+	s := &Stream{Closer: raw, File: f, checksum: xxhash.New()}
+	s.stored = io.TeeReader(raw, s.checksum)
 	contents, err := s.decompress(bufio.NewReaderSize(s.stored, 1<<16))
 	if err != nil {
 		return nil, errors.Join(damaged(f.Path, err), s.Close())
@@ -84,11 +79,8 @@ func (s *Stream) decompress(in *bufio.Reader) (io.Reader, error) {
 		return bzip2.NewReader(in), nil
 	case string(magic) == "\x28\xb5\x2f\xfd", string(magic) == "\x50\x2a\x4d\x18": // pzstd begins with the latter
 		s.Compression = "zstd"
-		decoder, err := zstd.NewReader(in, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow))
-		if err == nil {
-			s.closers = append(s.closers, decoder.IOReadCloser())
-		}
-		return decoder, err
+		// With one thread, the decoder starts no goroutine and needs no Close.
+		return zstd.NewReader(in, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow))
 	}
 	return in, nil
 }
@@ -110,14 +102,6 @@ func (s *Stream) XXH64() (string, error) {
 		return "", damaged(s.File.Path, err)
 	}
 	return hex.EncodeToString(s.checksum.Sum(nil)), nil
-}
-
-// Close releases the file.
-func (s *Stream) Close() (err error) {
-	for _, closer := range s.closers {
-		err = errors.Join(err, closer.Close())
-	}
-	return err
 }
 
 // guard limits what a file unpacks to, and says which file an error is about.

@@ -63,7 +63,7 @@ func (t *tape) rewind() (err error) {
 	if err := t.Close(); err != nil {
 		return err
 	}
-	if t.stream, err = t.archive.stream(false); err != nil {
+	if t.stream, err = t.archive.Open(); err != nil {
 		return err
 	}
 	t.members, t.passed = tar.NewReader(t), 0

@@ -94,11 +94,7 @@ func Read(ctx context.Context, source Source, threads int) (*Data, error) {
 	}
 	data, items := &Data{Held: map[split.Part]*interaction.Log{}}, newItems()
 	var train *logReader
-	hold := func(part split.Part, files []bundle.File) error {
-		dialect := withColumn(source.Dialect, "split", interaction.NoColumn)
-		dialect.Adjacency = train.first.table.Adjacency
-		return data.hold(ctx, part, files, train, dialect, threads)
-	}
+	pooled := withColumn(source.Dialect, "split", interaction.NoColumn) // every row of a hold-out's own file is held out
 	err := bundle.With(ctx, append([]string{source.Path}, source.More...), func(files []bundle.File) error {
 		found, err := findLayout(source, files)
 		if err == nil {
@@ -117,13 +113,13 @@ func Read(ctx context.Context, source Source, threads int) (*Data, error) {
 		data.Log, data.Files = train.log, train.files
 		data.Files[0].Notices = slices.Concat(found.notices, data.Files[0].Notices, items.notices)
 		for _, part := range slices.Sorted(maps.Keys(found.parts))[1:] {
-			err = errors.Join(err, hold(part, found.parts[part]))
+			err = errors.Join(err, data.hold(ctx, part, found.parts[part], train, pooled, threads))
 		}
 		return cmp.Or(err, data.holdByColumn(ctx, source, train, threads))
 	})
 	for _, part := range slices.Sorted(maps.Keys(source.Held)) {
 		if err == nil {
-			err = withTable(ctx, source.Held[part], nil, func(files []bundle.File) error { return hold(part, files) })
+			err = withTable(ctx, source.Held[part], nil, func(files []bundle.File) error { return data.hold(ctx, part, files, train, pooled, threads) })
 		}
 	}
 	if err != nil {
@@ -139,6 +135,7 @@ func Read(ctx context.Context, source Source, threads int) (*Data, error) {
 
 // hold reads a hold-out of train.
 func (d *Data) hold(ctx context.Context, part split.Part, files []bundle.File, train *logReader, dialect interaction.Dialect, threads int) error {
+	dialect.Adjacency = train.first.table.Adjacency
 	held, err := readLog(ctx, files, train.first.holdOutSchema(part), dialect, threads)
 	if err != nil {
 		return err

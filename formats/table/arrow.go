@@ -54,7 +54,7 @@ func (t *Table) openArrowStream(stream *bundle.Stream) error {
 }
 
 func (t *Table) openArrow(open func(...ipc.Option) (arrowRecords, error)) error {
-	t.Format, t.unit = "Arrow", "row"
+	t.Format = "Arrow"
 	return t.foreign(func() error {
 		records, err := open(ipc.WithAllocator(boundedMemory{memory.NewGoAllocator()}), ipc.WithBodySizeLimit(maxArrowBuffer))
 		if err != nil {

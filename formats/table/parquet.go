@@ -21,7 +21,7 @@ import (
 const julianEpoch = 2_440_588
 
 func (t *Table) openParquet(stream *bundle.Stream) error {
-	t.Format, t.unit = "Parquet", "row"
+	t.Format = "Parquet"
 	contents, err := stream.Random()
 	if err != nil {
 		return err

@@ -70,7 +70,7 @@ func (t *Table) Scan(ctx context.Context, threads int, columns []int, do func(th
 }
 
 func (t *Table) newBatch(columns []int) *Batch {
-	b := &Batch{Columns: make([]*Column, len(columns))}
+	b := &Batch{Columns: make([]*Column, len(columns)), lines: t.lines}
 	for i, column := range columns {
 		if column >= 0 {
 			b.Columns[i] = t.place(b, column)

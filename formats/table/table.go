@@ -62,7 +62,7 @@ type Table struct {
 	Declared     int64 // the number of rows, where the file states it
 
 	options Options
-	unit    string // what Batch.Position counts: lines if empty
+	lines   bool // Batch.Position counts lines, not rows
 	derived []derived
 	samples map[int][]string
 	// begin starts a scan, and returns what gives each thread a source for its batch.
@@ -142,10 +142,10 @@ func (t *Table) Sample(column int) []string {
 
 // At formats a fault.ErrInput about the row at a [Batch.Position].
 func (t *Table) At(position int, format string, args ...any) error {
-	if t.unit == "" {
+	if t.lines {
 		return fault.At(t.Path, position, format, args...)
 	}
-	return fault.Inputf("%s: %s %d: %w", t.Path, t.unit, position, fmt.Errorf(format, args...))
+	return fault.Inputf("%s: row %d: %w", t.Path, position, fmt.Errorf(format, args...))
 }
 
 // Quote spells a user's text for a message: quoted, harmless to a terminal, and short.

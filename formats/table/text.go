@@ -64,6 +64,7 @@ type chunker struct {
 }
 
 func (t *Table) openText(stream *bundle.Stream) error {
+	t.lines = true
 	c := &chunker{path: t.Path, in: stream, line: 1}
 	// UTF-8 that begins with no byte order mark needs no decoder, whose copying would slow the scan.
 	if first, _ := stream.Peek(1); t.options.Encoding != nil || len(first) > 0 && first[0] >= utf8.RuneSelf {
@@ -166,7 +167,8 @@ func returnsToFeeds(text []byte) { copy(text, bytes.ReplaceAll(text, []byte("\r"
 func (c *chunker) next(b *Batch) (end int, unended bool, err error) {
 	c.Lock()
 	defer c.Unlock()
-	text := append(b.Data[:0], c.rest...)
+	text := b.Data[:0]
+	text = append(text, c.rest...)
 	c.rest = c.rest[:0]
 	for size := chunkBytes; ; size *= 4 {
 		if text, err = c.fill(text, min(size, MaxLine)); err != nil || len(text) == 0 {
@@ -188,8 +190,7 @@ func (c *chunker) next(b *Batch) (end int, unended bool, err error) {
 			return 0, false, c.tooLong()
 		}
 	}
-	b.lines, b.base, b.First = true, c.line, !c.started
-	c.started = true
+	b.base, b.First, c.started = c.line, !c.started, true
 	c.line += bytes.Count(text[:end], newline)
 	if c.carry != nil && !c.ended {
 		c.rest = append(c.rest, c.carry(text[:end])...)
