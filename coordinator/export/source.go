@@ -9,6 +9,7 @@ import (
 	"github.com/meander/meander/coordinator/prepare"
 	"github.com/meander/meander/internal/base/fault"
 	"github.com/meander/meander/internal/science/diversify"
+	"github.com/meander/meander/internal/science/model/blend"
 	"github.com/meander/meander/internal/science/param"
 	"github.com/meander/meander/internal/science/segment"
 	"github.com/meander/meander/internal/science/split"
@@ -64,6 +65,7 @@ func newChild(run *shard.Run, name string, cell sweep.Cell, k int) (*shard.Run, 
 	if err := diversify.Check(cell.Diversify, k); err != nil {
 		return nil, fault.Inputf("cell %s: %w", cell.ID, err)
 	}
+	cell.Model = blend.ForLists(cell.Model, k)
 	child := run.NewChild("exports", fmt.Sprintf("%s-v%d", name, shard.ResultsVersion))
 	sw := &child.Sweep
 	sw.Models, sw.Segments, sw.Diversify = []param.Setting{cell.Model}, []param.Setting{cell.Segment}, []param.Setting{cell.Diversify}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/meander/meander/internal/science/diversify"
 	"github.com/meander/meander/internal/science/model"
+	"github.com/meander/meander/internal/science/model/blend"
 	"github.com/meander/meander/internal/science/model/registry"
 	"github.com/meander/meander/internal/science/param"
 	"github.com/meander/meander/internal/science/segment"
@@ -29,7 +30,11 @@ type value struct {
 
 // values lists all that defines a cell but its data, its fold and its model's name.
 func values(cell *sweep.Cell) []value {
-	all := appendModel(nil, cell.Model.Name, "", cell.Model)
+	owner := cell.Model.Name
+	if owner == blend.Name { // a search gives each data set a blend of its own, which is no axis
+		owner += " " + cell.Dataset
+	}
+	all := appendModel(nil, owner, "", cell.Model)
 	all = appendMethod(all, segmentPrefix, cell.Segment, segment.Params)
 	return appendMethod(all, diversifyPrefix, cell.Diversify, diversify.Params)
 }

@@ -14,6 +14,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/meander/meander/internal/science/graph"
 	"github.com/meander/meander/internal/science/model"
@@ -42,7 +43,7 @@ var Model = &model.Definition{
 		{Name: Popularity, Kind: param.Float, Default: "0", Min: -MaxWeight, Max: MaxWeight,
 			Doc: "The weight of the logarithm of an item's popularity; below 0 it favours less known items."},
 		{Name: Candidates, Kind: param.Int, Default: "200", Min: 1, Max: 10_000,
-			Doc: "The length of each user's shortlist. No list is longer."},
+			Doc: "The length of each user's shortlist, which must be at least evaluate.k."},
 	},
 	Parts: []model.Part{{Name: partsKey, Doc: "The models to add up.", Each: []param.Spec{
 		{Name: weightKey, Kind: param.Float, Default: "1", Min: -MaxWeight, Max: MaxWeight,
@@ -54,11 +55,11 @@ var Model = &model.Definition{
 	Check:   check,
 	// Blends with one shortlist share a pass, in which each distinct part is scored once.
 	Share: func(s model.Spec) string {
-		key := Name + " " + s.Values[Candidates]
+		words := []string{Name, s.Values[Candidates]}
 		for _, part := range nominators(s) {
-			key += " (" + part.Key() + ")"
+			words = append(words, "("+part.Key()+")")
 		}
-		return key
+		return strings.Join(words, " ")
 	},
 	Cost: cost,
 	Open: open,
@@ -95,6 +96,14 @@ func Parts(blend param.Setting) (parts []Part) {
 		})
 	}
 	return parts
+}
+
+// ForLists returns a blend with a shortlist that can fill lists of k, and any other model as it is.
+func ForLists(setting param.Setting, k int) param.Setting {
+	if setting.Name != Name || setting.Values.Int(Candidates) >= k {
+		return setting
+	}
+	return setting.With(Candidates, strconv.Itoa(k))
 }
 
 // nominators returns the parts that make the shortlist.
