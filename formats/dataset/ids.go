@@ -26,13 +26,38 @@ func isMissingMark(text string) bool {
 
 var errEncoding = errors.New("is not UTF-8, and encoding names no other")
 
-// readCodes gives each id of a column its code if it is a small number, and
-// otherwise checks it and marks it as hashed.
-func readCodes(b *table.Batch, column int, name string, codes []uint32) {
-	for row, n := range b.Wholes(column) {
+// readCodes gives each id of a part its code if it is a small number, and otherwise checks it and marks it as hashed.
+func (s *tableScan) readCodes(b *table.Batch, part int, codes []uint32) {
+	name, header := s.taken.parts[part].name, s.taken.table.Names[s.taken.at[part]]
+	for row, n := range b.Wholes(part) {
 		if codes[row] = uint32(min(uint64(n), hashed)); n < 0 {
-			checkID(b, row, name, b.Text(column, row))
+			id := b.Text(part, row)
+			if checkID(b, row, name, id); string(id) == header || s.numbered[part] && isWord(id) {
+				s.taken.checkWord(b, part, row)
+			}
 		}
+	}
+}
+
+// isWord reports whether an id is short and has no digit.
+func isWord(id []byte) bool {
+	return len(id) <= 20 && !slices.ContainsFunc(id, func(c byte) bool { return c-'0' <= 9 })
+}
+
+// totalsWord matches what spreadsheets and reports call a row that sums up the others.
+var totalsWord = lazily(`(?i)^\W*((grand|sub)\W?)?(totals?|totale|totaal|sum|summe|gesamt(summe|ergebnis)?|total g[eé]n[eé]ral|合计|总计|合計|総計|итого)\W*$`)
+
+// checkWord rejects a row whose id stands out, if it is a row of totals, or a
+// header in any spelling, as joining files leaves among the rows.
+func (c *columns) checkWord(b *table.Batch, part, row int) {
+	isName := func(part int) bool {
+		name := normalize(string(b.Text(part, row)))
+		return name != "" && name == normalize(c.table.Names[c.at[part]]) || len(c.parts[part].find([]string{name})) > 0
+	}
+	if id := b.Text(part, row); totalsWord().Match(id) {
+		b.Reject(row, "the %s %s marks a row of totals", c.parts[part].name, table.Quote(id))
+	} else if isName(userPart) && isName(itemPart) {
+		b.Reject(row, "the header is repeated")
 	}
 }
 

@@ -91,7 +91,7 @@ func withColumn(d interaction.Dialect, part, column string) interaction.Dialect 
 
 func (r *logReader) scanPart(ctx context.Context, c *columns, report *File) (table.Tally, error) {
 	s := &tableScan{logReader: r, taken: c}
-	for part := range s.numbered {
+	for part := range c.at[:ratingPart] {
 		s.numbered[part] = c.share(c.at[part], func(id string) bool { return !isWord([]byte(id)) }) >= 0.5
 	}
 	if c == r.first {

@@ -1,7 +1,6 @@
 package dataset
 
 import (
-	"bytes"
 	"fmt"
 	"slices"
 	"strings"
@@ -75,7 +74,7 @@ type tableScan struct {
 	taken   *columns
 	preview *[]string // nil if none is wanted
 	// numbered says, for the user and the item, that their ids have digits, so that a word stands out.
-	numbered  [2]bool
+	numbered  [eventPart + 1]bool
 	otherRows atomic.Int64 // those of other parts of a split
 }
 
@@ -86,9 +85,8 @@ func (s *tableScan) add(thread int, b *table.Batch) error {
 	l, c := &s.threads[thread], s.taken
 	block := l.room(c)
 	users, items, times := ahead(block.User, b), ahead(block.Item, b), ahead(block.Time, b)
-	readCodes(b, userPart, c.parts[userPart].name, users)
-	readCodes(b, itemPart, c.parts[itemPart].name, items)
-	s.rejectNonRows(b, users, items)
+	s.readCodes(b, userPart, users)
+	s.readCodes(b, itemPart, items)
 	if c.has(labelPart) && !dropDenied(b, c.isQuantity(c.at[labelPart])) && s.dialect.Columns["label"] == "" {
 		s.manyValued.Store(true)
 	}
@@ -105,7 +103,7 @@ func (s *tableScan) add(thread int, b *table.Batch) error {
 		s.keepPart(b)
 	}
 	if c.has(eventPart) {
-		readCodes(b, eventPart, "event", ahead(block.Event, b))
+		s.readCodes(b, eventPart, ahead(block.Event, b))
 		s.events.intern(b, eventPart, ahead(block.Event, b), &l.queue)
 	}
 	s.users.intern(b, userPart, users, &l.queue)
@@ -125,46 +123,6 @@ func (s *tableScan) add(thread int, b *table.Batch) error {
 	}
 	s.rows.Add(int64(b.Len - b.Rejects))
 	return s.checkRows(c.table, 0)
-}
-
-// totalsWord matches what spreadsheets and reports call a row that sums up the others.
-var totalsWord = lazily(`(?i)^\W*((grand|sub)\W?)?(totals?|totale|totaal|sum|summe|gesamt(summe|ergebnis)?|total g[eé]n[eé]ral|合计|总计|合計|総計|итого)\W*$`)
-
-// rejectNonRows finds the rows that could pass for interactions but are none: totals, and
-// the headers that joining files leaves, which a byte order mark may come with.
-func (s *tableScan) rejectNonRows(b *table.Batch, users, items []uint32) {
-	c := s.taken
-	id := func(part, row int) []byte { return bytes.TrimPrefix(b.Text(part, row), []byte("\ufeff")) }
-	for row := range users {
-		if users[row] != hashed && items[row] != hashed {
-			continue
-		}
-		named, words := 0, 0
-		for part, numbered := range s.numbered {
-			if text := id(part, row); string(text) == c.table.Names[c.at[part]] {
-				named++
-			} else if numbered && isWord(text) {
-				if words++; totalsWord().Match(text) {
-					b.Reject(row, "the %s %s marks a row of totals", c.parts[part].name, table.Quote(text))
-				}
-			}
-		}
-		if named == 2 || named+words == 2 && c.isHeader(string(id(userPart, row)), string(id(itemPart, row))) {
-			b.Reject(row, "the header is repeated")
-		}
-	}
-}
-
-// isWord reports whether an id is short and has no digit.
-func isWord(id []byte) bool {
-	return len(id) <= 20 && !slices.ContainsFunc(id, func(c byte) bool { return c-'0' <= 9 })
-}
-
-// isHeader reports whether two ids are names for their columns, in any spelling.
-func (c *columns) isHeader(ids ...string) bool {
-	names := normalizeAll(ids)
-	return len(c.parts[userPart].find(names)) > 0 && len(c.parts[itemPart].find(names)) > 0 ||
-		slices.Equal(names, normalizeAll([]string{c.table.Names[c.at[userPart]], c.table.Names[c.at[itemPart]]})) && names[0] != ""
 }
 
 func (s *tableScan) describe(b *table.Batch, block *interaction.Block) (preview []string) {
