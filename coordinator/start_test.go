@@ -177,11 +177,11 @@ func TestInputsOnS3(t *testing.T) {
 	}
 	// Of a glob's partitions, only those that filter.since needs are read: the oldest is damaged.
 	for day := range 9 {
-		rows := "user,item,time\n"
+		rows := []byte("user,item,time\n")
 		for n := range 20 {
-			rows += fmt.Sprintf("%d,%d,2024-01-0%d 10:%02d\n", n%5, (n+day)%17, day+1, n)
+			rows = fmt.Appendf(rows, "%d,%d,2024-01-0%d 10:%02d\n", n%5, (n+day)%17, day+1, n)
 		}
-		upload(fmt.Sprintf("log/day=2024-01-0%d/part.csv", day+1), []byte(rows+strings.Repeat("damage\n", 1-min(day, 1))))
+		upload(fmt.Sprintf("log/day=2024-01-0%d/part.csv", day+1), append(rows, strings.Repeat("damage\n", 1-min(day, 1))...))
 	}
 	recent := started(t, t.TempDir(), text+`[{path: "log/day=*", filter: {since: -1d}}]`, plan.Options{})
 	if inputs := recent.Manifest.Datasets[0].Inputs; len(inputs) != 3 || inputs[0].Path != s3.URL+"/log/day=2024-01-07/part.csv" {

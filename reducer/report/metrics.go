@@ -131,6 +131,7 @@ func partNames() (names []string) {
 // spellPart writes out the model, or the list of models, under a key.
 func spellPart(setting param.Setting, key string) string {
 	var list []string
+	setting = sweep.Identity(setting)
 	for _, entry := range param.Entries(setting.Parts, key) {
 		list = append(list, entry.String())
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/meander/meander/internal/science/model"
 	"github.com/meander/meander/internal/science/model/registry"
 	"github.com/meander/meander/internal/science/param"
 	"github.com/meander/meander/test/testenv"
@@ -18,6 +19,7 @@ func everySweep(t *testing.T) (dir string, names []string) {
 	t.Helper()
 	dir = filepath.Join(testenv.Copy(t, "test/release/testdata"), "test", "release", "testdata")
 	testenv.Run(t, dir, nil, testenv.Binary(t), "generate", "--out", "data", "--users", "200", "--items", "150", "--interactions", "4000", "--genome", "--series")
+	testenv.Run(t, dir, nil, testenv.Binary(t), "generate", "--out", "shop", "--layout", "events", "--users", "100", "--items", "80", "--interactions", "3000")
 
 	scores, coarse, held := "user,item,score\n", "user,item,rating,time\n", "user,item,rating,time\n"
 	for n, line := range strings.Fields(testenv.ReadFile(t, dir, "data", "ratings.csv"))[1:] {
@@ -42,9 +44,10 @@ func everySweep(t *testing.T) (dir string, names []string) {
 // defaultsSweep has every model that needs no setting, so that a new one is covered.
 func defaultsSweep() string {
 	var names []string
-	for _, model := range registry.Models {
-		if len(model.Parts) == 0 && !slices.ContainsFunc(model.Params, func(p param.Spec) bool { return p.Kind == param.Path }) {
-			names = append(names, model.Name)
+	for _, def := range registry.Models {
+		needsFile := slices.ContainsFunc(def.Params, func(p param.Spec) bool { return p.Kind == param.Path })
+		if len(def.Parts) == 0 && !needsFile && !(model.Spec{Definition: def}).AllNeeds().Repeats {
+			names = append(names, def.Name)
 		}
 	}
 	return "datasets: [{path: data}]\nmodels: [" + strings.Join(names, ", ") + "]\n"

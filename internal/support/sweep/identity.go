@@ -25,6 +25,10 @@ var alwaysInID = map[string]string{
 	"optd": "candidates", "swap": "candidates slack", "mmr": "candidates lambda",
 }
 
+// Identity returns a model's setting without the defaults that a cell's id leaves
+// out. So it stays the same when the model gains a parameter.
+func Identity(model param.Setting) param.Setting { return models().identity(model) }
+
 // identity returns a setting as ids and digests take it.
 func (f *family) identity(setting param.Setting) param.Setting {
 	return f.rewrite(setting, func(m member, spec param.Spec, values param.Values) {
