@@ -16,6 +16,7 @@ import (
 	"github.com/KimMachineGun/automemlimit/memlimit"
 	"github.com/urfave/cli/v2"
 
+	"github.com/meander/meander/internal/base/array"
 	"github.com/meander/meander/internal/base/fault"
 	"github.com/meander/meander/internal/base/plaintext"
 	"github.com/meander/meander/internal/science/param"
@@ -59,6 +60,7 @@ func main() {
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 	// Make the collector work harder, rather than be killed, near a container's limit.
 	_, _ = memlimit.Set(memlimit.WithProvider(memlimit.FromCgroup)) // there may be no limit
+	array.WarmHeap()
 	if err := newApp().RunContext(ctx, flagsFirst(os.Args)); err != nil {
 		fmt.Fprintln(os.Stderr, "meander:", plaintext.Clean(err.Error()))
 		os.Exit(exitStatus(err))

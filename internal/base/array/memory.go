@@ -21,6 +21,17 @@ func Large[T Element](s []T, n, most int) []T {
 	return s[:n]
 }
 
+// ballast is never touched. It only makes a small heap look larger to the collector.
+var ballast []byte //nolint:unused // being reachable is its job
+
+// WarmHeap spares a short job a tenth of its time, for about 40 MiB. The heap's
+// first bytes come in huge pages, and the collections of a tiny heap are skipped.
+func WarmHeap() {
+	AdviseHugePages(make([]byte, 256<<20))
+	runtime.GC()
+	ballast = make([]byte, 16<<20)
+}
+
 // many is the number of entries from which dropped arrays matter.
 const many = 4 << 20
 

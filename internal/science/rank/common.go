@@ -21,14 +21,14 @@ func (r *Ranker) RankCommon(scores []float32, n int) Ranking {
 	if c.of != &scores[0] {
 		r.sortCommon(scores)
 	}
-	r.toggle(r.seen)
+	r.addRoles(1)
 	c.items, c.scores = c.items[:0], c.scores[:0]
 	for at := 0; at < len(c.order) && len(c.items) < n; at++ {
-		if item := c.order[at]; r.role[item]&own == 0 {
+		if item := c.order[at]; r.role[item] != own {
 			c.items, c.scores = append(c.items, item), append(c.scores, scores[item])
 		}
 	}
-	r.toggle(r.seen)
+	r.addRoles(-1)
 	return Ranking{Items: c.items, Scores: c.scores, AUC: r.auc(r.commonLosses(scores))}
 }
 

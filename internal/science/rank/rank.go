@@ -4,11 +4,16 @@
 package rank
 
 import (
+	"math"
+
+	"github.com/meander/meander/internal/base/array"
+	"github.com/meander/meander/internal/numeric/vec"
 	"github.com/meander/meander/internal/science/graph"
 	"github.com/meander/meander/internal/science/model"
 )
 
-// What an item is to the current user. Only barred outlasts a call to User.
+// What an item is to the current user, as a sum that vector loops can compare.
+// Only barred outlasts a call to User.
 const (
 	barred = 1 << iota
 	own
@@ -19,7 +24,7 @@ const (
 type Ranker struct {
 	graph   *graph.Graph
 	holdout *graph.Holdout
-	role    []uint8 // by item
+	role    []float32 // by item
 	top     Top
 	common  common
 
@@ -31,6 +36,8 @@ type Ranker struct {
 	candidates int
 	bars       []float32 // the scores of the relevant items
 	rivals     []float32
+	roles      []float32 // of reach
+	marked     []uint32  // positions in reach of the items with a role
 	contest    contest
 }
 
@@ -44,7 +51,7 @@ type Ranking struct {
 
 // New returns a Ranker for the users of a graph.
 func New(g *graph.Graph, holdout *graph.Holdout) *Ranker {
-	r := &Ranker{graph: g, holdout: holdout, role: make([]uint8, holdout.Limit)}
+	r := &Ranker{graph: g, holdout: holdout, role: make([]float32, holdout.Limit)}
 	for _, item := range holdout.Barred {
 		r.role[item] = barred
 	}
@@ -77,37 +84,29 @@ func (r *Ranker) Start(seen, held, reach []uint32) {
 		}
 		return
 	}
-	r.toggle(seen)
-	for at := nextWithRole(r.role, reach, 0); at < len(reach); at = nextWithRole(r.role, reach, at+1) {
-		if r.role[reach[at]] == relevant {
-			r.wanted = append(r.wanted, uint32(at))
-		} else {
-			r.hidden = append(r.hidden, uint32(at))
+	r.addRoles(1)
+	r.roles = array.Resize(r.roles, len(reach))
+	vec.Gather(r.roles, r.role, reach)
+	r.addRoles(-1)
+	r.marked = vec.AtLeast(array.Resize(r.marked, len(reach)), r.roles, barred)
+	// Each position goes into both lists and stays in one, so that no branch is mispredicted.
+	hidden, wanted, found := array.Resize(r.hidden, len(r.marked)), array.Resize(r.wanted, len(r.marked)), 0
+	for n, at := range r.marked {
+		hidden[n-found], wanted[found] = at, at
+		if math.Float32bits(r.roles[at]) == math.Float32bits(relevant) {
+			found++
 		}
 	}
-	r.toggle(seen)
+	r.hidden, r.wanted = hidden[:len(hidden)-found], wanted[:found]
 }
 
-// nextWithRole returns the first position in reach, from at on, of an item that
-// has a role. Few have, so it looks at four at a time.
-func nextWithRole(role []uint8, reach []uint32, at int) int {
-	rest := reach[at:]
-	for len(rest) >= 4 && role[rest[0]]|role[rest[1]]|role[rest[2]]|role[rest[3]] == 0 {
-		rest = rest[4:]
-	}
-	for len(rest) > 0 && role[rest[0]] == 0 {
-		rest = rest[1:]
-	}
-	return len(reach) - len(rest)
-}
-
-// toggle sets the user's own roles, or clears them again.
-func (r *Ranker) toggle(seen []uint32) {
-	for _, item := range seen {
-		r.role[item] ^= own
+// addRoles sets the user's own roles, or with a sign of −1 clears them again.
+func (r *Ranker) addRoles(sign float32) {
+	for _, item := range r.seen {
+		r.role[item] += float32(sign * own)
 	}
 	for _, item := range r.relevant {
-		r.role[item] ^= relevant
+		r.role[item] += float32(sign * relevant)
 	}
 }
 
