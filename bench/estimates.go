@@ -35,6 +35,7 @@ func (b *bench) estimates() {
 		{"repeat", large, "split: {by: date, at: 2018-01-01}", "models: [repeat]\nevaluate: {seen: allow}"},
 		{"routed and adaptive", large, "", segments + "models: [{model: routed, seeking: anp3, others: itemknn}, {model: adaptive, base: trw}]"},
 		{"blend", large, "", "models: [{model: blend, parts: [rp3beta, svd]}]"},
+		{"popular on a million users", b.generated(1_000_000, 50_000, 5_000_000), "", "models: [popular]"},
 		{"ten folds with validation", large, "split: {by: random, repeats: 10, validation: 0.1}", "models: [popular]"},
 		{"seven segmentations", large, "", "models: [popular]\nsegments: [{method: [buckets, iwbuckets], distance: [euclidean, jaccard, cosine]}, {method: shannon}]"},
 		{"four diversifiers", large, "", "models: [rp3beta]\ndiversify: [{method: [pct-r, swap, greedy, mmr]}]"},

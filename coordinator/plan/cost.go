@@ -26,10 +26,11 @@ const (
 
 	itemCost     = 0.5 // ranking one scored item
 	typicalReach = 20_000
+	fastestReach = 4   // the most items that a model scores in a nanosecond
 	rowCost      = 400 // measuring and writing one list
 	listingCost  = 40  // and each of its items
 
-	baseBytes    = 64 << 20
+	baseBytes    = 96 << 20
 	rowBytes     = 16 // in a shard
 	listingBytes = 6
 )
@@ -54,7 +55,6 @@ func (p *Plan) measure(s *staged, cells []modelled) work {
 	sw := &p.Manifest.Sweep
 	fixed, bytes := 0.0, 0
 	for _, cell := range cells {
-		fixed += itemCost * float64(min(s.Items, typicalReach))
 		for _, k := range sw.Evaluate.K {
 			listed := min(k, s.Items)
 			fixed, bytes = fixed+rowCost+listingCost*float64(listed), bytes+rowBytes
@@ -75,7 +75,9 @@ func (p *Plan) measure(s *staged, cells []modelled) work {
 		from, to := w.position(n), w.position(n+1)
 		taken, sum := min(samples, to-from), 0.0
 		for sample := range taken {
-			sum += cost(users[from+sample*(to-from)/taken] % uint32(s.Users)) // a guest is taken for some user
+			scoring := cost(users[from+sample*(to-from)/taken] % uint32(s.Users)) // a guest is taken for some user
+			reach := min(float64(min(s.Items, typicalReach)), fastestReach*scoring)
+			sum += scoring + itemCost*reach*float64(len(cells))
 		}
 		w.upTo[n+1] = w.upTo[n] + (fixed+sum/float64(taken))*float64(to-from)
 	}

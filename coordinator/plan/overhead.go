@@ -8,16 +8,16 @@ import (
 // What a run takes beside its tasks, in nanoseconds of one core and in bytes.
 // The section "estimates" of the benchmarks holds them to what happens.
 const (
-	startCost    = 60e6 // starting the process and its queue
-	inputCost    = 1.5  // reading a byte of input
-	readRowCost  = 60   // numbering, grouping and ordering a row
-	edgeCost     = 60   // building a stage's edge, storing it, and writing it to the report
-	segmentCost  = 4000 // placing a user in a segmentation
-	tableRowCost = 50e3 // a row of the report's tables, in all its files
+	startCost    = 60e6  // starting the process and its queue
+	inputCost    = 1.5   // reading a byte of input
+	readRowCost  = 60    // numbering, grouping and ordering a row
+	edgeCost     = 60    // building a stage's edge, storing it, and writing it to the report
+	segmentCost  = 2000  // placing a user in a segmentation
+	tableRowCost = 150e3 // a row of the report's tables, in all its files
 
 	edgeBytes      = 14   // in the report's edge files
 	tableRowBytes  = 1500 // in all the report's files
-	tableRowMemory = 8000
+	tableRowMemory = 18_000
 )
 
 // addOverhead adds preparing and reporting to the estimate.

@@ -15,7 +15,10 @@ import (
 )
 
 // bytesPerRow is what a row of the log takes while it is read and grouped.
-const bytesPerRow = 40
+const bytesPerRow = 32
+
+// uncollected is the most that is dropped on the way before its memory is used again.
+const uncollected = 128 << 20
 
 // source is a data set, read and filtered.
 type source struct {
@@ -56,7 +59,7 @@ func (d *Data) load(ctx context.Context, index int) (*source, error) {
 	src.catalog = main.Catalog.Align(src.data.History.ItemIDs)
 	planned := &m.Datasets[index]
 	planned.Steps, planned.Source, planned.Newest = src.data.Steps, planned.Digest, src.data.Newest
-	d.Memory = max(d.Memory, bytesPerRow*int64(rows))
+	d.Memory = max(d.Memory, min(2*bytesPerRow*int64(rows), bytesPerRow*int64(rows)+uncollected))
 	planned.Types, planned.Moments = src.data.Types, src.data.Moments
 	planned.Ordered, planned.Weighted = src.data.Ordered, src.data.History.Weighted()
 	d.noteTypes(src)
