@@ -103,7 +103,7 @@ func (c Config) options(q *Queue) ([]nats.Option, error) {
 		nats.PingInterval(5 * time.Second),
 		nats.NoCallbacksAfterClientClose(),
 		nats.DisconnectErrHandler(func(_ *nats.Conn, err error) {
-			q.doubt()
+			q.recheck()
 			q.log.Warn("lost the connection to NATS; trying again", "error", err)
 		}),
 		nats.ReconnectHandler(func(conn *nats.Conn) {

@@ -57,7 +57,7 @@ func (q *Queue) Next(ctx context.Context, worker string) (*Delivery, error) {
 	if errors.Is(err, nats.ErrTimeout) || errors.Is(err, context.DeadlineExceeded) {
 		return nil, ErrEmpty
 	} else if err != nil {
-		q.doubt()
+		q.recheck()
 		return nil, err
 	}
 	delivery := &Delivery{queue: q, worker: worker, message: message}

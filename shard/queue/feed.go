@@ -65,7 +65,7 @@ func (f *Feed) Publish(ctx context.Context, ids []string) (err error) {
 	}
 	defer func() {
 		if err != nil {
-			f.queue.doubt()
+			f.queue.recheck()
 		}
 	}()
 	answers := make([]jetstream.PubAckFuture, len(ids))

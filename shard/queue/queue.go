@@ -124,8 +124,8 @@ func (q *Queue) ensure(ctx context.Context) (jetstream.Consumer, error) {
 	return consumer, nil
 }
 
-// doubt makes the next call check again that the stream and the consumer exist.
-func (q *Queue) doubt() { q.consumer.Store(nil) }
+// recheck makes the next call check again that the stream and the consumer exist.
+func (q *Queue) recheck() { q.consumer.Store(nil) }
 
 // openStream also gives its replicas to a stream that was made while too few nodes were up.
 func (q *Queue) openStream(ctx context.Context) (jetstream.Stream, error) {

@@ -31,10 +31,10 @@ func (r *Ranker) losses(scores []float32) (losses int) {
 		}
 	}
 	if len(r.bars) < len(r.relevant) {
-		scores = r.contest.keep(scores, -math.MaxFloat32)
+		scores = r.comparer.keep(scores, -math.MaxFloat32)
 		losses = r.unscoredLosses(len(scores))
 	}
-	return losses + r.contest.outrank(scores, r.bars)
+	return losses + r.comparer.outrank(scores, r.bars)
 }
 
 // unscoredLosses returns those of the relevant items that are not among bars,
@@ -43,21 +43,21 @@ func (r *Ranker) unscoredLosses(scored int) int {
 	return (len(r.relevant) - len(r.bars)) * (scored + r.candidates)
 }
 
-// contest compares many scores with a few. Its zero value is ready.
-type contest struct {
+// comparer compares many scores with a few. Its zero value is ready.
+type comparer struct {
 	sorter sorter
 	tree   vec.Bars
 	rivals []float32
 }
 
 // keep returns the scores that reach bar. They are valid until the next call.
-func (c *contest) keep(scores []float32, bar float32) []float32 {
+func (c *comparer) keep(scores []float32, bar float32) []float32 {
 	c.rivals = array.Resize(c.rivals, vec.PadLanes(len(scores)))
 	return vec.Keep(c.rivals, scores, bar)
 }
 
 // outrank is [vec.Bars.Outrank] for any bars, which it sorts.
-func (c *contest) outrank(scores, bars []float32) (count int) {
+func (c *comparer) outrank(scores, bars []float32) (count int) {
 	keys := c.sorter.room(len(bars))
 	for n, bar := range bars {
 		keys[n] = newKey(bar, uint32(n))

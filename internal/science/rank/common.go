@@ -58,5 +58,5 @@ func (r *Ranker) commonLosses(scores []float32) (losses int) {
 			r.rivals = append(r.rivals, scores[item])
 		}
 	}
-	return losses + r.unscoredLosses(len(r.common.order)-len(r.rivals)) - r.contest.outrank(r.rivals, r.bars)
+	return losses + r.unscoredLosses(len(r.common.order)-len(r.rivals)) - r.comparer.outrank(r.rivals, r.bars)
 }

@@ -38,7 +38,7 @@ type Ranker struct {
 	rivals     []float32
 	roles      []float32 // of reach
 	marked     []uint32  // positions in reach of the items with a role
-	contest    contest
+	comparer   comparer
 }
 
 // Ranking is the head of a user's ranking. It is valid until the next call to Rank.

@@ -52,10 +52,10 @@ func (r *rows) span(ctx context.Context, now time.Time) (span, error) {
 	if !now.IsZero() {
 		future = now.Add(futureSlack).UnixMicro()
 	}
-	lanes := slices.Repeat([]span{noSpan}, r.lanes)
-	err := r.each(ctx, func(lane int, b *block) { lanes[lane] = lanes[lane].with(b.Time, future) })
+	threads := slices.Repeat([]span{noSpan}, r.threads)
+	err := r.each(ctx, func(thread int, b *block) { threads[thread] = threads[thread].with(b.Time, future) })
 	all := noSpan
-	for _, s := range lanes {
+	for _, s := range threads {
 		all = span{min(all.earliest, s.earliest), max(all.latest, s.latest), max(all.newest, s.newest), min(all.unit, s.unit)}
 	}
 	return all, err

@@ -14,9 +14,9 @@ import (
 // once it is moved.
 func (r *rows) byUser(ctx context.Context, times span) (*table, error) {
 	next := r.counters(r.users.Len())
-	err := r.each(ctx, func(lane int, b *block) {
+	err := r.each(ctx, func(thread int, b *block) {
 		for _, user := range b.User {
-			next[lane][user]++
+			next[thread][user]++
 		}
 	})
 	if err != nil {
@@ -25,14 +25,14 @@ func (r *rows) byUser(ctx context.Context, times span) (*table, error) {
 	t := r.newTable(times)
 	at := uint32(0)
 	for user := range t.degree {
-		for _, lane := range next {
-			at, lane[user] = at+lane[user], at
+		for _, thread := range next {
+			at, thread[user] = at+thread[user], at
 		}
 		t.Rows.Start[user+1] = at
 	}
 	afterAll := times.ticks() + 1
-	err = r.each(ctx, func(lane int, b *block) {
-		t.scatter(b, next[lane], afterAll)
+	err = r.each(ctx, func(thread int, b *block) {
+		t.scatter(b, next[thread], afterAll)
 		b.Block = interaction.Block{}
 	})
 	array.Recycle(len(t.Rows.Edge))

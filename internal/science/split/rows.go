@@ -8,9 +8,9 @@ import (
 	"github.com/meander/meander/internal/science/interaction"
 )
 
-// mostLanes bounds the threads that each keep a counter for every user. Beyond
+// mostThreads bounds the threads that each keep a counter for every user. Beyond
 // it, memory limits the speed.
-const mostLanes = 8
+const mostThreads = 8
 
 // rows is every log of a data set, with users and items numbered in id order.
 type rows struct {
@@ -18,7 +18,7 @@ type rows struct {
 	blocks       []block
 	types        [Outside]eventTypes // of each log
 	timed, rated bool                // whether the training file is
-	lanes        int
+	threads      int
 }
 
 type block struct {
@@ -40,7 +40,7 @@ func gather(ctx context.Context, logs map[Part]*interaction.Log, protocol Protoc
 			log.Blocks = nil
 		}
 	}
-	r.lanes = max(1, min(threads, mostLanes, len(r.blocks)))
+	r.threads = max(1, min(threads, mostThreads, len(r.blocks)))
 	var userNumber, itemNumber [][]uint32
 	r.users, userNumber = numberIDs(users)
 	r.items, itemNumber = numberIDs(items)
@@ -56,11 +56,11 @@ func replace(nodes, number []uint32) {
 	}
 }
 
-// each visits the blocks in parallel. A block is in the same lane every time.
-func (r *rows) each(ctx context.Context, do func(lane int, b *block)) error {
-	return parallel.Ranges(ctx, r.lanes, r.lanes, 1, func(_, lane, _ int) error {
-		for n := lane; n < len(r.blocks) && ctx.Err() == nil; n += r.lanes {
-			do(lane, &r.blocks[n])
+// each visits the blocks in parallel. A block goes to the same thread every time.
+func (r *rows) each(ctx context.Context, do func(thread int, b *block)) error {
+	return parallel.Ranges(ctx, r.threads, r.threads, 1, func(_, thread, _ int) error {
+		for n := thread; n < len(r.blocks) && ctx.Err() == nil; n += r.threads {
+			do(thread, &r.blocks[n])
 		}
 		return context.Cause(ctx)
 	})
@@ -73,24 +73,24 @@ func (r *rows) count() (n int) {
 	return n
 }
 
-// counters returns n zeros for each lane.
+// counters returns n zeros for each thread.
 func (r *rows) counters(n int) [][]uint32 {
-	lanes := make([][]uint32, r.lanes)
-	for lane := range lanes {
-		lanes[lane] = make([]uint32, n)
+	threads := make([][]uint32, r.threads)
+	for thread := range threads {
+		threads[thread] = make([]uint32, n)
 	}
-	return lanes
+	return threads
 }
 
 // retain drops the rows that keep refuses, and counts what is left.
 func (r *rows) retain(ctx context.Context, keep func(b *block, row int) bool) (Step, error) {
 	users, items := r.counters(r.users.Len()), r.counters(r.items.Len())
-	err := r.each(ctx, func(lane int, b *block) {
+	err := r.each(ctx, func(thread int, b *block) {
 		var kept []uint32
 		for row := range b.User {
 			if keep(b, row) {
 				kept = append(kept, uint32(row))
-				users[lane][b.User[row]], items[lane][b.Item[row]] = 1, 1
+				users[thread][b.User[row]], items[thread][b.Item[row]] = 1, 1
 			}
 		}
 		b.User, b.Item = squeeze(b.User, kept), squeeze(b.Item, kept)
@@ -111,12 +111,12 @@ func squeeze[T any](column []T, kept []uint32) []T {
 	return column[:len(kept)]
 }
 
-// summed adds every lane's counters to the first's.
-func summed(lanes [][]uint32) []uint32 {
-	for _, lane := range lanes[1:] {
-		for node, count := range lane {
-			lanes[0][node] += count
+// summed adds every thread's counters to the first's.
+func summed(threads [][]uint32) []uint32 {
+	for _, thread := range threads[1:] {
+		for node, count := range thread {
+			threads[0][node] += count
 		}
 	}
-	return lanes[0]
+	return threads[0]
 }

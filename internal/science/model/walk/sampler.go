@@ -15,8 +15,8 @@ const (
 	// round is the most walks whose weights are added one by one, so that float32's
 	// rounding stays far below the sampling noise.
 	round = 1 << 16
-	// flock is how many walks draw a step at once. Its array stays in the first-level cache.
-	flock = 1024
+	// batch is how many walks draw a step at once. Its array stays in the first-level cache.
+	batch = 1024
 )
 
 // maxRuns ends a block of long histories early, before its runs take much memory.
@@ -54,7 +54,7 @@ type sampler struct {
 
 // scratch is the sampler's room within a step.
 type scratch struct {
-	edges                   *[flock]uint32
+	edges                   *[batch]uint32
 	rowStarts, pieces, next []uint32
 	grouped                 []run
 	unsorted                []uint32
@@ -77,7 +77,7 @@ type run struct{ party, item, from, to uint32 }
 func newSampler(p *pass, l *layout, seed int) *sampler {
 	s := &sampler{
 		emitter: newEmitter(p), layout: l, stream: rng.New("walk", seed), first: newFirstStep(p.first),
-		scratch: scratch{edges: new([flock]uint32)},
+		scratch: scratch{edges: new([batch]uint32)},
 		weights: make([][]float32, len(p.weightings)),
 	}
 	for _, w := range p.weightings {

@@ -23,7 +23,7 @@ func (s *sampler) secondStep() {
 		for ; len(runs) > 0; runs = runs[min(fetchedAtOnce, len(runs)):] {
 			some := runs[:min(fetchedAtOnce, len(runs))]
 			for _, r := range some {
-				s.fetchWalks(int(r.from), int(min(r.to, r.from+flock)), nil)
+				s.fetchWalks(int(r.from), int(min(r.to, r.from+batch)), nil)
 			}
 			for _, r := range some {
 				s.pick(r)
@@ -71,8 +71,8 @@ func (s *sampler) fetchRows(runs []run) {
 // may write over the start of its party's next run, which is still to come.
 func (s *sampler) pick(r run) {
 	random, row := &s.parties[r.party].random, s.Items.Start[r.item]
-	for from := r.from; from < r.to; from += flock {
-		edges := s.edges[:min(flock, r.to-from)]
+	for from := r.from; from < r.to; from += batch {
+		edges := s.edges[:min(batch, r.to-from)]
 		if len(edges) > vec.LaneCount { // a few more reads cost less than a ragged end
 			edges = edges[:vec.PadLanes(len(edges))]
 		}

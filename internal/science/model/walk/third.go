@@ -126,8 +126,8 @@ func (s *sampler) land(n, from, to int) {
 	case s.forward.on():
 		s.ends.gather(s.at[from:to], s.places[from:to])
 	default:
-		for ; from < to; from += flock {
-			at := s.at[from:min(from+flock, to)]
+		for ; from < to; from += batch {
+			at := s.at[from:min(from+batch, to)]
 			s.parties[n].random.Step(s.edges[:len(at)], at, s.Users.Start)
 			s.ends.gather(at, s.edges[:len(at)])
 		}
