@@ -60,7 +60,7 @@ func main() {
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 	// Make the collector work harder, rather than be killed, near a container's limit.
 	_, _ = memlimit.Set(memlimit.WithProvider(memlimit.FromCgroup)) // there may be no limit
-	array.WarmHeap()
+	array.PadHeap()
 	if err := newApp().RunContext(ctx, flagsFirst(os.Args)); err != nil {
 		fmt.Fprintln(os.Stderr, "meander:", plaintext.Clean(err.Error()))
 		os.Exit(exitStatus(err))

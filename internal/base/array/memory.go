@@ -24,13 +24,9 @@ func Large[T Element](s []T, n, most int) []T {
 // ballast is never touched. It only makes a small heap look larger to the collector.
 var ballast []byte //nolint:unused // being reachable is its job
 
-// WarmHeap spares a short job a tenth of its time, for about 40 MiB. The heap's
-// first bytes come in huge pages, and the collections of a tiny heap are skipped.
-func WarmHeap() {
-	AdviseHugePages(make([]byte, 256<<20))
-	runtime.GC()
-	ballast = make([]byte, 16<<20)
-}
+// PadHeap spares a short job the many collections of a tiny heap, a twentieth of its time.
+// Huge pages for the heap would not help: a virtual machine is slow to supply them.
+func PadHeap() { ballast = make([]byte, 16<<20) }
 
 // many is the number of entries from which dropped arrays matter.
 const many = 4 << 20
