@@ -14,18 +14,19 @@ cd "$scratch"
 "$meander" generate --out data --users 40 --items 50 --interactions 560
 cat >stored.yaml <<'END'
 datasets: [{name: synthetic, path: data, split: {by: time, test: 0.2, validation: 0.2}}]
-models: [{model: nrrw, walks: 200, beta: [0, 0.5]}, {model: itemknn, neighbors: 5}]
+models: [{model: nrrw, walks: 200, beta: [0, 0.5]}, {model: itemknn, neighbors: 5}, {model: blend, parts: [slim, p3], candidates: 10}]
 segments: [{method: iwbuckets}]
 diversify: [{method: [none, pct-r], candidates: 10}]
 evaluate: {k: 3}
 END
 "$meander" run stored.yaml --store runs --run stored --shards 2
-"$meander" export stored --store runs --cell best --as-evaluated --out "$target/best.csv"
+"$meander" export stored --store runs --cell best --as-evaluated --out best.csv
+"$meander" accept stored --store runs
 
 # Nothing reads these back.
 rm -r runs/stored/report/report.html runs/stored/report/report.md runs/stored/report/edges runs/stored/report/groups
 # The scratch folder is no part of the run.
-for file in runs/stored/run.json runs/stored/sweep.yaml; do
+for file in runs/stored/*.json runs/stored/exported/*.json runs/stored/sweep.yaml; do
 	sed "s#$scratch#/synthetic#g" "$file" >edited && mv edited "$file"
 done
-mv runs/stored "$target"
+mv runs/stored best.csv "$target"
