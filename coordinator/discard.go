@@ -34,6 +34,9 @@ func (d *drive) discard(ctx context.Context, ids []string) error {
 	if len(ids) == 0 {
 		return nil
 	}
+	if err := d.run.CheckPlan(ctx); err != nil { // they may be whole, and the other plan's
+		return err
+	}
 	if err := d.run.MarkIncomplete(ctx); err != nil {
 		return err
 	}

@@ -44,6 +44,8 @@ type dispatch struct {
 	longFit queue.Event
 	// unsent is set while some queued tasks may not have reached the queue.
 	unsent bool
+	// refused is set when a worker has handed a task back since the last tick.
+	refused bool
 
 	queueTrouble, refusals, absence, standstill rate.Sometimes
 }
@@ -89,7 +91,7 @@ func (d *dispatch) loop(ctx context.Context) error {
 				d.hear(<-d.feed.Events)
 			}
 		case <-clock.C:
-			if err := d.queue.Err(); err != nil {
+			if err := d.hopeless(ctx); err != nil {
 				return err
 			}
 			if ticks++; ticks%ticksPerAudit == 0 || d.unsent {
@@ -99,6 +101,15 @@ func (d *dispatch) loop(ctx context.Context) error {
 			d.callRoll()
 		}
 	}
+}
+
+// hopeless returns why waiting cannot help, or nil. Workers refuse the tasks of a plan that has been replaced.
+func (d *dispatch) hopeless(ctx context.Context) error {
+	if err := d.queue.Err(); err != nil || !d.refused {
+		return err
+	}
+	d.refused = false
+	return d.run.CheckPlan(ctx)
 }
 
 func (d *dispatch) publish(ctx context.Context, ids []string) {
@@ -139,6 +150,7 @@ func (d *dispatch) hear(event queue.Event) {
 	case queue.Retried:
 		d.Log.Warn("a try failed", about...)
 	case queue.Refused:
+		d.refused = true
 		d.refusals.Do(func() { d.Log.Warn("a worker handed a task back", about...) })
 	}
 }

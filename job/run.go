@@ -79,8 +79,21 @@ func (r *Runner) Rerun(ctx context.Context, run *shard.Run, only []string) (Outc
 	return outcome, err
 }
 
-// complete computes what a run lacks, and concludes it.
+// complete computes what a run lacks, and concludes it. If another coordinator
+// replaces its plan meanwhile, it goes on with that one.
 func (r *Runner) complete(ctx context.Context, run *shard.Run, options coordinator.Options) (Outcome, error) {
+	for {
+		outcome, err := r.completePlan(ctx, run, options)
+		if err == nil || outcome.Run == nil || !errors.Is(outcome.Run.CheckPlan(ctx), shard.ErrReplanned) {
+			return outcome, err
+		}
+		if run, err = shard.Open(ctx, run.Store, run.Name); err != nil {
+			return outcome, err
+		}
+	}
+}
+
+func (r *Runner) completePlan(ctx context.Context, run *shard.Run, options coordinator.Options) (Outcome, error) {
 	if run.Results != shard.ResultsVersion && !run.Searching() {
 		outcome, err := r.upgrade(ctx, run)
 		if err != nil || outcome.Tables != nil {

@@ -23,6 +23,7 @@ const (
 var (
 	ErrCancelled = errors.New("the run was cancelled")
 	ErrDeleted   = errors.New("the run was deleted")
+	ErrReplanned = errors.New("another coordinator has planned the run again")
 )
 
 // State is what has become of a run.

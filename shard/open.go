@@ -64,6 +64,19 @@ func (r *Run) Create(ctx context.Context) error {
 	return r.Store.Create(ctx, r.ManifestKey(), asJSON(r.Manifest))
 }
 
+// CheckPlan returns ErrReplanned if the store has another plan of this run, as when
+// two coordinators end a search or upgrade a run at once, and ErrDeleted if it has
+// another run of this name. A store that does not answer is no error.
+func (r *Run) CheckPlan(ctx context.Context) error {
+	switch stored, _ := Open(ctx, r.Store, r.Name); {
+	case stored == nil || stored.ID == r.ID:
+		return nil
+	case stored.Created.Equal(r.Created):
+		return ErrReplanned
+	}
+	return ErrDeleted
+}
+
 // Replace writes run.json over the one that is there.
 func (r *Run) Replace(ctx context.Context) error {
 	return r.Store.Put(ctx, r.ManifestKey(), asJSON(r.Manifest))

@@ -225,6 +225,9 @@ func (n *nights) wantOnlyWhatIsKept() {
 	var folders, strays []string
 	for _, key := range n.keys(n.t) {
 		parts := strings.Split(key, "/")
+		if parts[0] == "runs" && strings.HasPrefix(parts[1], ".meander-draft-") {
+			continue // of a process that was killed just as it renamed; the store removes it a day later
+		}
 		if parts[0] == "runs" && parts[1] != n.kept {
 			folders = append(folders, parts[1])
 		} else if key != ratingsKey && key != exportKey {

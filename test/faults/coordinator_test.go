@@ -145,3 +145,15 @@ func TestTimeoutLeavesARunThatResumes(t *testing.T) {
 	s.meander("worker")
 	s.completes(s.meander("rerun", night), night)
 }
+
+// Two coordinators that end a search, or upgrade a run, can each store a plan.
+func TestACoordinatorFollowsAPlanThatReplacesItsOwn(t *testing.T) {
+	s := newSite(t)
+	coordinator := s.run(night)
+	s.nats.awaitQueued(night)
+	other := s.open(night)
+	other.ID = "OTHER"
+	check(s, other.Replace(t.Context()))
+	s.meander("worker")
+	s.completes(coordinator, night)
+}

@@ -79,7 +79,9 @@ func (b *bucket) checkConditions(ctx context.Context) error {
 		return err
 	}
 	err := b.uploadOver(ctx, probe, empty, "")
-	_ = b.client.RemoveObject(ctx, b.name, b.object(probe), minio.RemoveObjectOptions{}) // it is empty, and no listing shows it
+	_ = b.retry(ctx, probe, func() error { // if it stays, it is empty, and no listing shows it
+		return b.client.RemoveObject(ctx, b.name, b.object(probe), minio.RemoveObjectOptions{})
+	})
 	switch {
 	case err == nil:
 		return fmt.Errorf("%w %s: the server ignores If-None-Match on writes, so one run could overwrite another; "+
