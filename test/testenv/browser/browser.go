@@ -4,6 +4,7 @@ package browser
 
 import (
 	"context"
+	"strings"
 	"testing"
 	"time"
 
@@ -74,7 +75,12 @@ func (tab Tab) Holds(expression string, args ...any) {
 		const $ = (s) => document.querySelector(s), $$ = (s) => [...document.querySelectorAll(s)];
 		return Boolean(` + expression + `);
 	}`
-	if _, err := chromedp.Run(tab.Ctx, chromedp.PollFunction[bool](function, chromedp.WithPollingArgs(args...))); err != nil {
+	var err error
+	testenv.Eventually(tab, "the library knows of the page that has just loaded", func() bool {
+		_, err = chromedp.Run(tab.Ctx, chromedp.PollFunction[bool](function, chromedp.WithPollingArgs(args...)))
+		return err == nil || !strings.Contains(err.Error(), "Cannot find context")
+	})
+	if err != nil {
 		text, _ := chromedp.Run(tab.Ctx, chromedp.Evaluate[string]("location.href + document.body.innerText"))
 		tab.Fatalf("%s with %q: %v\n%s", expression, args, err, text)
 	}
