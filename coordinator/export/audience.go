@@ -44,7 +44,8 @@ func (l *Lists) audience(ctx context.Context) (a prepare.Audience, err error) {
 		return a, err
 	}
 	ids, unable := interaction.HistoryFromArrays(arrays), spec.WithoutBaskets()
-	removed := l.Run.Datasets[dataset].Steps[0].Users - ids.UserIDs.Len()
+	read := l.Run.Datasets[dataset].Steps[0]
+	removed := read.Users + read.Idle - ids.UserIDs.Len()
 	a = prepare.Audience{Removed: l.AllUsers && removed > 0, Strangers: unable == "", Similar: l.Similar}
 	switch {
 	case a.Similar && !a.Strangers:

@@ -21,6 +21,7 @@ type Reason string
 // The reasons.
 const (
 	Filtered     Reason = "removed_by_filters"
+	Idle         Reason = "no_interactions"
 	NotEvaluated Reason = "not_evaluated"
 	NoHistory    Reason = "no_items_left"
 	Stranger     Reason = "model_needs_known_user"
@@ -34,8 +35,9 @@ var Reasons = []struct {
 	Words string
 }{
 	{Filtered, "the filters removed them"},
+	{Idle, "they have only returns or other rows that are no interactions"},
 	{NotEvaluated, "they were not evaluated"},
-	{NoHistory, "the filters left them no item to start from"},
+	{NoHistory, "they have no item left to start from"},
 	{Stranger, "the model cannot score a user that it was not fitted on"},
 	{Unscored, "the model scored no further candidate"},
 	{NoCandidates, "no further item is a candidate for them"},

@@ -65,7 +65,8 @@ func (l Lists) Write(ctx context.Context, to io.Writer, format lists.Format) (Co
 		c.add(steps[0].Items-c.InInput, 0, l.K, Filtered)
 	} else {
 		c.add(max(0, c.kept-c.InInput), 0, l.K, NotEvaluated)
-		c.add(steps[0].Users-c.InInput, 0, l.K, Filtered)
+		c.add(max(0, steps[0].Users-c.InInput), 0, l.K, Filtered)
+		c.add(steps[0].Users+steps[0].Idle-c.InInput, 0, l.K, Idle)
 	}
 	return c.Counts, c.file.Close()
 }

@@ -52,10 +52,11 @@ func readStars(text []byte, rating *float32) bool {
 	return true
 }
 
-func readWeights(b *table.Batch, decimalComma bool, weights []float32) {
+func readWeights(b *table.Batch, denied *[table.BatchRows]bool, decimalComma bool, weights []float32) {
 	readNumbers(b, weightPart, "weight", decimalComma, weights)
 	for row, weight := range weights {
-		if weight <= 0 {
+		if weight <= 0 && !b.Rejected[row] {
+			denied[row] = true
 			b.Drop(row)
 		}
 	}
@@ -85,14 +86,14 @@ func isAnswer(text string) bool {
 
 // dropDenied drops the rows whose label says no, or whose quantity is negative in
 // any spelling. It reports whether every label that is a number is a yes or a no.
-func dropDenied(b *table.Batch, quantity bool) (twoValued bool) {
+func dropDenied(b *table.Batch, denied *[table.BatchRows]bool, quantity bool) (twoValued bool) {
 	twoValued = true
 	for row := range b.Len {
 		text := b.Text(labelPart, row)
 		switch number, err := answer(text); {
 		case b.Rejected[row]:
 		case number < 0, quantity && err != nil && bytes.ContainsAny(text, "-−("), !quantity && err == nil && number == 0:
-			twoValued = twoValued && number >= -1
+			twoValued, denied[row] = twoValued && number >= -1, true
 			b.Drop(row)
 		case err != nil && !quantity:
 			rejectValue(b, labelPart, row, "label", err.Error())

@@ -43,7 +43,7 @@ func FuzzText(f *testing.F) {
 				users[data.Log.Users.String(user)] = true
 			}
 		}
-		if len(rows(data.Log)) != counted || len(users) != data.Log.Users.Len() || users[""] {
+		if len(rows(data.Log)) != counted || len(users) != data.Log.Users.Len() && data.Log.Dropped == 0 || users[""] {
 			t.Fatalf("counted %d rows and %d users for %q", counted, data.Log.Users.Len(), rows(data.Log))
 		}
 	})

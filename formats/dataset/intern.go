@@ -59,11 +59,12 @@ type lookup struct {
 }
 
 // intern notes the ids of a batch's column, and fills in the codes that are hashed.
-func (in *interner) intern(b *table.Batch, column int, codes []uint32, q *queue) {
+// It passes over the rejected rows that also does not mark.
+func (in *interner) intern(b *table.Batch, column int, codes []uint32, also *[table.BatchRows]bool, q *queue) {
 	small := in.small
 	for row, code := range codes {
 		switch {
-		case b.Rejected[row]:
+		case b.Rejected[row] && (also == nil || !also[row]):
 		case code == hashed:
 			hash := maphash.Bytes(in.seed, b.Text(column, row))
 			q[hash%shards] = append(q[hash%shards], lookup{row: uint32(row), hash: uint32(hash >> 32)})

@@ -144,7 +144,8 @@ func (r *logReader) finish(ctx context.Context) error {
 	if r.events != nil {
 		events = r.events.finish()
 	}
-	r.log = &interaction.Log{Users: users.ids, Items: items.ids, Events: events.ids, Rated: c.has(ratingPart), Timed: c.has(timePart), Weighted: c.has(weightPart)}
+	r.log = &interaction.Log{Users: users.ids, Items: items.ids, Events: events.ids, Dropped: r.tally.Dropped,
+		Rated: c.has(ratingPart), Timed: c.has(timePart), Weighted: c.has(weightPart)}
 	for i := range r.threads {
 		r.log.Blocks = append(r.log.Blocks, r.threads[i].blocks...)
 	}
@@ -173,7 +174,8 @@ func (r *logReader) checkTimes() error {
 				break
 			}
 		}
-		if column := c.at[timePart]; !varies && slices.Min(times) != slices.Max(times) {
+		times = slices.DeleteFunc(times, func(time int64) bool { return time == 0 }) // of users without rows
+		if column := c.at[timePart]; !varies && len(times) > 1 && len(times) < r.log.Rows() && slices.Min(times) != slices.Max(times) {
 			c.at[timePart] = absent
 			return c.ask(fmt.Errorf("%s: %s holds times, but only one for each %s, so it may not say when each interaction was (time: %s says that it does)",
 				c.table.Path, c.spell(column), c.parts[part].name, c.setting(column)), c.suggestion())

@@ -23,6 +23,8 @@ type threadRows struct {
 	queue  queue
 	seen   examples
 	newest int64
+	// denied marks the batch's rows that say that they are no interactions.
+	denied [table.BatchRows]bool
 }
 
 // room returns the thread's last block, which has capacity for a batch.
@@ -87,10 +89,11 @@ func (s *tableScan) add(thread int, b *table.Batch) error {
 	users, items, times := ahead(block.User, b), ahead(block.Item, b), ahead(block.Time, b)
 	s.readCodes(b, userPart, users)
 	s.readCodes(b, itemPart, items)
-	if c.has(labelPart) && !dropDenied(b, c.isQuantity(c.at[labelPart])) && s.dialect.Columns["label"] == "" {
+	clear(l.denied[:])
+	if c.has(labelPart) && !dropDenied(b, &l.denied, c.isQuantity(c.at[labelPart])) && s.dialect.Columns["label"] == "" {
 		s.manyValued.Store(true)
 	}
-	readWeights(b, c.table.DecimalComma, ahead(block.Weight, b))
+	readWeights(b, &l.denied, c.table.DecimalComma, ahead(block.Weight, b))
 	readScores(b, c, ahead(block.Score, b))
 	readNumbers(b, ratingPart, c.parts[ratingPart].name, c.table.DecimalComma, ahead(block.Rating, b))
 	if c.has(timePart) {
@@ -104,10 +107,10 @@ func (s *tableScan) add(thread int, b *table.Batch) error {
 	}
 	if c.has(eventPart) {
 		s.readCodes(b, eventPart, ahead(block.Event, b))
-		s.events.intern(b, eventPart, ahead(block.Event, b), &l.queue)
+		s.events.intern(b, eventPart, ahead(block.Event, b), nil, &l.queue)
 	}
-	s.users.intern(b, userPart, users, &l.queue)
-	s.items.intern(b, itemPart, items, &l.queue)
+	s.users.intern(b, userPart, users, &l.denied, &l.queue)
+	s.items.intern(b, itemPart, items, nil, &l.queue)
 	if b.First && s.preview != nil {
 		*s.preview = s.describe(b, block)
 	}

@@ -206,7 +206,7 @@ func TestEventsAndWeights(t *testing.T) {
 	path := file(t, "user,item,type,quantity\na,x,view,1\na,y,buy,2.5\nb,z,return,-1\nb,x,view,0\n")
 	log := read(t, Source{Path: path, Dialect: dialect{Columns: naming{"event": "type", "weight": "quantity"}}}).Log
 	block := log.Blocks[0]
-	same(t, []any{sizes(log), log.Events.Len(), log.Events.String(block.Event[1]), block.Weight}, []any{"2 rows, 1 users, 2 items", 2, "buy", []float32{1, 2.5}})
+	same(t, []any{sizes(log), log.Events.Len(), log.Events.String(block.Event[1]), block.Weight}, []any{"2 rows, 2 users, 2 items", 2, "buy", []float32{1, 2.5}})
 	data := read(t, Source{Path: path})
 	if block = data.Log.Blocks[0]; block.Event != nil || block.Weight != nil || !holds(fmt.Sprint(data.Files[0].Notices), "{event: type}*{weight: quantity}") {
 		t.Errorf("got %+v with the notices %q", block, data.Files[0].Notices)

@@ -8,6 +8,9 @@ import "github.com/meander/meander/internal/base/array"
 type Log struct {
 	// Users and Items are the distinct ids, in any order.
 	Users, Items array.Strings
+	// Dropped counts the rows that are no interactions, such as returns. Their users
+	// are among Users, though they may have no other row.
+	Dropped int
 	// Events is the distinct event types, in any order. It is empty without a column of them.
 	Events array.Strings
 	// Blocks hold the rows in pieces, so that reading never copies them to grow.

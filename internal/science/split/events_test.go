@@ -215,7 +215,7 @@ func TestTypesAreCountedAndRemovedUsersKept(t *testing.T) {
 	}
 	removed := data.History.Removed
 	got := fmt.Sprint(data.Types, data.Steps[1], data.Moments.At.Day(), string(removed.UserIDs.Bytes), removed.Rows)
-	if want := "[{view 3 1 false} {buy 1 5 true} {rate 1 0 false}] {events 4 2 2} 3bc{[0 1 1] [1]}"; got != want {
+	if want := "[{view 3 1 false} {buy 1 5 true} {rate 1 0 false}] {events 4 2 2 0} 3bc{[0 1 1] [1]}"; got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
 }

@@ -15,7 +15,11 @@ import (
 // filterRows applies the filters that look at one row at a time, and returns the
 // span of the times.
 func (d *Data) filterRows(ctx context.Context, rows *rows, source Source, protocol Protocol) (span, error) {
-	if err := d.record(Step{"read", rows.count(), rows.users.Len(), rows.items.Len()}); err != nil {
+	idle, err := rows.idleUsers(ctx)
+	if err != nil {
+		return span{}, err
+	}
+	if err := d.record(Step{"read", rows.count(), rows.users.Len() - idle, rows.items.Len(), idle}); err != nil {
 		return span{}, err
 	}
 	d.Types = rows.countTypes()
@@ -79,7 +83,7 @@ func (d *Data) retain(ctx context.Context, rows *rows, name string, keep func(b 
 // filterNodes records the removal of repeats, and drops users and items with few interactions.
 func (d *Data) filterNodes(t *table, filter Filter) error {
 	step := d.Steps[len(d.Steps)-1]
-	step.Name, step.Interactions = RepeatsStep, total(t.degree)
+	step.Name, step.Interactions, step.Idle = RepeatsStep, total(t.degree), 0
 	if err := d.record(step); err != nil {
 		return err
 	}
@@ -94,7 +98,7 @@ func (d *Data) filterNodes(t *table, filter Filter) error {
 		return nil
 	}
 	t.core(uint32(filter.MinUser), uint32(filter.MinItem))
-	return d.record(Step{strings.Join(names, ", "), total(t.degree), nonzero(t.degree), nonzero(t.popularity)})
+	return d.record(Step{Name: strings.Join(names, ", "), Interactions: total(t.degree), Users: nonzero(t.degree), Items: nonzero(t.popularity)})
 }
 
 // record appends a step, and refuses one that leaves nothing.

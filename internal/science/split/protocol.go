@@ -150,4 +150,6 @@ type Step struct {
 	Interactions int    `json:"interactions"`
 	Users        int    `json:"users"`
 	Items        int    `json:"items"`
+	// Idle is, after reading, the further users who have only rows that are no interactions.
+	Idle int `json:"users_without_interactions,omitempty"`
 }

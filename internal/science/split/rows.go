@@ -18,6 +18,7 @@ type rows struct {
 	blocks       []block
 	types        [Outside]eventTypes // of each log
 	timed, rated bool                // whether the training file is
+	dropped      int                 // rows that the reader left out
 	threads      int
 }
 
@@ -34,6 +35,7 @@ func gather(ctx context.Context, logs map[Part]*interaction.Log, protocol Protoc
 	for part := range Outside {
 		if log := logs[part]; log != nil {
 			users[part], items[part], r.types[part] = log.Users, log.Items, protocol.typesOf(log)
+			r.dropped += log.Dropped
 			for _, b := range log.Blocks {
 				r.blocks = append(r.blocks, block{b, part, r.types[part]})
 			}
@@ -71,6 +73,20 @@ func (r *rows) count() (n int) {
 		n += len(b.User)
 	}
 	return n
+}
+
+// idleUsers counts the users all of whose rows the reader dropped.
+func (r *rows) idleUsers(ctx context.Context) (int, error) {
+	if r.dropped == 0 {
+		return 0, nil
+	}
+	users := r.counters(r.users.Len())
+	err := r.each(ctx, func(thread int, b *block) {
+		for _, user := range b.User {
+			users[thread][user] = 1
+		}
+	})
+	return r.users.Len() - nonzero(summed(users)), err
 }
 
 // counters returns n zeros for each thread.

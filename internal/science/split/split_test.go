@@ -243,7 +243,7 @@ func TestEachStepIsCounted(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	want := "[{read 15 5 4} {category: BARS 9 5 2} {min_rating: 2.5 8 4 2} {repeats removed 7 4 2} {min_user: 2 6 3 2} {window: skip 1 3 3 2}]"
+	want := "[{read 15 5 4 0} {category: BARS 9 5 2 0} {min_rating: 2.5 8 4 2 0} {repeats removed 7 4 2 0} {min_user: 2 6 3 2 0} {window: skip 1 3 3 2 0}]"
 	if got := fmt.Sprint(data.Steps); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
