@@ -138,14 +138,14 @@ func (d *dispatch) hear(event queue.Event) {
 		d.note(event.Task, true)
 	case queue.Failed:
 		if d.note(event.Task, false) {
-			d.Log.Error("a task failed for good", "task", event.Task, "reported_by", event.Worker, "cause", cause)
+			d.Log.Error("a task failed on its last try", "task", event.Task, "reported_by", event.Worker, "cause", cause)
 		}
 	case queue.Advanced:
 		d.longFit, d.advanced = event, time.Now()
 	case queue.Uncomputable:
 		if d.ruleOut(event.Task) {
 			d.advanced = time.Now()
-			d.Log.Warn("a setting cannot be computed; the others go on", "task", event.Task, "cause", cause)
+			d.Log.Warn("a setting cannot be computed; the others continue", "task", event.Task, "cause", cause)
 		}
 	case queue.Retried:
 		d.Log.Warn("a try failed", about...)
@@ -190,7 +190,7 @@ func (d *dispatch) complain() {
 	case !d.queue.Connected() || len(d.open) == 0:
 	case len(d.workers) == 0 && time.Since(d.started) > presence:
 		d.absence.Do(func() {
-			d.Log.Warn("no worker is there; start meander worker with the same --nats and --store", "waiting", len(d.open))
+			d.Log.Warn("no worker is connected; start meander worker with the same --nats and --store", "waiting", len(d.open))
 		})
 	case quiet > d.Patience:
 		d.standstill.Do(func() {

@@ -165,7 +165,7 @@ func Finish(ctx context.Context, run *shard.Run) error {
 func (d *drive) checkOnly() error {
 	for _, id := range d.Only {
 		if !slices.ContainsFunc(d.tasks, func(task shard.Task) bool { return task.ID == id }) {
-			return fault.Inputf("%s has no shard or fit %q; ids are the names in shards/ and models/, without the ending", d.run.Name, id)
+			return fault.Inputf("%s has no shard or fit %q; ids are the names in shards/ and models/, without the extension", d.run.Name, id)
 		}
 	}
 	return nil

@@ -69,7 +69,7 @@ func (r Request) resume(ctx context.Context, run *shard.Run, data *prepare.Data)
 		return nil, damage
 	}
 	if changed := changedInputs(run.Manifest, data.Manifest); changed != "" && damage != nil {
-		return nil, fault.Inputf("the run %s cannot go on: %w, and its data has changed (%s); choose another --run", run.Name, damage, changed)
+		return nil, fault.Inputf("the run %s cannot be resumed: %w, and its data has changed (%s); choose another --run", run.Name, damage, changed)
 	} else if changed != "" {
 		return run, r.checkData(run, data.Manifest)
 	}

@@ -32,7 +32,7 @@ func (l *List) subject(stages []*openStage, cell int, q Query) (*openStage, uint
 		return nil, 0, err
 	}
 	if name := spec.WithoutBaskets(); name != "" {
-		return nil, 0, fault.Inputf("a basket needs a model that can score new users, and %s scores only the users that it was fitted on; take another cell", name)
+		return nil, 0, fault.Inputf("a basket needs a model that can score new users, and %s scores only the users that it was fitted on; choose another cell", name)
 	}
 	s.Holdout.Guests, l.Unknown = serve.Basket(s.Graph, s.Holdout, s.ItemIDs, q.Items, s.Run.Sweep.Evaluate.Seen)
 	guest := uint32(s.Graph.Users.Len())

@@ -42,7 +42,7 @@ func (g guard) checkRun(ctx context.Context) (*shard.Verdict, error) {
 	}
 	verdict, err := g.run.Verdict(ctx)
 	if err == nil && verdict.Blocks() && !g.AsEvaluated {
-		err = fmt.Errorf("%w on %s, so it is not exported: %s; to use it all the same: %s", ErrGate, g.run.Name, verdict.Reason, acceptCommand(g.run))
+		err = fmt.Errorf("%w on %s, so it is not exported: %s; to use it anyway: %s", ErrGate, g.run.Name, verdict.Reason, acceptCommand(g.run))
 	}
 	return verdict, err
 }
@@ -117,12 +117,12 @@ func (g guard) put(ctx context.Context, file *Exported, write func(io.Writer) er
 			return err
 		}
 		if file.Users == 0 {
-			return fmt.Errorf("%w: cell %s gives no user a list, so %s is not written; --force writes it all the same", ErrGate, file.Cell, file.Out)
+			return fmt.Errorf("%w: cell %s gives no user a list, so %s is not written; --force writes it anyway", ErrGate, file.Cell, file.Out)
 		}
 		had, err := countLists(ctx, around, key)
 		if err == nil && float64(file.Users) < leastShare*float64(had) {
 			err = fmt.Errorf("%w: %s has lists for %d users and the new ones are for only %d, so it is left as it is; "+
-				"to replace it all the same, add --force or run: %s", ErrGate, file.Out, had, file.Users, acceptCommand(g.run))
+				"to replace it anyway, add --force or run: %s", ErrGate, file.Out, had, file.Users, acceptCommand(g.run))
 		}
 		return err
 	})

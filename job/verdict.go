@@ -63,7 +63,7 @@ func (q CompareRequest) recordVerdict(ctx context.Context, history shard.History
 	if err := run.SetVerdict(ctx, verdict); err != nil {
 		return fmt.Errorf("the gate failed (%s), and that could not be recorded: %w", verdict.Reason, err)
 	}
-	return fmt.Errorf("%w; to use this run all the same: %s", result.failure(), acceptCommand(run))
+	return fmt.Errorf("%w; to use this run anyway: %s", result.failure(), acceptCommand(run))
 }
 
 // stoodBefore reports whether a run that now meets another baseline has already

@@ -15,7 +15,7 @@ const (
 )
 
 // Success is _SUCCESS. It is written after the report, and is absent while a run
-// is incomplete or being mended. It repeats a little of the manifest, so that
+// is incomplete or being repaired. It repeats a little of the manifest, so that
 // finding a sweep's newest run reads no large file.
 type Success struct {
 	record

@@ -63,7 +63,7 @@ func (r *Run) NoteFinished(ctx context.Context) error {
 }
 
 // NoteMended is NoteFinished for any other command. It counts the run as finished
-// when its data was read, so mending an old run does not make it the latest.
+// when its data was read, so repairing an old run does not make it the latest.
 func (r *Run) NoteMended(ctx context.Context) error {
 	var own turns
 	if err := r.get(ctx, turnsFile, &own); err != nil && !unreadable(err) {

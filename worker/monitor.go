@@ -13,7 +13,7 @@ import (
 )
 
 // Monitor serves a worker's /healthz, /readyz and /metrics. A worker is healthy
-// while it lives, since no restart mends an outage of NATS or the store, and ready
+// while it lives, since no restart fixes an outage of NATS or the store, and ready
 // while it is connected and not stopping.
 type Monitor struct {
 	http.ServeMux

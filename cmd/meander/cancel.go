@@ -59,7 +59,7 @@ func cancelRun(c *cli.Context) error {
 	if run.Searching() {
 		reached = "in the middle of its search"
 	}
-	_, err = fmt.Fprintln(c.App.Writer, plaintext.Clean(fmt.Sprintf("Cancelled %s %s. To go on: %s", run.Name, reached, mendCommand(c, run))))
+	_, err = fmt.Fprintln(c.App.Writer, plaintext.Clean(fmt.Sprintf("Cancelled %s %s. To resume: %s", run.Name, reached, mendCommand(c, run))))
 	return err
 }
 

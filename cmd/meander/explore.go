@@ -30,7 +30,7 @@ Example:
    meander explore nightly@latest`,
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "listen", Value: "127.0.0.1:8765", Usage: "serve at this `HOST:PORT`; port 0 takes any free one"},
-			&cli.StringSliceFlag{Name: "host", Usage: "also answer under this host `NAME`, beside localhost and IP addresses"},
+			&cli.StringSliceFlag{Name: "host", Usage: "accept requests for this host `NAME`, as well as localhost and IP addresses"},
 			storeFlag,
 		},
 		Action: serveExplorer,

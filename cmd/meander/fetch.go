@@ -35,7 +35,7 @@ Example:
    meander fetch ml-1m`,
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "out", Value: "data", Usage: "put the release's folder into `FOLDER`"},
-			&cli.StringFlag{Name: "mirror", EnvVars: []string{"MEANDER_MIRROR"}, DefaultText: grouplens.Site, Usage: "download NAME.zip from below `URL`"},
+			&cli.StringFlag{Name: "mirror", EnvVars: []string{"MEANDER_MIRROR"}, DefaultText: grouplens.Site, Usage: "download NAME.zip from the folder at this `URL`"},
 			&cli.StringFlag{Name: "checksum", Usage: "expect this SHA-256 or MD5 `SUM`, in place of the known one"},
 		},
 		Action: fetchRelease,

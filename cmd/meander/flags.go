@@ -22,16 +22,16 @@ const (
 var (
 	storeFlag = &cli.StringFlag{
 		Name: "store", EnvVars: []string{"MEANDER_STORE"}, DefaultText: defaultStore,
-		Usage: "the `PLACE` where runs are kept: a folder or s3://bucket/prefix",
+		Usage: "keep runs in this `STORE`: a folder or s3://bucket/prefix",
 	}
 	threadsFlag = &cli.IntFlag{
-		Name: "threads", EnvVars: []string{"MEANDER_THREADS"}, DefaultText: "the CPUs that it may use",
-		Usage:  "compute on `N` threads; changes no result",
+		Name: "threads", EnvVars: []string{"MEANDER_THREADS"}, DefaultText: "all available CPUs",
+		Usage:  "compute on `N` threads; the results are the same",
 		Action: within("threads", 1, maxThreads),
 	}
 	shardsFlag = &cli.IntFlag{
 		Name: "shards", DefaultText: "chosen by cost",
-		Usage:  "cut each pass over the users into `N` shards; changes no result",
+		Usage:  "cut each pass over the users into `N` shards; the results are the same",
 		Action: within("shards", 1, 10_000),
 	}
 	reuseFlag = &cli.StringFlag{

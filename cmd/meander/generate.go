@@ -18,18 +18,18 @@ func init() {
 		Name: "generate", Category: getData,
 		Usage: "write a synthetic data set to try things on",
 		Description: `Writes made-up users and items with long-tailed activity and clustered tastes. The
-same flags give the same bytes. A folder that holds anything is refused.
+same flags give the same bytes. The folder must be new or empty.
 
 Example:
    meander generate --out data/large --users 160000 --items 60000 --interactions 25000000
    meander generate --out data/shop --layout events --days 60`,
 		Flags: []cli.Flag{
-			&cli.StringFlag{Name: "out", Value: "data/synthetic", Usage: "write into `FOLDER`, which must be new or empty"},
+			&cli.StringFlag{Name: "out", Value: "data/synthetic", Usage: "write into `FOLDER`"},
 			&cli.StringFlag{Name: "layout", Value: synthetic.MovieLens, Usage: "the files' `LAYOUT`: movielens, yelp, or events for a shop's log with a folder for each day"},
 			&cli.IntFlag{Name: "users", Value: 2000, Usage: "make `N` users"},
 			&cli.IntFlag{Name: "items", Value: 1000, Usage: "make `N` items"},
 			&cli.IntFlag{Name: "interactions", DefaultText: fmt.Sprint(defaultDegree, " a user"), Usage: "make `N` interactions"},
-			&cli.IntFlag{Name: "seed", Value: 1, Usage: "draw everything from the seed `N`"},
+			&cli.IntFlag{Name: "seed", Value: 1, Usage: "seed the random numbers with `N`"},
 			&cli.BoolFlag{Name: "genome", DisableDefaultText: true, Usage: "also write genome-scores.csv, with 1,128 tags for each item"},
 			&cli.BoolFlag{Name: "series", DisableDefaultText: true, Usage: "also write series.csv"},
 			&cli.IntFlag{

@@ -21,9 +21,9 @@ var (
 	natsFlags = []cli.Flag{
 		natsFlag,
 		natsFile("nats-creds", "MEANDER_NATS_CREDS", "log in with this credentials `FILE`"),
-		natsFile("nats-ca", "MEANDER_NATS_CA", "trust the server by the authority in this PEM `FILE`"),
-		natsFile("nats-cert", "MEANDER_NATS_CERT", "show the client certificate in this PEM `FILE`"),
-		natsFile("nats-key", "MEANDER_NATS_KEY", "the PEM `FILE` with that certificate's key"),
+		natsFile("nats-ca", "MEANDER_NATS_CA", "trust the certificate authority in this PEM `FILE`"),
+		natsFile("nats-cert", "MEANDER_NATS_CERT", "log in with the client certificate in this PEM `FILE`"),
+		natsFile("nats-key", "MEANDER_NATS_KEY", "the PEM `FILE` with the client certificate's key"),
 	}
 )
 

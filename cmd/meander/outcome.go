@@ -49,7 +49,7 @@ func printUnfinished(c *cli.Context, run *shard.Run, cause error) error {
 		defer cancel()
 	}
 	_ = showRun(ctx, c, run) // the store may be the cause
-	return fmt.Errorf("%w; to go on: %s", cause, mendCommand(c, run))
+	return fmt.Errorf("%w; to resume: %s", cause, mendCommand(c, run))
 }
 
 func reportPlace(run *shard.Run) string { return run.Store.Where(run.Key(report.Page)) }

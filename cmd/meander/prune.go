@@ -22,7 +22,7 @@ Example:
    meander prune --name nightly --keep 3 --keep-reports`,
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "name", Usage: "the sweep's `NAME`, as status shows it"},
-			&cli.IntFlag{Name: "keep", Usage: "keep the newest `N` runs", Action: within("keep", 0, 1_000_000), DefaultText: "none; it must be given"},
+			&cli.IntFlag{Name: "keep", Usage: "keep the newest `N` runs", Action: within("keep", 0, 1_000_000), DefaultText: "none; it is required"},
 			&cli.BoolFlag{Name: "keep-reports", Usage: "keep run.json, sweep.yaml and report/ of the older complete runs", DisableDefaultText: true},
 			&cli.BoolFlag{Name: "dry-run", Usage: "say what would be deleted, and delete nothing", DisableDefaultText: true},
 			storeFlag, jsonFlag,
@@ -46,7 +46,7 @@ func prune(c *cli.Context) error {
 		return err
 	}
 	if len(all) == 0 {
-		notice(c, "No run is of a sweep called %q; meander status lists the runs and their sweeps.", name)
+		notice(c, "No run belongs to a sweep called %q; meander status lists the runs and their sweeps.", name)
 	}
 	history, err := shard.ReadHistory(c.Context, runs, name)
 	if err != nil {
@@ -80,7 +80,7 @@ func prune(c *cli.Context) error {
 func describeCut(cut shard.Cut) string {
 	text := cut.Run
 	if cut.KeepsReport {
-		text += " but for its report"
+		text += " except for its report"
 	}
 	text += " (" + humanize.Bytes(uint64(cut.Bytes)) + ")"
 	if cut.Foreign > 0 {

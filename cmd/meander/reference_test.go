@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -20,6 +21,7 @@ const referenceHead = `# Commands
 
 Flags work before or after the arguments; ` + "`--`" + ` ends them. Results go to standard output, and progress and logs to standard
 error. RUN is a run's name, or [` + "`NAME@latest` or `NAME@previous`" + `](nightly.md#which-run-is-the-latest) for a run of the sweep called NAME.
+A flag that is listed with a ` + "`$VARIABLE`" + ` can also be set in the environment.
 
 | exit status | meaning |
 | --- | --- |
@@ -33,24 +35,14 @@ error. RUN is a run's name, or [` + "`NAME@latest` or `NAME@previous`" + `](nigh
 | --- | --- |
 `
 
+const flagsHead = "\n| flag | meaning | default |\n| --- | --- | --- |\n"
+
+// sharedFrom is how many commands must take a flag for it to be described once, at the end of the page.
+const sharedFrom = 3
+
 func TestReference(t *testing.T) {
 	const page = "../../docs/commands.md"
-	var index, sections strings.Builder
-	fmt.Fprintf(&index, referenceHead, exitIncomplete, exitGate, exitWrongInput)
-	for _, command := range newApp().Commands {
-		fmt.Fprintf(&index, "| [`%s`](#%[1]s) | %s |\n", command.Name, markdown(command.Usage))
-		about, example, _ := strings.Cut(command.Description, "Example:\n")
-		fmt.Fprintf(&sections, "\n## %s\n\n`%s`\n\n%s```console\n%s\n```\n", command.Name,
-			strings.TrimSpace("meander "+command.Name+" "+command.ArgsUsage), markdown(about),
-			regexp.MustCompile(`(?m)^ +`).ReplaceAllLiteralString(example, "$ "))
-		if len(command.Flags) > 0 {
-			sections.WriteString("\n| flag | environment | meaning | default |\n| --- | --- | --- | --- |\n")
-		}
-		for _, flag := range command.Flags {
-			sections.WriteString(flagRow(flag.(cli.DocGenerationFlag)))
-		}
-	}
-	want := index.String() + sections.String()
+	want := referencePage(newApp().Commands)
 	if *update {
 		testenv.WriteFile(t, page, want)
 	}
@@ -59,18 +51,62 @@ func TestReference(t *testing.T) {
 	}
 }
 
-func flagRow(flag cli.DocGenerationFlag) string {
-	name, usage, variable, preset := "--"+flag.Names()[0], flag.GetUsage(), "", ""
+func referencePage(commands []*cli.Command) string {
+	var page strings.Builder
+	fmt.Fprintf(&page, referenceHead, exitIncomplete, exitGate, exitWrongInput)
+	var rows []string
+	uses := map[string]int{} // by a flag's row
+	for _, command := range commands {
+		fmt.Fprintf(&page, "| [`%s`](#%[1]s) | %s |\n", command.Name, markdown(command.Usage))
+		for _, flag := range command.Flags {
+			row := flagRow(flag)
+			uses[row]++
+			if uses[row] == sharedFrom {
+				rows = append(rows, row)
+			}
+		}
+	}
+	for _, command := range commands {
+		writeCommand(&page, command, rows)
+	}
+	slices.Sort(rows)
+	return page.String() + "\n## Shared flags\n" + flagsHead + strings.Join(rows, "")
+}
+
+func writeCommand(page *strings.Builder, command *cli.Command, sharedRows []string) {
+	about, example, _ := strings.Cut(command.Description, "Example:\n")
+	fmt.Fprintf(page, "\n## %s\n\n`%s`\n\n%s```console\n%s\n```\n", command.Name,
+		strings.TrimSpace("meander "+command.Name+" "+command.ArgsUsage), markdown(about),
+		regexp.MustCompile(`(?m)^ +`).ReplaceAllLiteralString(example, "$ "))
+	var rows, shared []string
+	for _, flag := range command.Flags {
+		if row := flagRow(flag); slices.Contains(sharedRows, row) {
+			shared = append(shared, "`--"+flag.Names()[0]+"`")
+		} else {
+			rows = append(rows, row)
+		}
+	}
+	if rows != nil {
+		page.WriteString(flagsHead + strings.Join(rows, ""))
+	}
+	if shared != nil {
+		fmt.Fprintf(page, "\n[Shared flags](#shared-flags): %s.\n", strings.Join(shared, ", "))
+	}
+}
+
+func flagRow(f cli.Flag) string {
+	flag := f.(cli.DocGenerationFlag)
+	name, usage, preset := "--"+flag.Names()[0], flag.GetUsage(), ""
 	if parts := strings.SplitN(usage, "`", 3); len(parts) == 3 {
 		name, usage = name+" "+parts[1], strings.Join(parts, "")
 	}
 	if variables := flag.GetEnvVars(); len(variables) > 0 {
-		variable = "`" + variables[0] + "`"
+		name += "`, `$" + variables[0]
 	}
 	if flag.TakesValue() {
 		preset = strings.Trim(flag.GetDefaultText(), `"`)
 	}
-	return fmt.Sprintf("| `%s` | %s | %s | %s |\n", name, variable, markdown(usage), markdown(preset))
+	return fmt.Sprintf("| `%s` | %s | %s |\n", name, markdown(usage), markdown(preset))
 }
 
 // markdown keeps help text as it is on a page.

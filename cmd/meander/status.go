@@ -25,7 +25,7 @@ Example:
 			storeFlag, jsonFlag,
 			&cli.BoolFlag{
 				Name: "watch", DisableDefaultText: true,
-				Usage: "show every change; for one run, end when it does, with exit status 1 unless it is complete",
+				Usage: "keep showing changes; with RUN, wait for its end, and exit with status 1 unless it is complete",
 			},
 			&cli.BoolFlag{
 				Name: "prometheus", DisableDefaultText: true,

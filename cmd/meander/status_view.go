@@ -104,7 +104,7 @@ func (v *runView) render(c *cli.Context) string {
 		rows = append(rows, []string{"exported", fmt.Sprintf("%s: cell %s, %s users, at %s", file.Out, file.Cell, grouped(file.Users), localTime(file.Time))})
 	}
 	if v.Mend != "" {
-		rows = append(rows, []string{"to mend", v.Mend})
+		rows = append(rows, []string{"to resume", v.Mend})
 	}
 	parts := []string{plaintext.Table(rows)}
 	for _, failure := range v.Failures[:min(len(v.Failures), shownFailures)] {

@@ -19,9 +19,9 @@ import (
 func (q Request) check() error {
 	switch {
 	case q.AsEvaluated && (q.Filter.Active() || q.AllUsers || q.Similar || q.Fill):
-		return fault.Inputf("--as-evaluated gives the lists just as they were scored, so it does not go with --allow, --deny, --fill, --users all or --similar")
+		return fault.Inputf("--as-evaluated gives the lists just as they were scored, so it cannot be combined with --allow, --deny, --fill, --users all or --similar")
 	case q.Similar && q.AllUsers:
-		return fault.Inputf("--similar gives lists to items, so it does not go with --users all")
+		return fault.Inputf("--similar gives lists to items, so it cannot be combined with --users all")
 	}
 	return nil
 }
@@ -49,15 +49,15 @@ func (l *Lists) audience(ctx context.Context) (a prepare.Audience, err error) {
 	a = prepare.Audience{Removed: l.AllUsers && removed > 0, Strangers: unable == "", Similar: l.Similar}
 	switch {
 	case a.Similar && !a.Strangers:
-		return a, fault.Inputf("--similar needs a model that can score new users, and %s scores only the users that it was fitted on; take another --cell", unable)
+		return a, fault.Inputf("--similar needs a model that can score new users, and %s scores only the users that it was fitted on; choose another --cell", unable)
 	case a.Similar && spec.Name == repeat.Model.Name:
-		return a, fault.Inputf("%s lists only a history's own items, so it has no similar ones; take another --cell", spec.Name)
+		return a, fault.Inputf("%s lists only a history's own items, so it has no similar ones; choose another --cell", spec.Name)
 	case a.Removed && l.Run.Preparation < firstWithRemoved:
 		return a, fault.Inputf("--users all needs the %d users whom the filters removed, and the meander that prepared %s did not store them; run the sweep again",
 			removed, l.Run.Name)
 	case a.Removed && !a.Strangers && !l.Fill:
 		return a, fault.Inputf("--users all needs a model that can score new users, and %s scores only the users that it was fitted on; "+
-			"take another --cell, or add --fill popular to give the others popular items", unable)
+			"choose another --cell, or add --fill popular to give the others popular items", unable)
 	case a.Removed && !a.Strangers:
 		l.noticef("%s scores only the users that it was fitted on, so the %d whom the filters removed get popular items alone.", unable, removed)
 	}

@@ -39,8 +39,8 @@ var Reasons = []struct {
 	{NotEvaluated, "they were not evaluated"},
 	{NoHistory, "they have no item left to start from"},
 	{Stranger, "the model cannot score a user that it was not fitted on"},
-	{Unscored, "the model scored no further candidate"},
-	{NoCandidates, "no further item is a candidate for them"},
+	{Unscored, "the model scored no other item"},
+	{NoCandidates, "no other item can be listed for them"},
 }
 
 // add counts n lists of that length. why is the reason, should they be shorter than k.

@@ -29,7 +29,7 @@ func Find(ctx context.Context, run *shard.Run, cell int, request Request, option
 	// With no hold-out and no window, the run was itself fitted on everything.
 	sameGraphs := request.AsEvaluated || !holdsOut && protocol.Window == split.Window{}
 	if request.AsEvaluated && !evaluated {
-		return lists, fault.Inputf("--k is %d, but the run evaluated lists of %v; take one of those, or leave out --as-evaluated", k, run.Sweep.Evaluate.K)
+		return lists, fault.Inputf("--k is %d, but the run evaluated lists of %v; choose one of those, or leave out --as-evaluated", k, run.Sweep.Evaluate.K)
 	}
 	if sameGraphs && holdsOut {
 		lists.Split = shard.Test

@@ -37,7 +37,7 @@ func (p *Plan) addFit(s *staged, cell int, fit model.Fit) (places []int, err err
 	m := p.Manifest
 	if fit.Run == nil {
 		return nil, fault.Inputf("cell %s has scores from a file, which cannot be fitted again on other data; "+
-			"say --as-evaluated, or run it with split: {by: none}", m.Cells[cell].ID)
+			"add --as-evaluated, or run it with split: {by: none}", m.Cells[cell].ID)
 	}
 	if fit.Pays != nil && !fit.Pays(s.graph) {
 		return nil, nil

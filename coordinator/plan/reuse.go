@@ -56,11 +56,11 @@ func (p *Plan) cannotReuse(old *shard.Run) string {
 	was, is := &old.Sweep, &p.Manifest.Sweep
 	switch {
 	case !old.Current():
-		return "it has another preparation or results version"
+		return "it has a different preparation or results version"
 	case slices.ContainsFunc(is.Evaluate.K, func(k int) bool { return !slices.Contains(was.Evaluate.K, k) }):
 		return "it lacks one of evaluate.k"
 	case was.Evaluate.Distance != is.Evaluate.Distance:
-		return "it has another evaluate.distance, or only one of the two measures ild"
+		return "it has a different evaluate.distance, or only one of the two measures ild"
 	case is.Output.Lists && !was.Output.Lists:
 		return "it kept no lists"
 	}

@@ -172,7 +172,7 @@ func nothingToEvaluate(s *staged) error {
 		return fault.Inputf("nothing is left to train on after the %s split; check split.at against the data's times", s.Split)
 	case s.HeldOut == 0:
 		return fault.Inputf("the %s split holds out nothing of the %d users who have a training edge; "+
-			"hold out more, or say split: {by: none} for lists without accuracy", s.Split, s.Users)
+			"hold out more, or set split: {by: none} for lists without accuracy", s.Split, s.Users)
 	}
 	return fault.Inputf("nobody can be evaluated after the %s split: no user has both a held-out candidate and another one "+
 		"(%d held-out interactions, %d candidate items); the data is too small or too sparse", s.Split, s.HeldOut, s.Candidates)

@@ -104,5 +104,5 @@ func (d *Data) checkDistance(data *dataset.Data) error {
 	default:
 		return nil
 	}
-	return fault.Inputf("evaluate.distance: %s needs %s, or take %s", sw.Evaluate.Distance, lacks, distance.Default)
+	return fault.Inputf("evaluate.distance: %s needs %s, or use %s", sw.Evaluate.Distance, lacks, distance.Default)
 }

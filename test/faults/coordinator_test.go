@@ -122,7 +122,7 @@ func TestRunDeletedUnderItsCoordinator(t *testing.T) {
 func TestCoordinatorSaysThatNoWorkerIsThere(t *testing.T) {
 	s := newSite(t)
 	coordinator := s.run(night)
-	s.hear(coordinator, "no worker is there")
+	s.hear(coordinator, "no worker is connected")
 	s.meander("worker")
 	s.completes(coordinator, night)
 }

@@ -43,7 +43,7 @@ func TestSlowShardIsNotLost(t *testing.T) {
 	s.hear(coordinator, "no task has finished lately") // after two leases
 	release()
 	s.completes(coordinator, night)
-	if strings.Contains(coordinator.Output(), "failed for good") {
+	if strings.Contains(coordinator.Output(), "failed on its last try") {
 		t.Error("the shard was counted as lost")
 	}
 }

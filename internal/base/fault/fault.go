@@ -1,6 +1,6 @@
 // Package fault sorts errors by what the caller does next.
 //
-// An error is one of three kinds: wrong input, which no retry can mend
+// An error is one of three kinds: wrong input, which no retry can fix
 // ([ErrInput]); damaged stored data, which is made again ([ErrDamaged]); or
 // anything else, which may be temporary.
 package fault

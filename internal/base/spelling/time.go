@@ -47,7 +47,7 @@ const (
 )
 
 var (
-	errTime = errors.New("is not a time in a known spelling")
+	errTime = errors.New("is not a time in a known format")
 	errUnit = errors.New("is after the year 2200 or before 1973 in every unit of Unix time")
 	errZone = errors.New("names a zone without its offset")
 )

@@ -9,7 +9,6 @@ import (
 
 var cosine = &Definition{
 	Name: "cosine",
-	Doc:  "One minus the users that two items share, over the geometric mean of their popularities.",
 	open: func(data Data, byPopularity []uint32) func() Measurer {
 		shared := newAudiences(data.Graph, byPopularity)
 		return func() Measurer { return &cosineMeasurer{shared, make(userSet, shared.words)} }

@@ -63,7 +63,6 @@ type Needs struct {
 // Definition is one value of evaluate.distance.
 type Definition struct {
 	Name  string
-	Doc   string // one sentence
 	Needs Needs
 	// open prepares what threads share, and returns a function that makes each
 	// thread's Measurer. byPopularity has the graph's items, most popular first.

@@ -4,14 +4,12 @@ import "github.com/meander/meander/internal/science/catalog"
 
 var genres = &Definition{
 	Name:  "genres",
-	Doc:   "One minus the cosine of two items' genres or categories.",
 	Needs: Needs{Genres: true},
 	open:  func(data Data, _ []uint32) func() Measurer { return openFeatures(data, data.Catalog.Genres) },
 }
 
 var genome = &Definition{
 	Name:  "genome",
-	Doc:   "One minus the cosine of two items' tag relevances.",
 	Needs: Needs{Genome: true},
 	open:  func(data Data, _ []uint32) func() Measurer { return openFeatures(data, data.Catalog.Genome) },
 }

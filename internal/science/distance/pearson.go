@@ -9,7 +9,6 @@ import (
 
 var pearson = &Definition{
 	Name:  "pearson",
-	Doc:   "Half of one minus the correlation of two items' ratings, over the users who rated both.",
 	Needs: Needs{Ratings: true},
 	open: func(data Data, _ []uint32) func() Measurer {
 		g := data.Graph

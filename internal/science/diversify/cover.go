@@ -55,7 +55,7 @@ var pctC = &Method{
 
 var ct = &Method{
 	Name: "ct",
-	Doc:  "As pct-c, on a cover tree built in random order, so that scores play no part.",
+	Doc:  "Like pct-c, on a cover tree built in random order, so that scores play no part.",
 	Params: []param.Spec{
 		candidates,
 		{Name: "seed", Doc: "Seeds the order in which the tree is built.", Kind: param.Seed},

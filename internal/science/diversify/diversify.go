@@ -56,7 +56,7 @@ var candidates = param.Spec{
 
 var none = &Method{
 	Name:  param.None,
-	Doc:   "The best-scored items, with no diversifying.",
+	Doc:   "The best-scored items, unchanged.",
 	steps: func(_, _ float64) float64 { return 0 },
 	choose: func(_ *Pool, _ *Diversifier, _, k int, chosen []int) []int {
 		return appendRanks(chosen, k)

@@ -11,7 +11,7 @@ const bisections = 20
 // greedy follows Yu, Lakshmanan and Amer-Yahia 2009.
 var greedy = &Method{
 	Name:   "greedy",
-	Doc:    "The best-scored items that are a minimum distance apart, with the largest distance that still fills the list.",
+	Doc:    "Goes down the scores, and skips items that are too close to a chosen one.",
 	Params: []param.Spec{candidates},
 	steps:  func(n, k float64) float64 { return 5 * n * k },
 	choose: func(p *Pool, _ *Diversifier, n, k int, chosen []int) []int {

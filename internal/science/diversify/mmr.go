@@ -8,7 +8,7 @@ import (
 // mmr is maximal marginal relevance (Carbonell and Goldstein 1998).
 var mmr = &Method{
 	Name: "mmr",
-	Doc:  "From the best item on, the one with the best blend of score and distance to the nearest chosen.",
+	Doc:  "Maximal marginal relevance: weighs each item's score against its distance from those already chosen.",
 	Params: []param.Spec{candidates, {
 		Name: "lambda", Doc: "The weight of the score: 1 ignores distance, and 0 ignores the score.",
 		Kind: param.Float, Default: "0.5", Min: 0, Max: 1,

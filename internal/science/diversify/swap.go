@@ -11,7 +11,7 @@ import (
 // swap follows Yu, Lakshmanan and Amer-Yahia 2009.
 var swap = &Method{
 	Name: "swap",
-	Doc:  "The best-scored items, with the least distant swapped for each later one that adds distance.",
+	Doc:  "Starts with the best-scored items, and swaps in later ones that make the list more varied.",
 	Params: []param.Spec{candidates, {
 		Name: "slack", Doc: "The most score that one swap may lose, as a share of the candidates' range.",
 		Kind: param.Float, Default: "0.5", Min: 0, Max: 1,

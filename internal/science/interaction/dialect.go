@@ -37,7 +37,7 @@ func (d Dialect) Check() (key string, err error) {
 		return "columns", err
 	}
 	if strings.ContainsAny(d.Separator(), "\r\n\"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789") {
-		return "delimiter", fmt.Errorf("%q cannot part fields; give tab, space, or the characters themselves, such as \";\"", d.Delimiter)
+		return "delimiter", fmt.Errorf("%q cannot separate fields; give tab, space, or the characters themselves, such as \";\"", d.Delimiter)
 	}
 	if _, err := d.Decoding(); err != nil {
 		return "encoding", err

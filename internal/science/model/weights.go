@@ -12,11 +12,11 @@ import (
 var (
 	Recency = param.Spec{
 		Name: "recency", Kind: param.Float, Default: "0", Max: 1e6, Search: param.LogBetween(1, 100).OrZero(),
-		Doc: "An item's weight halves for every this many items that the user touched later; 0 means no decay.",
+		Doc: "Makes a user's latest items count for more: an item's weight halves once the user has this many later items. 0 turns it off.",
 	}
 	Strength = param.Spec{
 		Name: "strength", Kind: param.Float, Default: "0", Max: 4, Search: param.Between(0.1, 1).OrZero(),
-		Doc: "An item counts as the summed weight of the user's events on it, raised to this power.",
+		Doc: "Makes repeated or heavily weighted items count for more: 0 ignores the events' weights, and 1 takes them in full.",
 	}
 )
 

@@ -31,7 +31,7 @@ func (e *evidence) pool(ctx context.Context) (*pool, error) {
 	}
 	pairs := p.start[e.picks.Len()]
 	if pairs > maxPairs {
-		return nil, fault.Inputf("first: %s makes %d pairs of picks, and the limit is %d; take fewer", e.values[first.Name], pairs, maxPairs)
+		return nil, fault.Inputf("first: %s makes %d pairs of picks, and the limit is %d; lower first", e.values[first.Name], pairs, maxPairs)
 	}
 	p.distances = make([]float64, pairs)
 

@@ -93,7 +93,7 @@ var (
 	}
 	scope = param.Spec{
 		Name: "scope", Kind: param.Choice, Choices: []string{All, scopeGroup}, Default: All,
-		Doc: "Train on everyone, or build a graph for each group from its users alone.",
+		Doc: "Train the models on all users together, or on each group alone.",
 	}
 )
 

@@ -76,7 +76,7 @@ func Assign(ctx context.Context, setting param.Setting, in *Input, threads int) 
 	}
 	if users, lost := len(r.Picks), countBelow(r.Picks, 2); 2*lost > users {
 		return nil, fault.Inputf("%d of %d users have fewer than two items with %s, and %d of %d items have any; "+
-			"check that the features use the data set's item ids, or say features: ratings",
+			"check that the features use the data set's item ids, or set features: ratings",
 			lost, users, setting.Values[features.Name], r.Featured, in.Items)
 	}
 	var bar float64

@@ -25,7 +25,7 @@ func newVectors(v param.Values, in *Input) (*vectors, error) {
 	case Genres:
 		if !in.Catalog.Genres.Present() {
 			return nil, fault.Inputf("there are no genres or categories to segment by; " +
-				"name a table of them under items, point path at the folder that has the movies or business file, or say features: ratings")
+				"name a table of them under items, point path at the folder that has the movies or business file, or set features: ratings")
 		}
 		items = featureVectors(in.Catalog.Genres)
 	case Genome:

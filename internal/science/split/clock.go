@@ -110,7 +110,7 @@ func (p Protocol) moments(r *rows, times span) (Moments, error) {
 	dates := p.dates()
 	for _, text := range dates {
 		if _, relative := Relative(text); relative && times.latest > times.newest {
-			return Moments{}, fault.Inputf("%s counts back from the newest row, but %s is in the future; mend or remove that row, or give a date",
+			return Moments{}, fault.Inputf("%s counts back from the newest row, but %s is in the future; fix or remove that row, or give a date",
 				text, r.describe(times.latest))
 		}
 	}

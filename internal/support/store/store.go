@@ -88,7 +88,7 @@ func sortByKey(entries []Entry) {
 // checkKey refuses a key that leaves the root, or that a listing would hide.
 func checkKey(key string) error {
 	if key == "." || !fs.ValidPath(key) || strings.HasPrefix(path.Base(key), draftPrefix) {
-		return fmt.Errorf("%w %q: it is no path inside the store", ErrSetup, key)
+		return fmt.Errorf("%w %q: it is not a path inside the store", ErrSetup, key)
 	}
 	return nil
 }

@@ -69,7 +69,7 @@ func (d *decoder) steppedRange(node *yaml.Node, spec param.Spec) []string {
 }
 
 func (d *decoder) tooMany(at *yaml.Node, what string) {
-	d.fail(at, "%s makes more cells than the limit of %d; take coarser steps, or several sweeps", what, MaxCells)
+	d.fail(at, "%s makes more cells than the limit of %d; use larger steps, or several sweeps", what, MaxCells)
 }
 
 // distinct keeps the first of the items that have the same key.

@@ -68,12 +68,12 @@ func (d *decoder) rule(f map[string]*value, timeFormat string) split.Rule {
 	}
 	refuse := func(name string, wrong bool, remedy string) {
 		if wrong {
-			d.fail(f[name].node, "split.%s does not go with by: %s; %s", name, cmp.Or(r.By, "time or random, the default"), remedy)
+			d.fail(f[name].node, "split.%s cannot be combined with by: %s; %s", name, cmp.Or(r.By, "time or random, the default"), remedy)
 		}
 	}
 	test, at, validation := f["test"], f["at"], f["validation"]
 	refuse("repeats", r.Repeats > 1 && r.By != "" && r.By != split.ByRandom, "only by: random has several folds")
-	refuse("at", at.given && r.By != split.ByDate, "say by: date")
+	refuse("at", at.given && r.By != split.ByDate, "set by: date")
 	refuse("test", test.given && (r.By == split.ByDate || r.By == split.ByNone), "leave it out")
 	refuse("validation_by", r.ValidationBy != "" && r.By != "" && r.By != split.ByGiven, "leave it out")
 	refuse("validation", validation.given && r.By == split.ByNone, "leave it out")
@@ -101,7 +101,7 @@ func (d *decoder) size(name string, v *value) string {
 	}
 	size, err := split.ParseSize(v.text)
 	if err != nil {
-		d.fail(v.node, "split.%s: %w; for a file, say by: given", name, err)
+		d.fail(v.node, "split.%s: %w; for a file, set by: given", name, err)
 		return ""
 	}
 	return size.String()

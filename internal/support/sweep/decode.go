@@ -39,7 +39,7 @@ func (d *decoder) fail(at *yaml.Node, format string, args ...any) {
 // visit follows an alias, and reports whether to go on.
 func (d *decoder) visit(node *yaml.Node, depth int) (*yaml.Node, bool) {
 	if d.steps++; d.steps > maxSteps || depth > maxDepth {
-		d.fail(node, "the sweep nests or repeats too much here; write it out more plainly")
+		d.fail(node, "the sweep has too many nested or repeated YAML values here; write it with fewer")
 	}
 	if node.Kind == yaml.AliasNode {
 		node = node.Alias

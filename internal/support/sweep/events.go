@@ -69,7 +69,7 @@ func (d *decoder) checkSeen(s *Sweep, top map[string]*value) {
 	}
 	for _, p := range top["models"].settings {
 		if spec, err := registry.Resolve(p.Setting, false); err == nil && spec.AllNeeds().Repeats && !s.Evaluate.ListsSeen() {
-			d.fail(p.node, "%s lists items that the user already has, which are no candidates by default; add evaluate: {seen: allow}", p.Name)
+			d.fail(p.node, "%s lists items that the user already has, which are not candidates by default; add evaluate: {seen: allow}", p.Name)
 		}
 	}
 }

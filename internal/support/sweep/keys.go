@@ -59,42 +59,42 @@ func (k key) homeOf(name string) string {
 }
 
 func fileKeys() key {
-	datasets := section("datasets", "The data sets, each with the protocol that turns it into graphs.", datasetKeys()...)
+	datasets := section("datasets", "The data sets, each with its filters and its split.", datasetKeys()...)
 	datasets.list, datasets.short, datasets.Optional = true, "path", false
 	return section("the sweep", "A meander sweep.",
-		optional("name", param.Text, "Starts the name of each run; by default the file's name."),
+		optional("name", param.Text, "The sweep's name, as in NAME@latest; by default the file's name."),
 		optional("seed", param.Seed, "Seeds random splits, and every model that has no seed of its own.").or("1"),
 		optional("base", param.Path, "The folder or URL that relative paths start from; by default the file's folder."),
 		datasets,
-		key{Spec: param.Spec{Name: "models", Doc: "The models to evaluate. Only a search can do without.", Optional: true}, family: models()},
+		key{Spec: param.Spec{Name: "models", Doc: "The models to evaluate. A search can leave this out, and then tries every model that suits the data.", Optional: true}, family: models()},
 		searchKey(),
-		key{Spec: param.Spec{Name: "segments", Doc: "The ways to find users who seek diversity.", Optional: true}, family: segmentations()},
-		key{Spec: param.Spec{Name: "diversify", Doc: "The ways to diversify each list.", Optional: true}, family: diversifiers()},
+		key{Spec: param.Spec{Name: "segments", Doc: "Ways to find the users who like variety.", Optional: true}, family: segmentations()},
+		key{Spec: param.Spec{Name: "diversify", Doc: "Ways to make each list more varied.", Optional: true}, family: diversifiers()},
 		section("evaluate", "How lists are measured.", evaluateKeys()...),
 		section("output", "What a run keeps.",
-			optional("lists", param.Bool, "Keep each user's list; false keeps their metrics and the item counts only.").or("true")),
+			optional("lists", param.Bool, "Keep each user's list. false saves most of a run's space, and still keeps the metrics.").or("true")),
 	)
 }
 
 func datasetKeys() []key {
 	column := func(name, what string) key {
-		return optional(name, param.Text, "The column of "+what+": a header name, or a position from 1.")
+		return optional(name, param.Text, "The column of "+what+".")
 	}
 	events, target := eventKeys()
 	return []key{
 		optional("name", param.Text, "Names the data set in reports; by default the last part of its path."),
 		{Spec: param.Spec{Name: "path", Kind: param.Path, Doc: "The interactions: a file, folder, archive, glob or s3:// URL, or a list of them."}, axis: true},
 		optional("items", param.Path, "A table of item, title and genres."),
-		optional("genome", param.Path, "A tag genome for the items."),
+		optional("genome", param.Path, "A table of item, tag and relevance, such as MovieLens's tag genome."),
 		optional("series", param.Path, "A file of item and series, for sequel_diversity."),
-		section("columns", "Which column is which, where the file does not make it plain.",
+		section("columns", "Which column is which, by its name in the header or its position from 1. Needed only if meander cannot tell.",
 			column("user", "user ids"), column("item", "item ids"),
 			column("rating", "ratings, or none"), column("time", "timestamps, or none"),
 			column("event", "event types"), column("weight", "event weights, such as quantities"),
-			column("label", "yes or no, whose rows with no are dropped, or none to keep every row"),
-			column("split", "train, validation and test, which is a given split, or none to pool the rows")),
-		optional("header", param.Bool, "Whether the first row of a text file holds names, where the file leaves that in doubt."),
-		optional("adjacency", param.Bool, "Each line is a user and all of their items, even if the lines are of one length.").or("false"),
+			column("label", "yes/no labels; rows that say no are dropped. none keeps every row"),
+			column("split", "train/validation/test labels, which gives the split. none pools the rows")),
+		optional("header", param.Bool, "Whether the first row of a text file holds the columns' names."),
+		optional("adjacency", param.Bool, "Read each line as a user and all of their items.").or("false"),
 		optional("delimiter", param.Text, "What separates the columns of a text file."),
 		optional("encoding", param.Text, "The character encoding of a text file."),
 		optional("time_format", param.Text, "How timestamps are written."),
@@ -106,7 +106,7 @@ func datasetKeys() []key {
 			optional("min_rating", param.Float, "Keep ratings at or above this."),
 			count("min_user", 0, maxCount, "Drop users with fewer interactions than this."),
 			count("min_item", 0, maxCount, "Drop items with fewer interactions than this.")),
-		section("window", "A stretch of each user's interactions; users who lack it are dropped.",
+		section("window", "Keeps only a stretch of each user's interactions, and drops the users who have too few.",
 			count("skip", 0, maxCount, "Leave out this many of each user's earliest interactions."),
 			count("take", 1, maxCount, "Keep this many of each user's interactions after the skipped ones; by default all.")),
 		splitKey(),
@@ -117,11 +117,11 @@ func splitKey() key {
 	k := section("split", "Which interactions are held out.",
 		choice("by", "", "How the test set is chosen; by default time if some user has two different times, else random.",
 			split.ByTime, split.ByRandom, split.ByDate, split.ByGiven, split.ByNone),
-		optional("test", param.Text, "The share (below 1) or number of each user's interactions to hold out, 0.3 by default; with by: given, a file."),
+		optional("test", param.Text, "The share (below 1) or number of each user's interactions to hold out; 0.3 by default. With by: given, it is a file."),
 		optional("at", param.Text, "With by: date, the first moment that is held out: a date or time, Unix seconds, or a span before the newest row, such as -7d."),
 		optional("validation", param.Text, "The set on which the best setting is picked: a share or number of each user's training interactions. With by: date it can be a moment, and with by: given a file."),
-		choice("validation_by", "", "With by: given, whether a validation share or number takes each user's last interactions or random ones; "+
-			"by default time, and in a search like_test.", split.ByTime, split.ByRandom, split.LikeTest),
+		choice("validation_by", "", "With by: given, whether the validation set is each user's last interactions or random ones. "+
+			"The default is time, or like_test in a search.", split.ByTime, split.ByRandom, split.LikeTest),
 		count("repeats", 1, maxRepeats, "With by: random, the number of folds.").or("1"))
 	k.short = "by"
 	return k
@@ -139,7 +139,7 @@ func evaluateKeys() []key {
 		names, bounds = append(names, m.Name), append(bounds, optional(m.Name, param.Float, m.Doc))
 	}
 	best := section("select", "Which cell is the best.",
-		choice("metric", "ndcg", "The metric that decides.", names...),
+		choice("metric", "ndcg", "The metric by which the best setting is picked.", names...),
 		count("k", 1, MaxK, "The list length at which cells are compared; by default the largest."),
 		section("at_least", "Lower bounds that the best setting must meet, by metric. A higher gini is more even.", bounds...),
 		section("at_most", "Upper bounds that the best setting must meet, by metric.", bounds...))
@@ -148,7 +148,7 @@ func evaluateKeys() []key {
 		k,
 		choice("candidates", split.TrainItems, "Which items can be recommended.", split.TrainItems, split.OverlapItems, split.AllItems),
 		seenKey(),
-		choice("distance", "", "The distance between items, for diversifiers and ild; by default "+distance.Default+" where the sweep diversifies.",
+		choice("distance", "", "The distance between items, for diversifiers and ild; by default "+distance.Default+" if the sweep has a diversifier.",
 			distance.Names()...),
 		best,
 	}

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"flag"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,7 +16,6 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"go.yaml.in/yaml/v3"
 
-	"github.com/meander/meander/internal/science/distance"
 	"github.com/meander/meander/internal/science/model"
 	"github.com/meander/meander/internal/science/model/blend"
 	"github.com/meander/meander/internal/science/param"
@@ -204,39 +204,59 @@ func familySchema(f *family) object {
 	return anyOf(valueSchema(f.spec()), entry)
 }
 
-func referencePage() []byte {
-	var page bytes.Buffer
-	page.WriteString(`# Parameters
+const referenceHead = `# Parameters
 
-Every key of [the sweep file](sweep-file.md). This page and [the JSON Schema](sweep.schema.json) are generated from the
-code by ` + "`go test ./internal/support/sweep -update`" + `.
+<!-- Generated from the code: go test ./internal/support/sweep -update -->
+
+This page lists every key of [the sweep file](sweep-file.md), and then the parameters of each [model](#models), [segmentation](#segments)
+and [diversifier](#diversify). A parameter can be given [a list or a range](sweep-file.md#the-grid) of values.
 
 ## Keys
-`)
+
+A column is given by its name in the header, or by its position from 1. [Input files](inputs.md#settings) has more on reading data.
+`
+
+func referencePage() []byte {
+	page := bytes.NewBufferString(referenceHead)
 	root := fileKeys()
-	writeTable(&page, keyRows("", root.keys))
+	writeTable(page, keyRows("", root.keys))
 	for _, k := range root.keys {
-		if k.family == nil {
-			continue
+		if k.family != nil {
+			fmt.Fprintf(page, "\n## `%s`\n\n%s\n", k.Name, k.Doc)
+			writeFamily(page, k.family)
 		}
-		fmt.Fprintf(&page, "\n## `%s`\n\n%s Each parameter can be a list, and each number a range.\n", k.Name, k.Doc)
-		for _, m := range k.family.members {
-			fmt.Fprintf(&page, "\n### `%s: %s`\n\n%s\n", k.family.key, m.Name, m.Doc)
-			var rows []string
-			for _, spec := range m.params {
-				rows = append(rows, specRow(spec.Name, spec))
-			}
-			for _, part := range m.parts {
-				rows = append(rows, partRows(part)...)
-			}
-			writeTable(&page, rows)
-		}
-	}
-	page.WriteString("\n## `evaluate.distance`\n\n| distance | meaning |\n| --- | --- |\n")
-	for _, def := range distance.All {
-		fmt.Fprintf(&page, "| `%s` | %s |\n", def.Name, def.Doc)
 	}
 	return page.Bytes()
+}
+
+// writeFamily describes a parameter under the first member that has it. Later members link to that one.
+func writeFamily(page *bytes.Buffer, f *family) {
+	describedUnder := map[string]string{} // by the parameter's row
+	for _, m := range f.members {
+		var rows []string
+		shared := map[string][]string{} // the names of parameters, by the member that describes them
+		for _, spec := range m.params {
+			row := specRow(spec.Name, spec)
+			if first, ok := describedUnder[row]; ok {
+				shared[first] = append(shared[first], "`"+spec.Name+"`")
+				continue
+			}
+			describedUnder[row] = m.Name
+			rows = append(rows, row)
+		}
+		for _, part := range m.parts {
+			rows = append(rows, partRows(part)...)
+		}
+		fmt.Fprintf(page, "\n### `%s`\n\n%s\n", m.Name, m.Doc)
+		var links []string
+		for _, first := range slices.Sorted(maps.Keys(shared)) {
+			links = append(links, fmt.Sprintf("%s as in [`%s`](#%[2]s)", strings.Join(shared[first], ", "), first))
+		}
+		if links != nil {
+			fmt.Fprintf(page, "Takes %s.\n", strings.Join(links, ", and "))
+		}
+		writeTable(page, rows)
+	}
 }
 
 func partRows(part model.Part) []string {
@@ -297,7 +317,10 @@ func specRow(name string, spec param.Spec) string {
 	case spec.Kind == param.Choice:
 		kind = "`" + strings.Join(spec.Choices, "`, `") + "`"
 	case slices.Contains([]param.Kind{param.Int, param.Float}, spec.Kind) && spec.Min > -maxCount:
-		kind += fmt.Sprintf(", %s to %s", param.Decimal(spec.Min), param.Decimal(spec.Max))
+		kind = param.Decimal(spec.Min) + " to " + param.Decimal(spec.Max)
+		if spec.Kind == param.Int {
+			kind = "integer, " + kind
+		}
 	}
 	fallback := spec.Default
 	if isRequired(spec) {

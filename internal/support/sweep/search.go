@@ -27,11 +27,11 @@ type Search struct {
 }
 
 func searchKey() key {
-	effort := optional("effort", param.Float, "How much work to spend: 2 is about twice as much.").or("1")
+	effort := optional("effort", param.Float, "How much work to spend: 2 is about twice the default.").or("1")
 	effort.Min, effort.Max = 0.01, 100
 	return section("search", "Finds the best settings of the models, in place of a grid.",
 		effort,
-		optional("blend", param.Bool, "Also try a blend of the models.").or("true"),
+		optional("blend", param.Bool, "Also try a blend of the models. It is usually the best model, and the slowest to score.").or("true"),
 		optional("memory", param.Text, "Leave out the settings whose fit needs more memory than this.").or("2GiB"))
 }
 

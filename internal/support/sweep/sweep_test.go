@@ -77,7 +77,7 @@ var refusals = map[string]string{
 	"models: [{model: p3, beta: 0, beta: 1}]":  `"beta" is given twice`,
 	"models: [external]":                       `external needs "path"`,
 	"models: [{model: routed, others: p3}]":    `routed needs "seeking"`,
-	"models: &m [{model: adaptive, base: *m}]": "nests or repeats too much",
+	"models: &m [{model: adaptive, base: *m}]": "too many nested or repeated",
 	"models: [p3":                              "this is not valid YAML",
 
 	"models: [{model: routed, others: p3, seeking: p3}]":                               "routed needs to know who seeks diversity",
@@ -100,10 +100,10 @@ var refusals = map[string]string{
 	"datasets: [{path: d, filter: 5}]":                                                 "filter must be keys with values",
 	"datasets: [{path: d, encoding: klingon}]":                                         "is not a known encoding",
 	"datasets: [{path: d, split: {test: 1.5}}]":                                        "neither a share",
-	"datasets: [{path: d, split: {test: t.csv}}]":                                      "for a file, say by: given",
+	"datasets: [{path: d, split: {test: t.csv}}]":                                      "for a file, set by: given",
 	"datasets: [{path: d, split: {by: given, test: 0.2}}]":                             "by: given needs test",
 	"datasets: [{path: d, split: {by: date}}]":                                         "by: date needs at",
-	"datasets: [{path: d, split: {at: 2020-01-01}}]":                                   "say by: date",
+	"datasets: [{path: d, split: {at: 2020-01-01}}]":                                   "set by: date",
 	"datasets: [{path: d, split: {by: date, at: 01/02/2020}}]":                         "write it as 2024-01-31",
 	"datasets: [{path: d, split: {by: date, at: 2020-01-01, validation: 2020-01-01}}]": "must be earlier",
 	"datasets: [{path: d, split: {by: date, at: -7d, validation: -1w}}]":               "must be earlier",
@@ -112,7 +112,7 @@ var refusals = map[string]string{
 	"datasets: [{path: d, events: {buy: 1}, target: bye}]":                             `did you mean "buy"`,
 	"models: [repeat]":                                                                 "add evaluate: {seen: allow}",
 	"datasets: [{path: d, split: {by: time, repeats: 2}}]":                             "only by: random has several folds",
-	"datasets: [{path: d, split: {by: none, test: 0.2}}]":                              "split.test does not go with by: none",
+	"datasets: [{path: d, split: {by: none, test: 0.2}}]":                              "split.test cannot be combined with by: none",
 }
 
 func sweepAround(line string) string {

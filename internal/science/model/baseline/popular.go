@@ -14,7 +14,7 @@ var Popular = &model.Definition{
 	Doc:  "The items with the most users, for everyone.",
 	Params: []param.Spec{{
 		Name: "half_life", Kind: param.Float, Default: "0", Max: 1e6, Search: param.LogBetween(1, 365).OrZero(),
-		Doc: "A user counts half as much for every this many days since their latest event on the item; 0 means no decay.",
+		Doc: "Favours what is popular now: an interaction counts half after this many days. 0 turns it off.",
 	}},
 	Needs:   func(s model.Spec) model.Needs { return model.Needs{Days: s.Values.Float("half_life") > 0} },
 	Baskets: true,

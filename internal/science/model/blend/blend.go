@@ -49,7 +49,7 @@ var Model = &model.Definition{
 		{Name: weightKey, Kind: param.Float, Default: "1", Min: -MaxWeight, Max: MaxWeight,
 			Doc: "How much this part counts; it can be negative."},
 		{Name: shortlistKey, Kind: param.Bool, Default: "true",
-			Doc: "Whether this part's best items go on the shortlist. The parts that add to it take turns."},
+			Doc: "Whether this part's best items go on the shortlist."},
 	}}},
 	Baskets: true,
 	Check:   check,

@@ -11,12 +11,12 @@ import (
 // MF scores bias(i) + p(u)·q(i).
 var MF = &model.Definition{
 	Name: "bprmf",
-	Doc:  "Matrix factorisation, fitted so that a user's items outscore the others.",
+	Doc:  "Matrix factorisation by Bayesian personalised ranking.",
 	Params: []param.Spec{
 		factor.Param("10", param.OneOf("32", "64", "128")),
-		{Name: "epochs", Kind: param.Int, Default: "30", Min: 1, Max: 10_000, Doc: "Rounds of as many draws as there are edges."},
+		{Name: "epochs", Kind: param.Int, Default: "30", Min: 1, Max: 10_000, Doc: "Rounds of training, each with one step for each interaction."},
 		{Name: "rate", Kind: param.Float, Default: "0.05", Min: 1e-6, Max: 1, Search: param.LogBetween(0.02, 0.1), Doc: "Learning rate."},
-		{Name: "reg", Kind: param.Float, Default: "0.0025", Max: 1, Search: param.LogBetween(0.001, 0.03), Doc: "Weight decay; the item that is not the user's gets a tenth."},
+		{Name: "reg", Kind: param.Float, Default: "0.0025", Max: 1, Search: param.LogBetween(0.001, 0.03), Doc: "How strongly the vectors are shrunk towards 0."},
 		{Name: "seed", Kind: param.Seed, Doc: "Seeds the first factors and the draws."},
 	},
 	Fits: model.OneFit(estimate, fit),

@@ -13,7 +13,7 @@ import (
 // EASE scores the weighted sum of B's rows of the user's items.
 var EASE = &model.Definition{
 	Name: "ease",
-	Doc:  "A dense item-to-item matrix by ridge regression; fitting takes 6 to 8 bytes for each pair of items.",
+	Doc:  "A dense item-to-item matrix, fitted by ridge regression.",
 	Params: []param.Spec{
 		{Name: "l2", Kind: param.Float, Default: "250", Min: 0.001, Max: 1e9, Search: param.LogBetween(30, 10_000), Doc: "The ridge penalty."},
 		model.Recency,

@@ -17,7 +17,7 @@ import (
 // Model is the model external.
 var Model = &model.Definition{
 	Name: "external",
-	Doc:  "Scores or ranked lists that another system made from a run's train edges.",
+	Doc:  "Scores or ranked lists that another system made from a run's training data.",
 	Params: []param.Spec{{
 		Name: "path", Kind: param.Path,
 		Doc: "A file of user, item, and score or rank. {dataset}, {fold} and {split} in it name a file for each graph.",

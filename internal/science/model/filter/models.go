@@ -105,7 +105,7 @@ func factors(standard string, least float64) param.Spec {
 	return param.Spec{
 		Name: "factors", Kind: param.Int, Default: standard, Min: least, Max: MaxFactors,
 		Search: param.OneOf("16", "32", "64", "128", "256", "384"),
-		Doc:    "How many singular vectors are used, or all that the graph has if that is fewer.",
+		Doc:    "How many singular vectors are used.",
 	}
 }
 

@@ -17,17 +17,17 @@ import (
 // IALS scores p(u)·q(i).
 var IALS = &model.Definition{
 	Name: "ials",
-	Doc:  "Matrix factorisation by alternating least squares, which pulls a user's items towards a score of 1 and all items towards 0.",
+	Doc:  "Matrix factorisation by alternating least squares.",
 	Params: []param.Spec{
 		factor.Param("64", param.OneOf("32", "64", "128", "256")),
 		{Name: "epochs", Kind: param.Int, Default: "16", Min: 1, Max: 10_000, Doc: "Rounds of solving for every item and then every user."},
 		{
 			Name: "unobserved", Kind: param.Float, Default: "0.3", Max: 1000, Search: param.LogBetween(0.03, 0.3),
-			Doc: "How hard every score is pulled towards 0, where an edge pulls its score towards 1 with weight 1.",
+			Doc: "The weight that pulls every score towards 0. An interaction pulls its score towards 1 with a weight of 1.",
 		},
 		{
 			Name: "reg", Kind: param.Float, Default: "0.004", Max: 1000, Search: param.LogBetween(0.0003, 0.03),
-			Doc: "The penalty on a vector's squared length, for each unit of weight on its scores.",
+			Doc: "The penalty on a vector's squared length.",
 		},
 		model.Strength,
 		{

@@ -26,7 +26,7 @@ type List struct {
 func Count(standard string) param.Spec {
 	return param.Spec{
 		Name: "neighbors", Kind: param.Int, Default: standard, Min: 1, Max: 1e6, Search: param.LogBetween(20, 500),
-		Doc: "How many of the most similar are kept.",
+		Doc: "How many nearest neighbours are kept.",
 	}
 }
 

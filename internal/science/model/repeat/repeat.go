@@ -10,7 +10,7 @@ import (
 // Model scores a user's own items by their weight in the history, and no others.
 var Model = &model.Definition{
 	Name:    "repeat",
-	Doc:     "The user's own items again, by strength and recency; needs an evaluate.seen other than exclude.",
+	Doc:     "Recommends the user's own items again. It needs evaluate.seen: allow or target.",
 	Params:  []param.Spec{model.Strength, model.Recency},
 	Baskets: true,
 	Needs:   func(s model.Spec) model.Needs { return model.WeightingNeeds(s).Or(model.Needs{Repeats: true}) },

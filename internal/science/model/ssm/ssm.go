@@ -17,7 +17,7 @@ import (
 // SSM scores p(u)·q(i).
 var SSM = &model.Definition{
 	Name: "ssm",
-	Doc:  "Matrix factorisation by sampled softmax, fitted so that a user's items outscore thousands of random ones at once.",
+	Doc:  "Matrix factorisation by sampled softmax.",
 	Params: []param.Spec{
 		factor.Param("128", param.OneOf("64", "128", "256")),
 		{Name: "epochs", Kind: param.Int, Default: "30", Min: 1, Max: 10_000, Doc: "Passes over all users."},

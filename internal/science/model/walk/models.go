@@ -35,9 +35,9 @@ var (
 	TRW  = define("trw", "Plain random walks, all of equal weight. trw, p3 and anp3 are one model with different defaults.", engineWalk, "0", variants{similar: plain})
 	P3   = define("p3", "The same model as trw, with engine: exact by default.", engineExact, "0", variants{similar: plain})
 	ANP3 = define("anp3", "The same model as trw, with beta: 0.7 by default, which favours rare items.", engineWalk, "0.7", variants{similar: plain})
-	NRRW = define("nrrw", "Walks weighted by the Jaccard similarity of the user and the one passed through.",
+	NRRW = define("nrrw", "Random walks that count for more if they pass through a similar user.",
 		engineWalk, "0", variants{nearby, remote})
-	TfidfRW = define("tfidfrw", "Walks weighted by the tf-idf of their first item to both users.",
+	TfidfRW = define("tfidfrw", "Random walks that count for more if they start with a rare item, by its tf-idf.",
 		engineWalk, "0", variants{tfidf, inverseTfidf})
 )
 
@@ -61,7 +61,7 @@ func define(name, doc, engine, beta string, v variants) *model.Definition {
 				Doc: "Scores are divided by popularity to this power; below 0 it favours popular items."},
 			model.Recency, model.Strength,
 			{Name: "forward", Kind: param.Float, Default: "0", Max: maxForward, Search: param.LogBetween(1, 60).OrZero(),
-				Doc: "The last step goes to an item that the other user chose later, with a chance that halves every this many items; 0 takes any of their items."},
+				Doc: "Makes walks end at what other users chose next: an item's chance halves when it comes this many items later. 0 turns it off."},
 			{Name: "seed", Kind: param.Seed, Applies: sampled, Doc: "Seeds the walks."},
 		},
 		Baskets: true,
@@ -80,7 +80,7 @@ func define(name, doc, engine, beta string, v variants) *model.Definition {
 	if v.diverse != nil {
 		def.Params = append(def.Params, param.Spec{
 			Name: "variant", Kind: param.Choice, Default: "auto", Choices: []string{"auto", "similar", "diverse"},
-			Doc: "similar uses the weight of a walk, and diverse its inverse; auto is diverse for the seeking group and similar for the rest.",
+			Doc: "diverse inverts the weights of the walks. auto does so only for the users whom a segmentation marks as seeking variety.",
 		})
 	}
 	variantsOf[def] = v
@@ -120,7 +120,7 @@ func goesForward(s model.Spec) bool { return s.Values.Float("forward") > 0 }
 // Adaptive is the thesis's future work: a beta for each user.
 var Adaptive = &model.Definition{
 	Name:  "adaptive",
-	Doc:   "A walk model whose beta rises with each user's percentile of tendency to seek diversity.",
+	Doc:   "A walk model with a higher beta for the users who like more variety.",
 	Parts: []model.Part{{Name: "base", Doc: "The walk model, whose own beta is replaced."}},
 	Params: []param.Spec{
 		{Name: "beta_min", Kind: param.Float, Default: "0", Min: minBeta, Max: maxBeta, Doc: "Beta for the lowest tendency, and for unclassified users."},
