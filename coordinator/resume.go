@@ -106,7 +106,7 @@ func (r Request) checkData(run *shard.Run, read *shard.Manifest) error {
 	return nil
 }
 
-// changedInputs names the files that differ between two readings of one sweep, or is empty.
+// changedInputs says how two readings of one sweep differ in their files, or is empty.
 func changedInputs(was, is *shard.Manifest) string {
 	if was.Data() == is.Data() {
 		return ""
@@ -123,8 +123,11 @@ func changedInputs(was, is *shard.Manifest) string {
 			return input.Path + " differs"
 		}
 	}
-	if len(now) == len(before) && was.Preparation != is.Preparation { // versions may digest the same files differently
-		return ""
+	switch {
+	case len(now) < len(before):
+		return "a file is gone"
+	case was.Preparation != is.Preparation && slices.EqualFunc(before, now, func(a, b shard.Input) bool { return a.XXH64 == b.XXH64 }):
+		return "" // versions may digest the same files differently
 	}
-	return "a file is gone"
+	return "a file has moved, or was copied"
 }
