@@ -71,8 +71,17 @@ func (r Request) resume(ctx context.Context, run *shard.Run, data *prepare.Data)
 	if changed := changedInputs(run.Manifest, data.Manifest); changed != "" && damage != nil {
 		return nil, fault.Inputf("the run %s cannot be resumed: %w, and its data has changed (%s); choose another --run", run.Name, damage, changed)
 	} else if changed != "" {
-		return run, r.checkData(run, data.Manifest)
+		return run, r.onOtherData(ctx, run, changed)
 	}
+	run, err := r.repair(ctx, run, data, damage)
+	if err != nil {
+		return nil, err
+	}
+	return run, r.settle(ctx, run)
+}
+
+// repair makes a run's snapshots again from its data, if they have damage.
+func (r Request) repair(ctx context.Context, run *shard.Run, data *prepare.Data, damage error) (*shard.Run, error) {
 	if run.Preparation != shard.PreparationVersion {
 		return r.prepareAgain(ctx, run, data, damage)
 	}
@@ -97,13 +106,14 @@ func checkSettings(run *shard.Run, sw *sweep.Sweep) error {
 	return nil
 }
 
-// checkData refuses a run of other data than was read, unless it is frozen.
-func (r Request) checkData(run *shard.Run, read *shard.Manifest) error {
-	if changed := changedInputs(run.Manifest, read); changed != "" && !r.Frozen {
+// onOtherData refuses a run whose data has changed, unless it is frozen. A frozen
+// one keeps its place among the sweep's runs.
+func (r Request) onOtherData(ctx context.Context, run *shard.Run, changed string) error {
+	if !r.Frozen {
 		return fault.Inputf("the run %s was made from other data (%s); choose another --run, or add --frozen to finish it on the data that it began with",
 			run.Name, changed)
 	}
-	return nil
+	return keepSweep(ctx, run)
 }
 
 // changedInputs says how two readings of one sweep differ in their files, or is empty.

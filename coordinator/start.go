@@ -62,14 +62,7 @@ func Start(ctx context.Context, r Request) (_ *shard.Run, err error) {
 	if err != nil {
 		return nil, err
 	}
-	run, err := r.fromData(ctx, data)
-	if err != nil {
-		return nil, err
-	}
-	if changedInputs(run.Manifest, data.Manifest) != "" { // it is frozen
-		return run, keepSweep(ctx, run)
-	}
-	return run, r.settle(ctx, run)
+	return r.fromData(ctx, data)
 }
 
 // settle makes a run whose data has just been read the newest of its sweep.
@@ -127,6 +120,7 @@ func (r Request) find(ctx context.Context) (*shard.Run, error) {
 	return run, run.CheckNotNewer()
 }
 
+// fromData makes the run of the data that was read, or resumes the one that is there.
 func (r Request) fromData(ctx context.Context, data *prepare.Data) (*shard.Run, error) {
 	if r.Name == "" {
 		r.Name = data.DefaultName()
@@ -141,9 +135,10 @@ func (r Request) fromData(ctx context.Context, data *prepare.Data) (*shard.Run, 
 	if err := run.CheckVacant(ctx); err != nil {
 		return nil, err
 	}
-	err = r.create(ctx, run, data, run.Create)
-	if !errors.Is(err, fs.ErrExist) {
-		return run, err
+	if err := r.create(ctx, run, data, run.Create); err == nil {
+		return run, r.settle(ctx, run)
+	} else if !errors.Is(err, fs.ErrExist) {
+		return nil, err
 	}
 	// Another coordinator was first, and its plan holds.
 	if stored, err = r.find(ctx); err != nil {
@@ -154,7 +149,10 @@ func (r Request) fromData(ctx context.Context, data *prepare.Data) (*shard.Run, 
 	if err := checkSettings(stored, &run.Sweep); err != nil {
 		return nil, err
 	}
-	return stored, r.checkData(stored, run.Manifest)
+	if changed := changedInputs(stored.Manifest, run.Manifest); changed != "" {
+		return stored, r.onOtherData(ctx, stored, changed)
+	}
+	return stored, r.settle(ctx, stored)
 }
 
 // create prepares and plans a run, whose manifest commit then stores.
