@@ -13,13 +13,13 @@ import (
 // checkSweepName refuses a sweep file that by accident gives its sweep the name
 // of another file's. Their runs would be compared with, and pruned for, each other.
 func (r Request) checkSweepName() error {
-	history := r.history
+	history, own := r.history, r.Sweep.NamedAfter
 	at := slices.IndexFunc(history, func(e shard.Entry) bool { return e.NamedAfter != "" })
-	if r.NamedAfter == "" || at < 0 || history[at].NamedAfter == r.NamedAfter {
+	if own == "" || at < 0 || history[at].NamedAfter == own {
 		return nil
 	}
 	other := history[at]
-	if filepath.Base(other.NamedAfter) == filepath.Base(r.NamedAfter) {
+	if filepath.Base(other.NamedAfter) == filepath.Base(own) {
 		// It is the same sweep in another place, unless both files exist and have no data set in common.
 		file, _ := os.Stat(other.NamedAfter)
 		if file == nil || slices.ContainsFunc(other.Data, func(age shard.DataAge) bool { return r.Sweep.Dataset(age.Dataset).Name != "" }) {
@@ -27,7 +27,7 @@ func (r Request) checkSweepName() error {
 		}
 	}
 	return fault.Inputf("%s and %s are both named %q, so pruning one would delete the other's runs; "+
-		"set another name in %[1]s, as in \"name: %[3]s-2\", or set \"name: %[3]s\" if it is the same sweep", r.NamedAfter, other.NamedAfter, r.Sweep.Name)
+		"set another name in %[1]s, as in \"name: %[3]s-2\", or set \"name: %[3]s\" if it is the same sweep", own, other.NamedAfter, r.Sweep.Name)
 }
 
 // noteSameData says so if a new run has the data of its sweep's latest, as when a

@@ -20,8 +20,6 @@ import (
 type Request struct {
 	Store store.Store
 	Sweep *sweep.Sweep
-	// NamedAfter is the sweep's file, if that gave the sweep its name.
-	NamedAfter string
 	// Name is the run's name, or empty for one made from the sweep and its data.
 	Name string
 	// Frozen resumes a run from its snapshots, whatever has become of the data.
@@ -67,7 +65,7 @@ func Start(ctx context.Context, r Request) (_ *shard.Run, err error) {
 
 // settle makes a run whose data has just been read the newest of its sweep.
 func (r Request) settle(ctx context.Context, run *shard.Run) error {
-	if err := run.NoteRead(ctx, r.history, r.NamedAfter); err != nil {
+	if err := run.NoteRead(ctx, r.history, r.Sweep.NamedAfter); err != nil {
 		return err
 	}
 	return keepSweep(ctx, run)

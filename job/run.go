@@ -18,8 +18,6 @@ import (
 type Request struct {
 	Store store.Store
 	Sweep *sweep.Sweep
-	// NamedAfter is the sweep's file, if that gave the sweep its name.
-	NamedAfter string
 	// Name is the run's name, or empty for one made from the sweep and its data.
 	Name string
 	// Frozen resumes a run from its snapshots, whatever has become of the data.
@@ -50,7 +48,7 @@ func (r *Runner) Run(ctx context.Context, request Request) (Outcome, error) {
 	}
 	options.Reuse = request.Reuse
 	run, err := coordinator.Start(ctx, coordinator.Request{
-		Store: request.Store, Sweep: request.Sweep, NamedAfter: request.NamedAfter,
+		Store: request.Store, Sweep: request.Sweep,
 		Name: request.Name, Frozen: request.Frozen, Plan: options, Notice: r.Notice,
 	})
 	if err != nil {

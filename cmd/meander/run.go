@@ -63,7 +63,6 @@ func runRequest(c *cli.Context, load func(string) (*sweep.Sweep, error)) (reques
 	if request.Sweep, err = load(c.Args().First()); err != nil {
 		return request, err
 	}
-	request.NamedAfter = sweep.NamedAfter(c.Args().First())
 	if request.Store, err = openStore(c); err != nil {
 		return request, err
 	}

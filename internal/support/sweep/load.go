@@ -61,7 +61,7 @@ func forData(path string) (*Sweep, error) {
 		return nil, err
 	}
 	set := &s.Datasets[0]
-	s.Name = strings.ToValidUTF8(stem(name), "_")
+	s.Name, s.NamedAfter = strings.ToValidUTF8(stem(name), "_"), ""
 	set.Name, set.Path, set.Origin = s.Name, Paths{path}, ""
 	return s, nil
 }
@@ -108,9 +108,9 @@ func Parse(path string, text []byte) (*Sweep, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &decoder{file: path}
-	d.searching = d.mapping(root, fileKeys().Name, "", 0).get("search") != nil
-	top := d.decode(root, fileKeys()).fields
+	d, keys := &decoder{file: path}, fileKeys()
+	d.searching = d.mapping(root, keys.Name, "", 0).get("search") != nil
+	top := d.decode(root, keys).fields
 	if !d.searching && !top["models"].given {
 		d.fail(root, `the sweep needs "models", or search: {} to find the best one`)
 	}
@@ -127,6 +127,9 @@ func Parse(path string, text []byte) (*Sweep, error) {
 		Diversify: settings(top["diversify"]),
 		Evaluate:  d.evaluate(top["evaluate"], top["diversify"].given),
 		Output:    Output{Lists: top["output"].fields["lists"].text == "true"},
+	}
+	if !top["name"].given {
+		s.NamedAfter = filepath.Join(folder, filepath.Base(path))
 	}
 	s.Base = cmp.Or(s.Locate(top["base"].text), folder)
 	if d.searching {

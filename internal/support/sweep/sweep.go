@@ -36,6 +36,8 @@ type Sweep struct {
 	Search    *Search         `json:"search,omitempty"`
 	Evaluate  Evaluate        `json:"evaluate"`
 	Output    Output          `json:"output"`
+	// NamedAfter is the absolute path of the sweep's file, if that gave the sweep its name.
+	NamedAfter string `json:"-"`
 }
 
 // Dataset is where a data set is, and the protocol that turns it into graphs.

@@ -178,7 +178,7 @@ output: {lists: false}
 func TestAResolvedSweepReadsBackTheSame(t *testing.T) {
 	s := parse(t, everything)
 	again, err := Parse("/elsewhere/sweep.yaml", s.YAML())
-	if diff := cmp.Diff(s, again, cmpopts.IgnoreFields(Dataset{}, "Origin")); err != nil || diff != "" {
+	if diff := cmp.Diff(s, again, cmpopts.IgnoreFields(Dataset{}, "Origin"), cmpopts.IgnoreFields(Sweep{}, "NamedAfter")); err != nil || diff != "" {
 		t.Fatalf("%v\n%s\n%s", err, diff, s.YAML())
 	}
 	b := s.Datasets[1]
