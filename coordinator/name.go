@@ -12,7 +12,7 @@ import (
 
 // checkSweepName refuses a sweep file that by accident gives its sweep the name
 // of another file's. Their runs would be compared with, and pruned for, each other.
-func (r Request) checkSweepName() error {
+func (r starter) checkSweepName() error {
 	history, own := r.history, r.Sweep.NamedAfter
 	at := slices.IndexFunc(history, func(e shard.Entry) bool { return e.NamedAfter != "" })
 	if own == "" || at < 0 || history[at].NamedAfter == own {
@@ -32,8 +32,8 @@ func (r Request) checkSweepName() error {
 
 // noteSameData says so if a new run has the data of its sweep's latest, as when a
 // nightly feed has stopped.
-func (r Request) noteSameData(run *shard.Run) {
+func (r starter) noteSameData(run *shard.Run) {
 	if finished := r.history.ByFinish(); len(finished) > 0 && finished[0].Success != nil && finished[0].Success.Data == run.Data() {
-		r.Notice(fmt.Sprintf("The data is the same as that of the last run, %s.", finished[0].Name))
+		r.notice(fmt.Sprintf("The data is the same as that of the last run, %s.", finished[0].Name))
 	}
 }

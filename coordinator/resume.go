@@ -29,7 +29,7 @@ func CheckMendable(ctx context.Context, run *shard.Run) error {
 }
 
 // resumeFrozen reports whether a run can go on without its data.
-func (r Request) resumeFrozen(ctx context.Context, run *shard.Run) (resumed bool, err error) {
+func (r starter) resumeFrozen(ctx context.Context, run *shard.Run) (resumed bool, err error) {
 	if run.Typed != r.Sweep.Digest() {
 		if err := checkSettings(run, asSplitIn(run, *r.Sweep)); err != nil {
 			return false, err
@@ -40,7 +40,7 @@ func (r Request) resumeFrozen(ctx context.Context, run *shard.Run) (resumed bool
 	} else if err != nil {
 		return false, err
 	}
-	r.Notice("Resuming from the run's snapshots, without reading the data.")
+	r.notice("Resuming from the run's snapshots, without reading the data.")
 	return true, nil
 }
 
@@ -60,7 +60,7 @@ func asSplitIn(run *shard.Run, sw sweep.Sweep) *sweep.Sweep {
 }
 
 // resume checks a stored run against the data that was read, and repairs it from that.
-func (r Request) resume(ctx context.Context, run *shard.Run, data *prepare.Data) (*shard.Run, error) {
+func (r starter) resume(ctx context.Context, run *shard.Run, data *prepare.Data) (*shard.Run, error) {
 	if err := checkSettings(run, &data.Manifest.Sweep); err != nil {
 		return nil, err
 	}
@@ -81,16 +81,16 @@ func (r Request) resume(ctx context.Context, run *shard.Run, data *prepare.Data)
 }
 
 // repair makes a run's snapshots again from its data, if they have damage.
-func (r Request) repair(ctx context.Context, run *shard.Run, data *prepare.Data, damage error) (*shard.Run, error) {
+func (r starter) repair(ctx context.Context, run *shard.Run, data *prepare.Data, damage error) (*shard.Run, error) {
 	if run.Preparation != shard.PreparationVersion {
 		return r.prepareAgain(ctx, run, data, damage)
 	}
 	r.tell(data.Manifest.Notices)
 	if damage == nil {
-		r.Notice("Resuming: the settings and the data are the same as when this run was made.")
+		r.notice("Resuming: the settings and the data are the same as when this run was made.")
 		return run, nil
 	}
-	r.Notice(fmt.Sprintf("Making the snapshots again, since %v.", damage))
+	r.notice(fmt.Sprintf("Making the snapshots again, since %v.", damage))
 	if err := data.Build(ctx, run, func(int, *graph.Graph, *graph.Holdout) error { return nil }); err != nil {
 		return nil, err
 	}
@@ -108,7 +108,7 @@ func checkSettings(run *shard.Run, sw *sweep.Sweep) error {
 
 // onOtherData refuses a run whose data has changed, unless it is frozen. A frozen
 // one keeps its place among the sweep's runs.
-func (r Request) onOtherData(ctx context.Context, run *shard.Run, changed string) error {
+func (r starter) onOtherData(ctx context.Context, run *shard.Run, changed string) error {
 	if !r.Frozen {
 		return fault.Inputf("the run %s was made from other data (%s); choose another --run, or add --frozen to finish it on the data that it began with",
 			run.Name, changed)

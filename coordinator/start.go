@@ -24,17 +24,25 @@ type Request struct {
 	Name string
 	// Frozen resumes a run from its snapshots, whatever has become of the data.
 	Frozen bool
-	Plan   plan.Options
-	// Notice shows a message to the user.
-	Notice func(string)
+	// Reuse, unless nil, is a run whose rows stand in for the cells that it has.
+	Reuse *shard.Run
+}
 
+// starter makes or finds the run of one request.
+type starter struct {
+	Request
+	options plan.Options
+	notice  func(string)
 	history shard.History // of the sweep, before its data is read
 }
 
 // Start returns the requested run, with its manifest stored and its snapshots
 // whole. It makes the run, or finds the one that is there. A run of that name
 // with other settings or data is a fault.ErrInput, and is left untouched.
-func Start(ctx context.Context, r Request) (_ *shard.Run, err error) {
+// notice shows a message to the user.
+func Start(ctx context.Context, request Request, options plan.Options, notice func(string)) (_ *shard.Run, err error) {
+	options.Reuse = request.Reuse
+	r := starter{Request: request, options: options, notice: notice}
 	if r.history, err = shard.ReadHistory(ctx, r.Store, r.Sweep.Name); err != nil {
 		return nil, err
 	}
@@ -56,7 +64,7 @@ func Start(ctx context.Context, r Request) (_ *shard.Run, err error) {
 			}
 		}
 	}
-	data, err := prepare.Read(ctx, r.Sweep, r.Plan.Threads)
+	data, err := prepare.Read(ctx, r.Sweep, r.options.Threads)
 	if err != nil {
 		return nil, err
 	}
@@ -64,7 +72,7 @@ func Start(ctx context.Context, r Request) (_ *shard.Run, err error) {
 }
 
 // settle makes a run whose data has just been read the newest of its sweep.
-func (r Request) settle(ctx context.Context, run *shard.Run) error {
+func (r starter) settle(ctx context.Context, run *shard.Run) error {
 	if err := run.NoteRead(ctx, r.history, r.Sweep.NamedAfter); err != nil {
 		return err
 	}
@@ -72,8 +80,9 @@ func (r Request) settle(ctx context.Context, run *shard.Run) error {
 }
 
 // Summarise prepares and plans a sweep as Start does, and writes nothing.
-func Summarise(ctx context.Context, sw *sweep.Sweep, options plan.Options) (*plan.Summary, error) {
-	data, err := prepare.Read(ctx, sw, options.Threads)
+func Summarise(ctx context.Context, request Request, options plan.Options) (*plan.Summary, error) {
+	options.Reuse = request.Reuse
+	data, err := prepare.Read(ctx, request.Sweep, options.Threads)
 	if err != nil {
 		return nil, err
 	}
@@ -83,7 +92,7 @@ func Summarise(ctx context.Context, sw *sweep.Sweep, options plan.Options) (*pla
 		return nil, err
 	}
 	summary := p.Summary(data)
-	summary.AddSearches(searches, sw.Evaluate.Select.K)
+	summary.AddSearches(searches, request.Sweep.Evaluate.Select.K)
 	return summary, nil
 }
 
@@ -105,7 +114,7 @@ func prepareAndPlan(ctx context.Context, data *prepare.Data, to *shard.Run, opti
 }
 
 // find returns the run of the requested name, or nil.
-func (r Request) find(ctx context.Context) (*shard.Run, error) {
+func (r starter) find(ctx context.Context) (*shard.Run, error) {
 	if err := shard.CheckName(r.Name); err != nil {
 		return nil, err
 	}
@@ -119,7 +128,7 @@ func (r Request) find(ctx context.Context) (*shard.Run, error) {
 }
 
 // fromData makes the run of the data that was read, or resumes the one that is there.
-func (r Request) fromData(ctx context.Context, data *prepare.Data) (*shard.Run, error) {
+func (r starter) fromData(ctx context.Context, data *prepare.Data) (*shard.Run, error) {
 	if r.Name == "" {
 		r.Name = data.DefaultName()
 	}
@@ -154,8 +163,8 @@ func (r Request) fromData(ctx context.Context, data *prepare.Data) (*shard.Run, 
 }
 
 // create prepares and plans a run, whose manifest commit then stores.
-func (r Request) create(ctx context.Context, run *shard.Run, data *prepare.Data, commit func(context.Context) error) error {
-	p, err := prepareAndPlan(ctx, data, run, r.Plan, func(*search.Search) {})
+func (r starter) create(ctx context.Context, run *shard.Run, data *prepare.Data, commit func(context.Context) error) error {
+	p, err := prepareAndPlan(ctx, data, run, r.options, func(*search.Search) {})
 	if err == nil {
 		r.tell(run.Notices, p.Notices)
 		err = commit(ctx)
@@ -166,14 +175,14 @@ func (r Request) create(ctx context.Context, run *shard.Run, data *prepare.Data,
 	}
 	r.noteSameData(run)
 	if p.Reused > 0 {
-		r.Notice(fmt.Sprintf("Reusing %d of the %d cells from %s.", p.Reused, len(run.Cells), r.Plan.Reuse.Name))
+		r.notice(fmt.Sprintf("Reusing %d of the %d cells from %s.", p.Reused, len(run.Cells), r.Reuse.Name))
 	}
 	return p.CopyReused(ctx, run)
 }
 
-func (r Request) tell(notices ...[]string) {
+func (r starter) tell(notices ...[]string) {
 	for _, text := range slices.Concat(notices...) {
-		r.Notice(text)
+		r.notice(text)
 	}
 }
 

@@ -46,8 +46,7 @@ func start(t *testing.T, folder, text string, options plan.Options) (run *shard.
 	t.Helper()
 	run, err = Start(t.Context(), Request{
 		Store: must(store.Open(t.Context(), t.TempDir())), Sweep: must(sweep.Parse(filepath.Join(folder, "s.yaml"), []byte(text))),
-		Plan: options, Notice: func(text string) { notices = append(notices, text) },
-	})
+	}, options, func(text string) { notices = append(notices, text) })
 	return run, notices, err
 }
 

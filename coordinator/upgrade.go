@@ -12,13 +12,13 @@ import (
 
 // prepareAgain makes a run of an earlier preparation version afresh, in its place.
 // One that has all its snapshots and shards is left as it is.
-func (r Request) prepareAgain(ctx context.Context, old *shard.Run, data *prepare.Data, damage error) (*shard.Run, error) {
+func (r starter) prepareAgain(ctx context.Context, old *shard.Run, data *prepare.Data, damage error) (*shard.Run, error) {
 	if damage == nil {
 		if invalid, err := (Unreported{old}).Write(ctx); err != nil || len(invalid) == 0 {
 			return old, err
 		}
 	}
-	r.Notice(fmt.Sprintf("%s is pruned or unfinished, and was prepared under version %d. It is made again from its data under version %d, so its figures can change.",
+	r.notice(fmt.Sprintf("%s is pruned or unfinished, and was prepared under version %d. It is made again from its data under version %d, so its figures can change.",
 		old.Name, old.Preparation, shard.PreparationVersion))
 	run := &shard.Run{Store: old.Store, Name: old.Name, Manifest: data.Manifest}
 	run.Created = old.Created

@@ -7,24 +7,10 @@ import (
 
 	"github.com/meander/meander/coordinator"
 	"github.com/meander/meander/coordinator/plan"
-	"github.com/meander/meander/internal/support/store"
-	"github.com/meander/meander/internal/support/sweep"
 	"github.com/meander/meander/reducer"
 	"github.com/meander/meander/reducer/report"
 	"github.com/meander/meander/shard"
 )
-
-// Request asks for a run of a sweep.
-type Request struct {
-	Store store.Store
-	Sweep *sweep.Sweep
-	// Name is the run's name, or empty for one made from the sweep and its data.
-	Name string
-	// Frozen resumes a run from its snapshots, whatever has become of the data.
-	Frozen bool
-	// Reuse, unless nil, is a run whose rows stand in for the cells that it has.
-	Reuse *shard.Run
-}
 
 // Outcome is how far a job got. Run is set once there is one, even beside an
 // error, and Tables once it has been reduced.
@@ -34,23 +20,17 @@ type Outcome struct {
 }
 
 // Plan says what Run would take, and writes nothing.
-func (r *Runner) Plan(ctx context.Context, request Request) (*plan.Summary, error) {
-	options := r.planOptions()
-	options.Reuse = request.Reuse
-	return coordinator.Summarise(ctx, request.Sweep, options)
+func (r *Runner) Plan(ctx context.Context, request coordinator.Request) (*plan.Summary, error) {
+	return coordinator.Summarise(ctx, request, r.planOptions())
 }
 
 // Run makes the requested run or finds it, and takes it to its report.
-func (r *Runner) Run(ctx context.Context, request Request) (Outcome, error) {
-	started, options := time.Now(), r.planOptions()
+func (r *Runner) Run(ctx context.Context, request coordinator.Request) (Outcome, error) {
+	started := time.Now()
 	if err := r.connect(); err != nil {
 		return Outcome{}, err
 	}
-	options.Reuse = request.Reuse
-	run, err := coordinator.Start(ctx, coordinator.Request{
-		Store: request.Store, Sweep: request.Sweep,
-		Name: request.Name, Frozen: request.Frozen, Plan: options, Notice: r.Notice,
-	})
+	run, err := coordinator.Start(ctx, request, r.planOptions(), r.Notice)
 	if err != nil {
 		return Outcome{}, err
 	}

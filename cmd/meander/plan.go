@@ -5,6 +5,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/meander/meander/coordinator"
 	"github.com/meander/meander/coordinator/plan"
 	"github.com/meander/meander/internal/support/sweep"
 	"github.com/meander/meander/job"
@@ -26,7 +27,7 @@ Example:
 }
 
 func showPlan(c *cli.Context) error {
-	var request job.Request
+	var request coordinator.Request
 	var err error
 	if request.Sweep, err = sweep.Load(c.Args().First()); err != nil {
 		return err

@@ -7,6 +7,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/meander/meander/coordinator"
 	"github.com/meander/meander/internal/base/fault"
 	"github.com/meander/meander/internal/support/sweep"
 	"github.com/meander/meander/job"
@@ -55,8 +56,8 @@ func runSweep(c *cli.Context, load func(path string) (*sweep.Sweep, error)) erro
 	return printOutcome(c, outcome, err)
 }
 
-func runRequest(c *cli.Context, load func(string) (*sweep.Sweep, error)) (request job.Request, err error) {
-	request = job.Request{Name: c.String("run"), Frozen: c.Bool("frozen")}
+func runRequest(c *cli.Context, load func(string) (*sweep.Sweep, error)) (request coordinator.Request, err error) {
+	request = coordinator.Request{Name: c.String("run"), Frozen: c.Bool("frozen")}
 	if request.Frozen && request.Name == "" {
 		return request, fault.Inputf("--frozen needs --run, since a run's default name changes with its data")
 	}
