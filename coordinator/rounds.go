@@ -108,8 +108,8 @@ type Finalists struct {
 	Judges graph.Sample
 }
 
-// EndSearch makes a search an ordinary run of each data set's finalists, unless
-// another coordinator has. This is the one change to its manifest.
+// EndSearch makes a search an ordinary run of each data set's finalists. This is the
+// one change to its manifest. If another coordinator was first, it returns shard.ErrReplanned.
 func EndSearch(ctx context.Context, old *shard.Run, rounds []shard.Round, finalists []Finalists, options plan.Options) (*shard.Run, error) {
 	run := &shard.Run{Store: old.Store, Name: old.Name, Manifest: old.Unplanned()}
 	run.Rounds = rounds
@@ -129,11 +129,8 @@ func EndSearch(ctx context.Context, old *shard.Run, rounds []shard.Round, finali
 	if _, err := plan.Stored(ctx, run, options, func(shard.Stage) bool { return true }); err != nil {
 		return nil, err
 	}
-	if stored, err := shard.Open(ctx, old.Store, old.Name); err != nil || !stored.Searching() {
-		return stored, err
-	}
-	run.ID, run.Cluster = sweep.Digest([]any{old.ID, run.Passes})[:26], old.Cluster
-	return run, run.Replace(ctx)
+	run.Cluster = old.Cluster
+	return run, supersede(ctx, old, run, nil)
 }
 
 // DropRounds deletes what is left of a search's rounds once they are over, and the fits that only they needed.

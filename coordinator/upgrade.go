@@ -2,6 +2,7 @@ package coordinator
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/meander/meander/coordinator/plan"
@@ -22,13 +23,17 @@ func (r starter) prepareAgain(ctx context.Context, old *shard.Run, data *prepare
 		old.Name, old.Preparation, shard.PreparationVersion))
 	run := &shard.Run{Store: old.Store, Name: old.Name, Manifest: data.Manifest}
 	run.Created = old.Created
-	return run, r.create(ctx, run, data, func(ctx context.Context) error {
+	err := r.create(ctx, run, data, func(ctx context.Context) error {
 		stale, err := old.OwnedKeys(ctx, "report", "exports")
 		if err != nil {
 			return err
 		}
 		return supersede(ctx, old, run, append(stale, without(snapshotKeys(old), snapshotKeys(run))...))
 	})
+	if errors.Is(err, shard.ErrReplanned) {
+		return shard.Open(ctx, old.Store, old.Name)
+	}
+	return run, err
 }
 
 // Replan returns a run of an earlier results version as one of this version, with
@@ -46,9 +51,17 @@ func Replan(ctx context.Context, old *shard.Run, options plan.Options) (*shard.R
 }
 
 // supersede deletes old's results and some stale files, and then puts run's manifest
-// in its place. Run gets an id of its own, so that no shard of old counts even if
-// it arrives late; coordinators that race with one plan give it the same.
+// in its place. If another coordinator has replaced old already, it changes nothing
+// and returns shard.ErrReplanned.
+//
+// Run gets an id of its own, so that no shard of old counts even if it arrives late.
+// Coordinators that race with one plan give it the same.
 func supersede(ctx context.Context, old, run *shard.Run, stale []string) error {
+	if stored, err := shard.Open(ctx, old.Store, old.Name); err != nil {
+		return err
+	} else if stored.ID != old.ID {
+		return shard.ErrReplanned
+	}
 	if err := old.MarkIncomplete(ctx); err != nil {
 		return err
 	}
