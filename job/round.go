@@ -43,8 +43,6 @@ func (m measurement) Write(ctx context.Context) (invalid []string, err error) {
 	return nil, nil
 }
 
-func (measurement) Discard(context.Context) error { return nil }
-
 // weigh scores a round's shortlists, and fits the blend on them.
 func (s *searcher) weigh(ctx context.Context, child *shard.Run, done []shard.Round, round *shard.Round) error {
 	if err := s.score(ctx, child); err != nil {

@@ -19,7 +19,6 @@ const (
 // finding a sweep's newest run reads no large file.
 type Success struct {
 	record
-	Run      string    `json:"-"`
 	Sweep    string    `json:"sweep"`
 	Data     string    `json:"data"` // see Manifest.Data
 	Created  time.Time `json:"created"`
