@@ -5,7 +5,6 @@
 package report
 
 import (
-	"bufio"
 	"context"
 	"encoding/json"
 	"io"
@@ -58,13 +57,7 @@ func Write(ctx context.Context, run *shard.Run, tables *reducer.Tables) error {
 	group, ctx := errgroup.WithContext(ctx)
 	for file, write := range writers(run) {
 		group.Go(func() error {
-			return run.Store.Put(ctx, run.Key(file), func(to io.Writer) error {
-				buffer := bufio.NewWriterSize(to, 32<<10)
-				if err := write(v, buffer); err != nil {
-					return err
-				}
-				return buffer.Flush()
-			})
+			return run.Store.Put(ctx, run.Key(file), func(to io.Writer) error { return write(v, to) })
 		})
 	}
 	return group.Wait()

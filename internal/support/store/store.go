@@ -25,7 +25,7 @@ const overtakings = 5
 // Store is safe for concurrent use, by any number of processes.
 type Store interface {
 	// Put stores what write writes, whole and durably, or nothing if it fails.
-	// write is called once.
+	// write is called once, with a buffered writer.
 	Put(ctx context.Context, key string, write func(io.Writer) error) error
 	// Create is Put for a key that must be new. Of several that race, one wins,
 	// and the others get an error that matches fs.ErrExist.
