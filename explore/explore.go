@@ -57,6 +57,9 @@ func New(ctx context.Context, run *shard.Run) (*Explorer, error) {
 	if err := run.CheckNotNewer(); err != nil {
 		return nil, err
 	}
+	if run.Searching() {
+		return nil, fmt.Errorf("run %s is still searching, so it has no cells to explore; meander rerun finishes it", run.Name)
+	}
 	if run.Results != shard.ResultsVersion {
 		slog.Warn("the run has an earlier results version, so the lists that are scored now can differ from those that it evaluated",
 			"run", run.Name, "version", run.Results)

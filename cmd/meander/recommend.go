@@ -59,7 +59,7 @@ func recommend(c *cli.Context) error {
 		return err
 	}
 	chosen := 0 // a run's only cell needs no report to be picked
-	if len(run.Cells) > 1 || c.IsSet("cell") || c.IsSet("dataset") {
+	if len(run.Cells) != 1 || c.IsSet("cell") || c.IsSet("dataset") {
 		if chosen, err = job.ChooseCell(c.Context, run, c.String("cell"), c.String("dataset")); err != nil {
 			return err
 		}

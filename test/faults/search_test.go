@@ -72,6 +72,8 @@ func TestSearchIsCancelledAndResumedByTwoCoordinators(t *testing.T) {
 		t.Errorf("the search is %s, with the shards %+v", got.State, got.Shards)
 	}
 	s.exits(s.meander("report", night), 1, "still searching")
+	s.exits(s.meander("recommend", night, "--user", "1"), 1, "no cell is best yet")
+	s.exits(s.meander("explore", night, "--listen", "127.0.0.1:0"), 1, "still searching")
 	s.succeed("cancel", night)
 	s.exits(coordinator, 1, "cancelled", "meander rerun night")
 	s.nats.awaitEmpty()
