@@ -53,6 +53,10 @@ func showStatus(c *cli.Context) error {
 	}
 	var view *runView
 	err = watch(c, func() (text string, over bool, err error) {
+		// A search's manifest is replaced when its rounds end.
+		if run, err = shard.Open(c.Context, run.Store, run.Name); err != nil {
+			return "", false, err
+		}
 		if view, err = viewRun(c.Context, c, run); err != nil {
 			return "", false, err
 		}

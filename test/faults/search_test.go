@@ -88,3 +88,15 @@ func TestSearchIsCancelledAndResumedByTwoCoordinators(t *testing.T) {
 	s.exits(second, 0)
 	s.sameSearch(night)
 }
+
+func TestAWatchFollowsASearchToItsEnd(t *testing.T) {
+	s := newSite(t)
+	s.write("sweep.yaml", smallSearch)
+	coordinator := s.run(night)
+	s.hear(coordinator, "progress")
+	watch := s.meander("status", night, "--watch", "--json")
+	s.hear(watch, `"over":false`)
+	s.meander("worker")
+	s.exits(watch, 0, `"over":true`)
+	s.exits(coordinator, 0)
+}
