@@ -161,6 +161,7 @@ func (l *Labels) fixed(cells []sweep.Cell) (owners []string, words map[string][]
 
 func withoutSeeds(cell *sweep.Cell) []value {
 	return values(&sweep.Cell{
-		Model: cell.Model.WithoutSeeds(), Segment: cell.Segment.WithoutSeeds(), Diversify: cell.Diversify.WithoutSeeds(),
+		Dataset: cell.Dataset,
+		Model:   cell.Model.WithoutSeeds(), Segment: cell.Segment.WithoutSeeds(), Diversify: cell.Diversify.WithoutSeeds(),
 	})
 }

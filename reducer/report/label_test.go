@@ -35,3 +35,14 @@ func TestLabels(t *testing.T) {
 		}
 	}
 }
+
+func TestASettingsLabelHasWhatTheGridSweepsInABlend(t *testing.T) {
+	sw, err := sweep.Parse("s.yaml", []byte("datasets: d\nmodels: {model: blend, parts: [ease, {model: p3, beta: [0, 0.5]}]}"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	cells := sw.Cells()
+	if got, want := NewLabels(cells).setting(&cells[1]), "parts=2 parts.02.beta=0.5"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
