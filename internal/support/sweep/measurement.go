@@ -5,7 +5,7 @@ package sweep
 func (s *Sweep) Measurement(dataset string) string {
 	protocol := s.Dataset(dataset).Protocol
 	protocol.Split = withoutFiles(protocol.Split)
-	protocol.Split.Repeats, protocol.Split.Validation = 0, ""
+	protocol.Split.Repeats, protocol.Split.Validation, protocol.Split.ValidationBy = 0, "", ""
 	evaluate := s.Evaluate
 	evaluate.K, evaluate.Select = nil, Select{}
 	return Digest([]any{protocol, s.Seed, evaluate})

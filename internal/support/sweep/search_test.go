@@ -69,3 +69,10 @@ func TestWrongSearchesAndBlends(t *testing.T) {
 		}
 	}
 }
+
+func TestASearchMeasuresGivenFilesAsAGridDoes(t *testing.T) {
+	const given = "datasets: [{name: d, path: train.csv, split: {by: given, test: test.csv}}]\n"
+	if parse(t, given+"search: {}").Measurement("d") != parse(t, given+"models: p3").Measurement("d") {
+		t.Error("how the validation set is cut counts as a change to the test figures")
+	}
+}
