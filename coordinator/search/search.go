@@ -83,9 +83,10 @@ func New(sw *sweep.Sweep, data Data) (*Search, error) {
 		rounds: max(3, 7+int(math.Round(portable.Log2(sw.Search.Effort)))),
 	}
 	s.divideUsers()
+	firstModel := len(s.LeftOut) // after the blend
 	s.chooseSpaces()
 	if len(s.spaces) == 0 {
-		return nil, fault.Inputf("no model is left to search: %s", s.LeftOut[0])
+		return nil, fault.Inputf("no model is left to search: %s", s.LeftOut[firstModel])
 	}
 	return s, nil
 }

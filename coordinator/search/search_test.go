@@ -118,3 +118,15 @@ func TestEveryModelsRangesHoldOnlyValidValues(t *testing.T) {
 		}
 	}
 }
+
+func TestARefusalNamesAModelAndNotTheBlend(t *testing.T) {
+	sw, err := sweep.Parse("s.yaml", []byte("datasets: data\nmodels: repeat\nsearch: {}"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	g := modeltest.Random(1, 300, 200, 20)
+	_, err = New(sw, Data{Graph: g, Users: modeltest.Everyone(g)[:leastUsers], Final: g})
+	if err == nil || !strings.Contains(err.Error(), "repeat is left out") {
+		t.Errorf("got %v", err)
+	}
+}
