@@ -9,6 +9,7 @@ import (
 	"github.com/meander/meander/formats/result"
 	"github.com/meander/meander/internal/numeric/dense"
 	"github.com/meander/meander/internal/science/graph"
+	"github.com/meander/meander/internal/science/metric"
 	"github.com/meander/meander/internal/science/model/blend"
 	"github.com/meander/meander/reducer"
 	"github.com/meander/meander/shard"
@@ -30,9 +31,9 @@ func (m measurement) Write(ctx context.Context) (invalid []string, err error) {
 	}
 	for _, row := range tables.Rows {
 		figures := map[string]float64{}
-		for n, metric := range reducer.Metrics() {
+		for n, def := range metric.All {
 			if !math.IsNaN(row.Values[n]) {
-				figures[metric.Name] = row.Values[n]
+				figures[def.Name] = row.Values[n]
 			}
 		}
 		m.round.Trials[row.Cell].Figures = figures

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/meander/meander/internal/base/fault"
+	"github.com/meander/meander/internal/science/metric"
 	"github.com/meander/meander/internal/science/segment"
 	"github.com/meander/meander/internal/support/sweep"
 	"github.com/meander/meander/shard"
@@ -39,7 +40,7 @@ type Pick struct {
 // choose makes every leaderboard.
 func choose(rule sweep.Select, settings []Setting) (boards []Leaderboard, err error) {
 	for _, name := range slices.AppendSeq(slices.AppendSeq([]string{rule.Metric}, maps.Keys(rule.AtLeast)), maps.Keys(rule.AtMost)) {
-		if MetricIndex(name) < 0 {
+		if metric.Index(name) < 0 {
 			return nil, fault.Inputf("the run selects on %q, which this meander does not know: use the version that planned it", name)
 		}
 	}
@@ -86,7 +87,7 @@ func newLeaderboard(first *Setting, shown Slice) Leaderboard {
 
 // decide fills in the picks. A tie goes to the earlier setting.
 func (b *Leaderboard) decide(rule sweep.Select) {
-	m, sign := MetricIndex(rule.Metric), Direction(rule.Metric)
+	m, sign := metric.Index(rule.Metric), metric.Direction(rule.Metric)
 	b.Ranked = slices.DeleteFunc(slices.Clone(b.Settings), func(s *Setting) bool {
 		figures, ok := s.Figures[b.PickedOn]
 		// A lone setting needs no figure to win, as where nothing is held out.
@@ -110,7 +111,7 @@ func (b *Leaderboard) decide(rule sweep.Select) {
 
 // Outside names the metrics on which figures miss a bound of rule, as a null does.
 func Outside(rule sweep.Select, figures Figures) (names []string) {
-	for m, def := range Metrics() {
+	for m, def := range metric.All {
 		least, hasLeast := rule.AtLeast[def.Name]
 		most, hasMost := rule.AtMost[def.Name]
 		if mean := figures.Means[m]; hasLeast && !(mean >= least) || hasMost && !(mean <= most) {

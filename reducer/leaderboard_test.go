@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/meander/meander/internal/base/fault"
+	"github.com/meander/meander/internal/science/metric"
 	"github.com/meander/meander/internal/science/param"
 	"github.com/meander/meander/internal/support/sweep"
 	"github.com/meander/meander/shard"
@@ -74,7 +75,7 @@ func TestUncertaintyAgainstSciPy(t *testing.T) {
 		},
 	}.store(t)
 	picks := reduced(t, run, Options{}).Leaderboards[0].Picks
-	b, m := picks[1].Figures[Slice{shard.Test, "all", 5}], MetricIndex("ndcg")
+	b, m := picks[1].Figures[Slice{shard.Test, "all", 5}], metric.Index("ndcg")
 	got := []any{picks[0].Test, picks[1].Test, picks[2].Test, b.Means[m], b.Margins[m], b.Spreads[m]}
 	want := []any{
 		(*Test)(nil),

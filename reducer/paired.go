@@ -43,7 +43,7 @@ func (s *source) testPicks(ctx context.Context, board *Leaderboard) error {
 		return nil
 	}
 	name := s.run.Sweep.Evaluate.Select.Metric
-	if MetricIndex(name) >= len(metric.PerUser) {
+	if metric.Index(name) >= len(metric.PerUser) {
 		name = fallbackMetric
 	}
 	means, err := s.gather(ctx, board, name)

@@ -13,11 +13,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/meander/meander/formats/result"
-	"github.com/meander/meander/internal/science/metric"
 	"github.com/meander/meander/internal/science/stats"
 	"github.com/meander/meander/shard"
 )
@@ -58,37 +56,10 @@ type Row struct {
 	Users int
 	// Shortfall is zero where the shards are too old to record it.
 	result.Shortfall
-	// Values has a figure for each of [Metrics], with NaN for null.
+	// Values has a figure for each of metric.All, with NaN for null.
 	Values []float64
 
 	samples []stats.Sample // for each of metric.PerUser
-}
-
-// Metrics returns every metric in the order of the columns: those of
-// metric.PerUser, then those of metric.PerGroup. The list is shared.
-func Metrics() []metric.Metric { return allMetrics() }
-
-var allMetrics = sync.OnceValue(func() (all []metric.Metric) {
-	for _, m := range metric.PerUser {
-		all = append(all, m.Metric)
-	}
-	for _, m := range metric.PerGroup {
-		all = append(all, m.Metric)
-	}
-	return all
-})
-
-// MetricIndex returns a metric's place in [Metrics], or -1.
-func MetricIndex(name string) int {
-	return slices.IndexFunc(Metrics(), func(m metric.Metric) bool { return m.Name == name })
-}
-
-// Direction returns 1 for a known metric of which more is better, and −1 for one of which less is.
-func Direction(name string) float64 {
-	if Metrics()[MetricIndex(name)].LowerIsBetter {
-		return -1
-	}
-	return 1
 }
 
 // Incomplete is the error of a run that lacks valid shards. It lists them all, by id.

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/meander/meander/internal/base/fault"
+	"github.com/meander/meander/internal/science/metric"
 	"github.com/meander/meander/internal/science/param"
 	"github.com/meander/meander/internal/science/segment"
 	"github.com/meander/meander/internal/support/sweep"
@@ -96,7 +97,7 @@ func estimates(f Figures) map[string]Estimate {
 		return &x
 	}
 	all := map[string]Estimate{}
-	for m, def := range Metrics() {
+	for m, def := range metric.All {
 		if !math.IsNaN(f.Means[m]) {
 			all[def.Name] = Estimate{f.Means[m], unlessNull(f.Margins[m]), unlessNull(f.Spreads[m])}
 		}

@@ -23,7 +23,7 @@ type Setting struct {
 }
 
 // Figures sums up the rows of a setting's cells. Each list has an entry for
-// each of [Metrics], with NaN for null.
+// each of metric.All, with NaN for null.
 type Figures struct {
 	Users int
 	// Shortfall is a mean too, rounded up so that no short list goes unmentioned.

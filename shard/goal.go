@@ -15,13 +15,10 @@ type Goal sweep.Select
 // Value returns the deciding figure, signed so that more is better, or −Inf without one.
 func (g Goal) Value(t Trial) float64 {
 	figure, ok := t.Figures[g.Metric]
-	switch {
-	case !ok:
+	if !ok {
 		return math.Inf(-1)
-	case slices.ContainsFunc(metric.PerUser, func(m metric.UserMetric) bool { return m.Name == g.Metric && m.LowerIsBetter }):
-		return -figure
 	}
-	return figure
+	return metric.Direction(g.Metric) * figure
 }
 
 // Slack returns by what share a trial clears the bound that it is nearest to

@@ -13,9 +13,9 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/meander/meander/internal/base/plaintext"
+	"github.com/meander/meander/internal/science/metric"
 	"github.com/meander/meander/internal/support/sweep"
 	"github.com/meander/meander/job"
-	"github.com/meander/meander/reducer"
 	"github.com/meander/meander/reducer/compare"
 	"github.com/meander/meander/reducer/report"
 	"github.com/meander/meander/shard"
@@ -38,7 +38,7 @@ func printComparison(c *cli.Context, v *job.Compared, request job.CompareRequest
 	describe := rowDescriber(after)
 	metrics := []string{after.Sweep.Evaluate.Select.Metric}
 	for _, rule := range request.Rules {
-		if reducer.MetricIndex(rule.Metric) >= 0 && !slices.Contains(metrics, rule.Metric) {
+		if metric.Index(rule.Metric) >= 0 && !slices.Contains(metrics, rule.Metric) {
 			metrics = append(metrics, rule.Metric)
 		}
 	}
@@ -102,7 +102,7 @@ func printMetrics(c *cli.Context, v *compare.Comparison) error {
 	}
 	var cautions strings.Builder
 	rows := [][]string{{"METRIC", "MEAN OVER CELLS", "LOWEST", "HIGHEST"}}
-	for _, def := range reducer.Metrics() {
+	for _, def := range metric.All {
 		if s, ok := v.Summarise(def.Name); ok {
 			rows = append(rows, []string{def.Name, changeText(s.Mean), percentText(s.Lowest), percentText(s.Highest)})
 			if def.Caution != "" {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/meander/meander/internal/science/metric"
+	"github.com/meander/meander/internal/support/sweep"
 	"github.com/meander/meander/shard"
 )
 
@@ -15,11 +16,7 @@ func (g goal) bounded() bool { return len(g.AtLeast)+len(g.AtMost) > 0 }
 
 // overAllLists reports whether the goal has a metric that is no mean over users.
 func (g goal) overAllLists() bool {
-	return slices.ContainsFunc(metric.PerGroup, func(m metric.GroupMetric) bool {
-		_, least := g.AtLeast[m.Name]
-		_, most := g.AtMost[m.Name]
-		return least || most || m.Name == g.Metric
-	})
+	return slices.ContainsFunc(metric.PerGroup, func(m metric.GroupMetric) bool { return sweep.Select(g.Goal).Uses(m.Name) })
 }
 
 // merit is the value less a penalty for the shortfall. Unlike the order of

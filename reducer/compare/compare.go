@@ -8,9 +8,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/meander/meander/internal/science/metric"
 	"github.com/meander/meander/internal/science/stats"
 	"github.com/meander/meander/internal/support/sweep"
-	"github.com/meander/meander/reducer"
 	"github.com/meander/meander/shard"
 )
 
@@ -148,11 +148,11 @@ type Summary struct {
 }
 
 // Summarise reports false if no row has the metric in both runs.
-func (c *Comparison) Summarise(metric string) (Summary, bool) {
+func (c *Comparison) Summarise(name string) (Summary, bool) {
 	var before, after stats.Sample
 	s := Summary{Lowest: math.Inf(1), Highest: math.Inf(-1)}
 	for _, row := range c.Rows {
-		if change, ok := row.Changes[metric]; ok && !math.IsNaN(change.Difference()) {
+		if change, ok := row.Changes[name]; ok && !math.IsNaN(change.Difference()) {
 			before.Add(change.Before)
 			after.Add(change.After)
 			s.Lowest, s.Highest = min(s.Lowest, change.Percent()), max(s.Highest, change.Percent())
@@ -163,9 +163,9 @@ func (c *Comparison) Summarise(metric string) (Summary, bool) {
 }
 
 // WorstFirst returns the rows by their change in a known metric, from the most harmful.
-func (c *Comparison) WorstFirst(metric string) []Row {
-	sign := reducer.Direction(metric)
+func (c *Comparison) WorstFirst(name string) []Row {
+	sign := metric.Direction(name)
 	return slices.SortedStableFunc(slices.Values(c.Rows), func(a, b Row) int {
-		return cmp.Compare(sign*a.Changes[metric].Difference(), sign*b.Changes[metric].Difference())
+		return cmp.Compare(sign*a.Changes[name].Difference(), sign*b.Changes[name].Difference())
 	})
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/meander/meander/formats/seal"
 	"github.com/meander/meander/internal/base/fault"
+	"github.com/meander/meander/internal/science/metric"
 	"github.com/meander/meander/reducer"
 	"github.com/meander/meander/reducer/report"
 	"github.com/meander/meander/shard"
@@ -95,7 +96,7 @@ func convert(columns []*parquet.Column, stored []parquet.Row) []figures {
 	}
 	for c, column := range columns {
 		name := column.Name()
-		isMetric := reducer.MetricIndex(name) >= 0
+		isMetric := metric.Index(name) >= 0
 		for n := range rows {
 			switch row, value := &rows[n], stored[n][c]; {
 			case isMetric && !value.IsNull():

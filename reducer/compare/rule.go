@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/meander/meander/internal/base/fault"
-	"github.com/meander/meander/reducer"
+	"github.com/meander/meander/internal/science/metric"
 )
 
 // Rule is a change, in a metric or in the size of the data, that must not happen.
@@ -31,9 +31,9 @@ func ParseRule(text string) (Rule, error) {
 	if text[at] == '<' {
 		rule.sign = -1
 	}
-	if reducer.MetricIndex(rule.Metric) < 0 && !rule.onSize() {
+	if metric.Index(rule.Metric) < 0 && !rule.onSize() {
 		names := slices.Clone(measures)
-		for _, def := range reducer.Metrics() {
+		for _, def := range metric.All {
 			names = append(names, def.Name)
 		}
 		return Rule{}, fault.Inputf("--fail-if %q: there is no metric %q; use one of %s", text, rule.Metric, strings.Join(names, ", "))

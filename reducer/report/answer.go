@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/meander/meander/internal/science/metric"
 	"github.com/meander/meander/internal/science/segment"
 	"github.com/meander/meander/reducer"
 	"github.com/meander/meander/shard"
@@ -68,7 +69,7 @@ func (v *view) shownMetrics() (names []string) {
 	rule := v.run.Sweep.Evaluate.Select
 	bounded := slices.Concat(slices.Sorted(maps.Keys(rule.AtLeast)), slices.Sorted(maps.Keys(rule.AtMost)))
 	for _, name := range slices.Concat([]string{rule.Metric}, bounded, usualMetrics) {
-		if !slices.Contains(names, name) && reducer.MetricIndex(name) >= 0 {
+		if !slices.Contains(names, name) && metric.Index(name) >= 0 {
 			names = append(names, name)
 		}
 	}
@@ -99,7 +100,7 @@ func (v *view) settingsTable(title string, lines []line, narrow bool) table {
 		addCounts(&t, lines, "k", func(l line) int { return l.K })
 	}
 	for n, name := range v.shownMetrics() {
-		m := reducer.MetricIndex(name)
+		m := metric.Index(name)
 		addColumn(&t, lines, name, true, func(l line) entry {
 			if narrow && n > 0 {
 				return entry{Text: Figure(l.figures().Means[m])}
@@ -184,8 +185,8 @@ func (v *view) key(t table, lines []line) (text string) {
 		text += " trw, p3 and anp3 are one model with different defaults."
 	}
 	for _, column := range t.Columns {
-		if m := reducer.MetricIndex(column.Name); m >= 0 && reducer.Metrics()[m].Caution != "" {
-			text += " " + reducer.Metrics()[m].Caution
+		if m := metric.Index(column.Name); m >= 0 && metric.All[m].Caution != "" {
+			text += " " + metric.All[m].Caution
 		}
 	}
 	return strings.TrimSpace(text)

@@ -12,9 +12,9 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/meander/meander/internal/science/graph"
+	"github.com/meander/meander/internal/science/metric"
 	"github.com/meander/meander/internal/science/split"
 	"github.com/meander/meander/internal/support/sweep"
-	"github.com/meander/meander/reducer"
 	"github.com/meander/meander/shard"
 )
 
@@ -182,21 +182,15 @@ func (v *view) fixedTable() table {
 
 // glossary explains the metrics that keep accepts.
 func glossary(keep func(name string) bool) table {
-	metrics := reducer.Metrics()
-	var kept []int
-	for m, def := range metrics {
-		if keep(def.Name) {
-			kept = append(kept, m)
-		}
-	}
+	kept := slices.DeleteFunc(slices.Clone(metric.All), func(m metric.Metric) bool { return !keep(m.Name) })
 	t := table{Title: "Metrics"}
-	addTexts(&t, kept, "metric", func(m int) string { return metrics[m].Name })
-	addTexts(&t, kept, "better", func(m int) string {
-		if metrics[m].LowerIsBetter {
+	addTexts(&t, kept, "metric", func(m metric.Metric) string { return m.Name })
+	addTexts(&t, kept, "better", func(m metric.Metric) string {
+		if m.LowerIsBetter {
 			return "lower"
 		}
 		return "higher"
 	})
-	addTexts(&t, kept, "meaning", func(m int) string { return metrics[m].Doc })
+	addTexts(&t, kept, "meaning", func(m metric.Metric) string { return m.Doc })
 	return t
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/meander/meander/formats/columnar"
 	"github.com/meander/meander/formats/lists"
 	"github.com/meander/meander/internal/science/diversify"
+	"github.com/meander/meander/internal/science/metric"
 	"github.com/meander/meander/internal/science/model/registry"
 	"github.com/meander/meander/internal/science/param"
 	"github.com/meander/meander/internal/science/segment"
@@ -144,7 +145,7 @@ func (v *view) writeCSV(to io.Writer) error {
 	for _, column := range columns {
 		record = append(record, column.name)
 	}
-	for _, def := range reducer.Metrics() {
+	for _, def := range metric.All {
 		record = append(record, def.Name)
 	}
 	_ = out.Write(record) // out keeps its first error
@@ -193,7 +194,7 @@ func writeFigures(to io.Writer, columns []keyColumn, cells []sweep.Cell, rows []
 	for _, column := range columns {
 		fields = append(fields, columnar.Field{Name: column.name, Kind: column.kind, Shape: columnar.Optional, Compress: true})
 	}
-	for _, def := range reducer.Metrics() {
+	for _, def := range metric.All {
 		fields = append(fields, columnar.Field{Name: def.Name, Kind: columnar.Float64, Shape: columnar.Optional})
 	}
 	group := columnar.NewRowGroup(fields)

@@ -9,6 +9,7 @@ import (
 	"github.com/parquet-go/parquet-go"
 
 	"github.com/meander/meander/internal/science/diversify"
+	"github.com/meander/meander/internal/science/metric"
 	"github.com/meander/meander/internal/science/model"
 	"github.com/meander/meander/internal/science/model/registry"
 	"github.com/meander/meander/internal/science/param"
@@ -30,7 +31,7 @@ func TestAParameterOfTwoTypesWidensItsColumn(t *testing.T) {
 		{Model: param.Setting{Name: "a", Values: param.Values{"size": "3", "mode": "true"}}},
 		{Model: param.Setting{Name: "b", Values: param.Values{"size": "0.5", "mode": "fast"}}},
 	}}}
-	figures := make([]float64, len(reducer.Metrics()))
+	figures := make([]float64, len(metric.All))
 	var file bytes.Buffer
 	if err := newView(run, &reducer.Tables{Rows: []reducer.Row{{Cell: 0, Values: figures}, {Cell: 1, Values: figures}}}).writeParquet(&file); err != nil {
 		t.Fatal(err)

@@ -143,9 +143,9 @@ func (v *view) pageAnswer(board reducer.Leaderboard) answer {
 		"meander", "export", v.run.Name, "--store", v.storePlace(), "--cell", best.ID, "--out", "lists.parquet",
 	})
 	for _, name := range v.shownMetrics() {
-		m := reducer.MetricIndex(name)
+		m := metric.Index(name)
 		if figure := estimate(best.figures().Means[m], best.figures().Margins[m]); figure.Text != "" && len(a.Tiles) < tiles {
-			a.Tiles = append(a.Tiles, tile{reducer.Metrics()[m], figure})
+			a.Tiles = append(a.Tiles, tile{metric.All[m], figure})
 		}
 	}
 	return a

@@ -71,7 +71,7 @@ func (v *view) pageData() ([]byte, error) {
 	evaluate := v.run.Sweep.Evaluate
 	data := pageData{Metrics: []metric.Metric{}, Boards: []pageBoard{}, Select: evaluate.Select, Bounds: v.bounds(), Cutoffs: evaluate.K}
 	var measured []int
-	for m, def := range reducer.Metrics() {
+	for m, def := range metric.All {
 		if v.measured(def.Name) {
 			data.Metrics, measured = append(data.Metrics, def), append(measured, m)
 		}

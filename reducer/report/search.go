@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/meander/meander/internal/science/metric"
 	"github.com/meander/meander/internal/science/model/blend"
 	"github.com/meander/meander/internal/science/param"
 	"github.com/meander/meander/internal/support/sweep"
@@ -52,7 +53,7 @@ func (v *view) blendGain(board reducer.Leaderboard) []string {
 	}
 	name := v.run.Sweep.Evaluate.Select.Metric
 	both := func(slice reducer.Slice) string {
-		m := reducer.MetricIndex(name)
+		m := metric.Index(name)
 		return Figure(board.Picks[blended].Figures[slice].Means[m]) + " against " + Figure(board.Picks[single].Figures[slice].Means[m])
 	}
 	return []string{fmt.Sprintf("The blend against the best single model, %s: %s is %s on the %s validation users whom the blend was not fitted on, and %s on the test set.",

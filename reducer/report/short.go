@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/meander/meander/internal/science/metric"
 	"github.com/meander/meander/internal/science/segment"
 	"github.com/meander/meander/reducer"
 	"github.com/meander/meander/shard"
@@ -70,7 +71,7 @@ func (v *view) title() string {
 
 // measured reports whether any row has a figure for a metric.
 func (v *view) measured(name string) bool {
-	m := reducer.MetricIndex(name)
+	m := metric.Index(name)
 	return slices.ContainsFunc(v.Rows, func(row reducer.Row) bool { return !math.IsNaN(row.Values[m]) })
 }
 

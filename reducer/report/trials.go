@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/meander/meander/formats/columnar"
+	"github.com/meander/meander/internal/science/metric"
 	"github.com/meander/meander/internal/science/param"
 	"github.com/meander/meander/internal/support/sweep"
 	"github.com/meander/meander/reducer"
@@ -42,7 +43,7 @@ func (v *view) writeTrials(to io.Writer) error {
 	cells, rows := make([]sweep.Cell, len(trials)), make([]reducer.Row, len(trials))
 	for n, t := range trials {
 		cells[n], rows[n].Cell = sweep.Cell{Model: t.Model}, n
-		for _, def := range reducer.Metrics() {
+		for _, def := range metric.All {
 			figure, ok := t.Figures[def.Name]
 			if !ok {
 				figure = math.NaN()

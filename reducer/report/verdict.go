@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/meander/meander/internal/science/metric"
 	"github.com/meander/meander/internal/science/segment"
 	"github.com/meander/meander/reducer"
 	"github.com/meander/meander/shard"
@@ -51,7 +52,7 @@ func (v *view) bounds() map[string]string {
 // rule says what evaluate.select asks for, as in "the highest ndcg at k = 20 with gini at least 0.3".
 func (v *view) rule() string {
 	rule, text := v.run.Sweep.Evaluate.Select, "the highest "
-	if reducer.Direction(rule.Metric) < 0 {
+	if metric.Direction(rule.Metric) < 0 {
 		text = "the lowest "
 	}
 	text += rule.Metric + " at k = " + strconv.Itoa(rule.K)
@@ -63,7 +64,7 @@ func (v *view) rule() string {
 
 // lacksFigure reports whether no setting of a leaderboard has a figure for a metric.
 func lacksFigure(board reducer.Leaderboard, name string) bool {
-	m := reducer.MetricIndex(name)
+	m := metric.Index(name)
 	return !slices.ContainsFunc(board.Settings, func(s *reducer.Setting) bool {
 		figures, ok := s.Figures[board.PickedOn]
 		return ok && !math.IsNaN(figures.Means[m])
@@ -118,7 +119,7 @@ func (v *view) missedBounds(board reducer.Leaderboard) (sentences []string) {
 		figures := pick.Figures[board.Shown]
 		for _, name := range reducer.Outside(v.run.Sweep.Evaluate.Select, figures) {
 			sentences = append(sentences, fmt.Sprintf("On the test set, the best %s misses the bound (%s): it has %s.",
-				pick.ModelName(), v.bounds()[name], cmp.Or(Figure(figures.Means[reducer.MetricIndex(name)]), "no figure")))
+				pick.ModelName(), v.bounds()[name], cmp.Or(Figure(figures.Means[metric.Index(name)]), "no figure")))
 		}
 	}
 	return sentences
@@ -132,7 +133,7 @@ func (v *view) significance(board reducer.Leaderboard) (sentences []string) {
 		case pick.Test == nil:
 		case pick.Test.Corrected >= level:
 			tied = append(tied, pick.ModelName())
-		case pick.Test.Difference*reducer.Direction(pick.Test.Metric) > 0:
+		case pick.Test.Difference*metric.Direction(pick.Test.Metric) > 0:
 			better = append(better, pick.ModelName())
 		}
 	}
@@ -174,7 +175,7 @@ func (v *view) unpicked(board reducer.Leaderboard) (sentences []string) {
 
 // reached gives the range of a metric's deciding figures among a leaderboard's settings.
 func reached(board reducer.Leaderboard, name string) string {
-	low, high, m := math.Inf(1), math.Inf(-1), reducer.MetricIndex(name)
+	low, high, m := math.Inf(1), math.Inf(-1), metric.Index(name)
 	for _, setting := range board.Settings {
 		if figures, ok := setting.Figures[board.PickedOn]; ok && !math.IsNaN(figures.Means[m]) {
 			low, high = min(low, figures.Means[m]), max(high, figures.Means[m])

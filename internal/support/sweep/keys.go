@@ -132,10 +132,7 @@ func evaluateKeys() []key {
 	k.axis = true
 	var names []string
 	var bounds []key
-	for _, m := range metric.PerUser {
-		names, bounds = append(names, m.Name), append(bounds, optional(m.Name, param.Float, m.Doc))
-	}
-	for _, m := range metric.PerGroup {
+	for _, m := range metric.All {
 		names, bounds = append(names, m.Name), append(bounds, optional(m.Name, param.Float, m.Doc))
 	}
 	best := section("select", "Which cell is the best.",
