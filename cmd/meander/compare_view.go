@@ -118,7 +118,7 @@ var rowHeader = []string{"CELL", "DATASET", "SETTING", "GROUP", "K"}
 
 // rowDescriber returns a function that fills the columns of rowHeader.
 func rowDescriber(run *shard.Run) func(compare.Key) []string {
-	label, cells := cellLabeller(run), map[string]*sweep.Cell{}
+	label, cells := report.NewLabels(run.Cells).Name, map[string]*sweep.Cell{}
 	for n, cell := range run.Cells {
 		cells[cell.ID] = &run.Cells[n]
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/meander/meander/internal/base/plaintext"
 	"github.com/meander/meander/internal/science/serve"
 	"github.com/meander/meander/job"
+	"github.com/meander/meander/reducer/report"
 	"github.com/meander/meander/shard"
 )
 
@@ -59,7 +60,7 @@ func printExported(c *cli.Context, run *shard.Run, file job.Exported) error {
 	}
 	lines := []string{
 		fmt.Sprintf("Wrote %s rows of cell %s (%s) to %s: %s %s have a list, and %s have none.",
-			grouped(file.Rows), file.Cell, cellLabeller(run)(&run.Cells[cell]), file.Out, grouped(file.Users), whom, grouped(file.Without)),
+			grouped(file.Rows), file.Cell, report.NewLabels(run.Cells).Name(&run.Cells[cell]), file.Out, grouped(file.Users), whom, grouped(file.Without)),
 		fmt.Sprintf("Of the %s %s in the input:", grouped(file.InInput), whom),
 		fmt.Sprintf("  %s have a full list", grouped(file.Full)),
 	}

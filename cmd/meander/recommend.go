@@ -16,6 +16,7 @@ import (
 	"github.com/meander/meander/internal/science/segment"
 	"github.com/meander/meander/internal/support/sweep"
 	"github.com/meander/meander/job"
+	"github.com/meander/meander/reducer/report"
 	"github.com/meander/meander/shard"
 )
 
@@ -124,7 +125,7 @@ func printRecommendation(c *cli.Context, run *shard.Run, cell *sweep.Cell, user 
 
 	facts := [][]string{
 		{"user", fmt.Sprintf("%s: %d in training, %d held out", user.ID, len(user.History), len(user.HeldOut))},
-		{"cell", fmt.Sprintf("%s: %s on %s", cell.ID, cellLabeller(run)(cell), cell.Dataset)},
+		{"cell", fmt.Sprintf("%s: %s on %s", cell.ID, report.NewLabels(run.Cells).Name(cell), cell.Dataset)},
 	}
 	if list.Basket != nil {
 		facts[0] = []string{"basket", fmt.Sprintf("%d known, %d unknown", len(list.Basket), len(list.Unknown))}

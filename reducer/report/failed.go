@@ -1,9 +1,6 @@
 package report
 
-import (
-	"fmt"
-	"strings"
-)
+import "fmt"
 
 // shownFailures is how many failed cells of a data set are named. selected.json has them all.
 const shownFailures = 20
@@ -17,7 +14,7 @@ func (v *view) failures(dataset int) (notes []string) {
 			continue
 		}
 		if count++; count <= shownFailures {
-			name := strings.TrimSpace(cell.Model.Name + " " + v.labels.Cell(cell))
+			name := v.labels.Name(cell)
 			notes = append(notes, fmt.Sprintf("Failed: %s (cell %s) cannot be computed, and is left out: %s.", name, cell.ID, failed.Cause))
 		}
 	}

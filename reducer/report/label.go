@@ -120,6 +120,11 @@ func NewLabels(cells []sweep.Cell) *Labels {
 // Cell returns a cell's label without its model's name, as in "beta=0.4 seed=2 diversify=mmr lambda=0.7".
 func (l *Labels) Cell(cell *sweep.Cell) string { return strings.Join(l.words(values(cell)), " ") }
 
+// Name returns a cell's model and label, as in "trw beta=0.4 diversify=pct-r candidates=30".
+func (l *Labels) Name(cell *sweep.Cell) string {
+	return strings.TrimSpace(cell.Model.Name + " " + l.Cell(cell))
+}
+
 // setting returns the label that a cell shares with its repeats.
 func (l *Labels) setting(cell *sweep.Cell) string {
 	return strings.Join(l.words(withoutSeeds(cell)), " ")
