@@ -65,7 +65,7 @@ func dataFiles(run *shard.Run, index int) []dataFile {
 			return writeEdges(ctx, to, s, true)
 		}})
 	}
-	_, firstCell := segmented(run.Cells)
+	firstCell := firstCells(run.Cells)
 	for id := range planned.Segmentations {
 		files = append(files, dataFile{key("groups", id), func(ctx context.Context, s *stage.Stage, to io.Writer) error {
 			return writeGroups(ctx, to, s, firstCell[id])

@@ -93,15 +93,13 @@ func inputsTable(inputs []shard.Input) table {
 	return t
 }
 
-// segmented returns a cell for each segmentation, and their order in the sweep.
-func segmented(cells []sweep.Cell) (byID map[string]*sweep.Cell, order map[string]int) {
-	byID, order = map[string]*sweep.Cell{}, map[string]int{}
-	for n, cell := range cells {
-		if byID[cell.Segmentation] == nil {
-			byID[cell.Segmentation], order[cell.Segmentation] = &cells[n], n
-		}
+// firstCells returns, for each segmentation, the place of the first cell that has it.
+func firstCells(cells []sweep.Cell) map[string]int {
+	first := map[string]int{}
+	for n, cell := range slices.Backward(cells) {
+		first[cell.Segmentation] = n
 	}
-	return byID, order
+	return first
 }
 
 // groupsTable has the sizes of the groups in the first fold's reported graphs.
@@ -119,14 +117,14 @@ func (v *view) groupsTable(dataset int) table {
 			}
 		}
 	}
-	cells, order := segmented(v.run.Cells)
-	ids := slices.SortedFunc(maps.Keys(sizes), func(a, b string) int { return cmp.Compare(order[a], order[b]) })
+	first := firstCells(v.run.Cells)
+	ids := slices.SortedFunc(maps.Keys(sizes), func(a, b string) int { return cmp.Compare(first[a], first[b]) })
 
 	t := table{Title: "Groups"}
 	if slices.ContainsFunc(v.stagesOf(dataset), func(s shard.Stage) bool { return s.Fold > 0 }) {
 		t.Title = "Groups in the first fold"
 	}
-	addTexts(&t, ids, "segmentation", func(id string) string { return v.labels.segmentation(cells[id]) })
+	addTexts(&t, ids, "segmentation", func(id string) string { return v.labels.segmentation(&v.run.Cells[first[id]]) })
 	addColumn(&t, ids, "seeking", true, func(id string) entry {
 		share := float64(sizes[id].Seeking) / float64(sizes[id].Seeking+sizes[id].Others)
 		return entry{count(sizes[id].Seeking), fmt.Sprintf("(%.1f%%)", 100*share)}
