@@ -97,7 +97,7 @@ func (v *view) basis(board reducer.Leaderboard) string {
 
 // remarks says what else to know before using a leaderboard's best setting.
 func (v *view) remarks(board reducer.Leaderboard) []string {
-	return slices.Concat(shortLists(board), v.missedBounds(board), v.edges(board), v.significance(board), v.unpicked(board))
+	return slices.Concat(shortLists(board), v.missedBounds(board), v.gridEnds(board), v.significance(board), v.unpicked(board))
 }
 
 // shortLists counts the best setting's lists that have fewer than k items.

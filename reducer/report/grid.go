@@ -10,19 +10,19 @@ import (
 	"github.com/meander/meander/reducer"
 )
 
-// edges names each axis of a grid on whose end the best setting lies, unless the parameter can go no further.
-func (v *view) edges(board reducer.Leaderboard) (sentences []string) {
+// gridEnds names each axis of a grid on whose end the best setting lies, unless the parameter can go no further.
+func (v *view) gridEnds(board reducer.Leaderboard) (sentences []string) {
 	if len(board.Picks) == 0 {
 		return nil
 	}
 	best := board.Picks[0]
 	if def := registry.Lookup(best.Model.Name); def != nil {
-		sentences = edgesOf(board, def.Params, func(s *reducer.Setting) param.Setting { return s.Model })
+		sentences = gridEndsOf(board, def.Params, func(s *reducer.Setting) param.Setting { return s.Model })
 	}
-	return append(sentences, edgesOf(board, diversify.Params, func(s *reducer.Setting) param.Setting { return s.Diversify })...)
+	return append(sentences, gridEndsOf(board, diversify.Params, func(s *reducer.Setting) param.Setting { return s.Diversify })...)
 }
 
-func edgesOf(board reducer.Leaderboard, specs []param.Spec, of func(*reducer.Setting) param.Setting) (sentences []string) {
+func gridEndsOf(board reducer.Leaderboard, specs []param.Spec, of func(*reducer.Setting) param.Setting) (sentences []string) {
 	best := of(board.Picks[0].Setting)
 	for _, spec := range specs {
 		if _, has := best.Values[spec.Name]; !has || spec.Kind != param.Int && spec.Kind != param.Float {
