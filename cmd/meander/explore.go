@@ -2,11 +2,8 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net"
-	"net/http"
-	"time"
 
 	"github.com/urfave/cli/v2"
 
@@ -59,12 +56,7 @@ func serveExplorer(c *cli.Context) error {
 	notice(c, "Exploring %s. Press Ctrl-C to stop.", run.Name)
 
 	site := explore.Site{Label: report.NewLabels(run.Cells).Cell, Picks: markedCells(c.Context, run), Hosts: c.StringSlice("host")}
-	server := &http.Server{Handler: explorer.Handler(site), ReadHeaderTimeout: 10 * time.Second}
-	context.AfterFunc(c.Context, func() { _ = server.Close() })
-	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
-		return err
-	}
-	return nil
+	return serveHTTP(c.Context, listener, explorer.Handler(site))
 }
 
 // markedCells returns the cells of each model's best setting, and whether that

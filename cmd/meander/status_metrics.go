@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"log/slog"
@@ -11,7 +10,6 @@ import (
 	"net/http"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/meander/meander/internal/base/fault"
 	"github.com/meander/meander/internal/support/store"
@@ -76,10 +74,5 @@ func serveMetrics(ctx context.Context, address string, runs store.Store) error {
 			http.Error(w, "cannot read the store; the log says why", http.StatusServiceUnavailable)
 		}
 	})
-	server := &http.Server{Handler: routes, ReadHeaderTimeout: 10 * time.Second}
-	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
-	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
-		return err
-	}
-	return nil
+	return serveHTTP(ctx, listener, routes)
 }

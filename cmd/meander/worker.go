@@ -1,10 +1,10 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"log/slog"
 	"net"
-	"net/http"
 	"time"
 
 	"github.com/urfave/cli/v2"
@@ -61,9 +61,8 @@ func work(c *cli.Context) error {
 			return fmt.Errorf("--listen: %w", err)
 		}
 		options.Monitor = worker.NewMonitor()
-		server := &http.Server{Handler: options.Monitor, ReadHeaderTimeout: 10 * time.Second}
-		defer server.Close()
-		go server.Serve(listener) //nolint:errcheck // it ends only when closed
+		// It answers through the grace period too, until the process exits.
+		go serveHTTP(context.WithoutCancel(c.Context), listener, options.Monitor) //nolint:errcheck // it never ends
 		options.Log.Info("serving health and metrics", "address", listener.Addr().String())
 	}
 	q, err := queue.Connect(c.Context, natsConfig(c, options.IdleExit), options.Log)
