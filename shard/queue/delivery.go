@@ -74,7 +74,7 @@ func (d *Delivery) Renew() { _ = d.message.InProgress() }
 
 // Advance announces how much of the task is done.
 func (d *Delivery) Advance(percent int) {
-	_ = d.queue.conn.Publish(eventPrefix+runToken(d.Run, d.RunID), encode(Event{Kind: Advanced, Worker: d.worker, Task: d.ID, Percent: percent}))
+	_ = d.queue.conn.Publish(d.event(Event{Kind: Advanced, Percent: percent}))
 }
 
 // Drop takes the task off the queue.
@@ -83,15 +83,15 @@ func (d *Delivery) Drop() { _ = d.message.Ack() }
 // HandBack gives the task to the next free worker.
 func (d *Delivery) HandBack() { _ = d.message.Nak() }
 
-// Finish takes the task off the queue, and announces it as [Done] or [Failed].
+// Finish takes the task off the queue, and announces it as [Done], [Failed] or [Uncomputable].
 func (d *Delivery) Finish(kind Kind, cause string) {
 	d.Drop()
-	_ = d.queue.conn.Publish(d.event(kind, cause))
+	_ = d.queue.conn.Publish(d.event(Event{Kind: kind, Cause: cause}))
 }
 
 // Retry announces a failed try, and hands the task back.
 func (d *Delivery) Retry(cause string) {
-	_ = d.queue.conn.Publish(d.event(Retried, cause))
+	_ = d.queue.conn.Publish(d.event(Event{Kind: Retried, Cause: cause}))
 	d.HandBack()
 }
 
@@ -99,7 +99,7 @@ func (d *Delivery) Retry(cause string) {
 // it back. If none is listening it drops the task, and reports false: the run may
 // be deleted, and if it is not, its next coordinator will queue the task again.
 func (d *Delivery) Refuse(cause string) (wanted bool) {
-	subject, event := d.event(Refused, cause)
+	subject, event := d.event(Event{Kind: Refused, Cause: cause})
 	if _, err := d.queue.conn.Request(subject, event, Renewal); errors.Is(err, nats.ErrNoResponders) {
 		d.Drop()
 		return false
@@ -108,7 +108,8 @@ func (d *Delivery) Refuse(cause string) (wanted bool) {
 	return true
 }
 
-func (d *Delivery) event(kind Kind, cause string) (subject string, data []byte) {
-	event := Event{Kind: kind, Worker: d.worker, Task: d.ID, Cause: cause[:min(len(cause), maxCause)]}
+// event returns the message for an event of this task.
+func (d *Delivery) event(event Event) (subject string, data []byte) {
+	event.Worker, event.Task, event.Cause = d.worker, d.ID, event.Cause[:min(len(event.Cause), maxCause)]
 	return eventPrefix + runToken(d.Run, d.RunID), encode(event)
 }

@@ -136,7 +136,7 @@ func FuzzTask(f *testing.F) {
 		if again, err := parseTask(encode(task)); again != task {
 			t.Fatalf("%+v comes back as %+v, %v", task, again, err)
 		}
-		subject, _ := (&Delivery{Task: task}).event(Done, "")
+		subject, _ := (&Delivery{Task: task}).event(Event{Kind: Done})
 		if !server.IsValidPublishSubject(subject) || !server.SubjectsCollide(subject, eventPrefix+"*") ||
 			len(subject) > server.MAX_CONTROL_LINE_SIZE-200 {
 			t.Fatalf("the subject is %q", subject)
