@@ -2,10 +2,7 @@ package vec
 
 //go:generate go run ./gen
 
-import (
-	"math"
-	"slices"
-)
+import "math"
 
 var lowest = float32(math.Inf(-1))
 
@@ -15,7 +12,6 @@ var (
 	atLeast      = atLeastGo
 	keep         = keepGo
 	outrank      = outrankGo
-	sortKeys     = sortKeysGo
 )
 
 // ScaleReached sets each of dst to x·by, or to −Inf where x is 0, which stands
@@ -112,24 +108,6 @@ func outrankGo(x []float32, tree *Bars) (count int) {
 		count += above + reaches - 2*(MaxBars+1)
 	}
 	return count
-}
-
-// SortKeys sets dst to the distinct keys in ascending order. It reads on to
-// [PadLanes] of their number, for which keys must have the capacity.
-func SortKeys(dst, keys []int64) {
-	// The twins compare every pair of keys, which is the quicker way up to here.
-	const most = 1024
-	_ = keys[:PadLanes(len(keys))]
-	if len(keys) > most {
-		sortKeysGo(dst[:len(keys)], keys)
-	} else {
-		sortKeys(dst[:len(keys)], keys)
-	}
-}
-
-func sortKeysGo(dst, keys []int64) {
-	copy(dst, keys)
-	slices.Sort(dst)
 }
 
 // one compiles to an instruction that does not branch.

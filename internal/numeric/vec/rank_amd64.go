@@ -32,17 +32,10 @@ func outrankAVX2(x []float32, tree *Bars) (count int)
 //go:noescape
 func outrankAVX512(x []float32, tree *Bars) (count int)
 
-//go:noescape
-func sortKeysAVX2(dst []int64, keys []int64)
-
-//go:noescape
-func sortKeysAVX512(dst []int64, keys []int64)
-
 func init() {
 	offer(&scaleReached, scaleReachedAVX2, scaleReachedAVX512)
 	offer(&foldMax, foldMaxAVX2, foldMaxAVX512)
 	offer(&atLeast, atLeastAVX2, atLeastAVX512)
 	offer(&keep, keepAVX2, keepAVX512)
 	offer(&outrank, outrankAVX2, outrankAVX512)
-	offer(&sortKeys, sortKeysAVX2, sortKeysAVX512)
 }

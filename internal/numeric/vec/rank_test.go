@@ -24,12 +24,4 @@ func TestRankingTwins(t *testing.T) {
 	twins(t, "outrank", &outrank, func(f func([]float32, *Bars) int, m maker) any {
 		return f(append(m.floats(LaneCount*(m.n+1)-1), lowest), (*Bars)(m.floats(len(Bars{}))))
 	})
-	twins(t, "sortKeys", &sortKeys, func(f func(dst, keys []int64), m maker) any {
-		dst, keys := make([]int64, m.n+1), make([]int64, PadLanes(m.n))
-		for n := range keys {
-			keys[n] = int64(m.Uint64())
-		}
-		f(dst[:m.n], keys[:m.n])
-		return dst
-	})
 }

@@ -45,9 +45,9 @@ func (r *Ranker) unscoredLosses(scored int) int {
 
 // comparer compares many scores with a few. Its zero value is ready.
 type comparer struct {
-	sorter sorter
-	tree   vec.Bars
-	rivals []float32
+	falling []uint32 // of the bars
+	tree    vec.Bars
+	rivals  []float32
 }
 
 // keep returns the scores that reach bar. They are valid until the next call.
@@ -58,12 +58,13 @@ func (c *comparer) keep(scores []float32, bar float32) []float32 {
 
 // outrank is [vec.Bars.Outrank] for any bars, which it sorts.
 func (c *comparer) outrank(scores, bars []float32) (count int) {
-	keys := c.sorter.room(len(bars))
+	c.falling = array.Resize(c.falling, vec.PadSort(len(bars)))[:len(bars)]
 	for n, bar := range bars {
-		keys[n] = newKey(bar, uint32(n))
+		c.falling[n] = falling(math.Float32bits(bar))
 	}
-	for n, key := range c.sorter.sort(keys) {
-		bars[len(bars)-1-n] = scoreOf(key)
+	vec.SortWords(c.falling)
+	for n, bits := range c.falling {
+		bars[len(bars)-1-n] = math.Float32frombits(falling(bits))
 	}
 	// Most relevant items score high, so few scores are left after the lowest bars.
 	for ; len(bars) > 0; bars = bars[min(len(bars), vec.MaxBars):] {

@@ -7,14 +7,15 @@ import (
 	"github.com/meander/meander/internal/numeric/vec"
 )
 
-// Top picks the best few of many scores, in time that is linear in their number.
+// Top picks the best few of many scores, in little more than two passes over them.
 // Its zero value is ready, and belongs to one thread.
 type Top struct {
-	peaks  []float32
-	room   []uint32
-	sorter sorter
-	items  []uint32
-	scores []float32
+	peaks   []float32
+	falling []uint32 // of the peaks
+	room    []uint32
+	keys    []uint64
+	items   []uint32
+	scores  []float32
 }
 
 // Best returns the n best items and their scores, best first, ties to the lower
@@ -23,7 +24,8 @@ type Top struct {
 func (t *Top) Best(reach []uint32, scores []float32, n int) (items []uint32, best []float32) {
 	t.room = array.Resize(t.room, len(scores))
 	contenders := vec.AtLeast(t.room, scores, t.bar(scores, n))
-	keys := t.sorter.room(len(contenders))
+	t.keys = array.Resize(t.keys, vec.PadSort(len(contenders)))
+	keys := t.keys[:len(contenders)]
 	for k, at := range contenders {
 		item := at
 		if reach != nil {
@@ -31,10 +33,11 @@ func (t *Top) Best(reach []uint32, scores []float32, n int) (items []uint32, bes
 		}
 		keys[k] = newKey(scores[at], item)
 	}
-	keys = t.sorter.least(keys, n)
+	vec.SortKeys(keys)
+	keys = keys[:min(n, len(keys))]
 	t.items, t.scores = array.Resize(t.items, len(keys)), array.Resize(t.scores, len(keys))
 	for k, key := range keys {
-		t.items[k], t.scores[k] = uint32(key), scoreOf(key)
+		t.items[k], t.scores[k] = itemOf(key), scoreOf(key)
 	}
 	return t.items, t.scores
 }
@@ -48,9 +51,10 @@ func (t *Top) bar(scores []float32, n int) float32 {
 	}
 	t.peaks = array.Resize(t.peaks, piles)
 	vec.FoldMax(t.peaks, scores)
-	keys := t.sorter.room(piles)
+	t.falling = array.Resize(t.falling, piles)
 	for pile, peak := range t.peaks {
-		keys[pile] = newKey(peak, uint32(pile))
+		t.falling[pile] = falling(math.Float32bits(peak))
 	}
-	return max(scoreOf(t.sorter.nth(keys, n)), -math.MaxFloat32)
+	vec.SortWords(t.falling)
+	return max(math.Float32frombits(falling(t.falling[n-1])), -math.MaxFloat32)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/meander/meander/internal/base/array"
 	"github.com/meander/meander/internal/numeric/rng"
+	"github.com/meander/meander/internal/numeric/vec"
 )
 
 // tieKey orders a user's items whose times are equal, given rng.ID of both ids.
@@ -28,20 +29,20 @@ func hashes(ids array.Strings) []uint64 {
 
 // A timeline puts one user's events in order. It belongs to one thread.
 type timeline struct {
-	ticks, ties  []uint64 // of each event
-	keys, sorted []uint64
-	order        []uint32
+	ticks, ties []uint64 // of each event
+	keys        []uint64
+	order       []uint32
 }
 
 // reset makes room in ticks and ties for n events.
 func (t *timeline) reset(n int) {
 	t.ticks, t.ties = array.Resize(t.ticks, n), array.Resize(t.ties, n)
-	t.keys, t.order = array.Resize(t.keys, n), array.Resize(t.order, n)
+	t.keys, t.order = array.Resize(t.keys, vec.PadSort(n))[:n], array.Resize(t.order, n)
 }
 
 // sort returns the events' numbers by tick, then tie, then settle, which may be nil.
 //
-// It sorts plain numbers. Each has the bits in which the ticks differ, then as much
+// It sorts plain numbers of 62 bits. Each has the bits in which the ticks differ, then as much
 // of the tie as fits, and last the event's number. Only where all but that is
 // equal, which is rare, does it compare the events themselves.
 func (t *timeline) sort(settle func(a, b uint32) int) []uint32 {
@@ -55,16 +56,15 @@ func (t *timeline) sort(settle func(a, b uint32) int) []uint32 {
 	lead, low := bits.LeadingZeros64(used), uint64(1)<<bits.Len(uint(len(t.ticks)))-1
 	width := max(0, 64-lead-bits.TrailingZeros64(used))
 	for n, tick := range t.ticks {
-		t.keys[n] = ((tick-earliest)<<lead|t.ties[n]>>width)&^low | uint64(n)
+		t.keys[n] = ((tick-earliest)<<lead|t.ties[n]>>width)>>2&^low | uint64(n)
 	}
-	t.sorted = append(t.sorted[:0], t.keys...)
-	if !slices.IsSorted(t.sorted) { // as a log often is
-		mergeSort(t.sorted, t.keys)
+	if !slices.IsSorted(t.keys) { // as a log often is
+		vec.SortKeys(t.keys)
 	}
 	run := 0
-	for n, key := range t.sorted {
+	for n, key := range t.keys {
 		t.order[n] = uint32(key & low)
-		if n+1 < len(t.sorted) && key^t.sorted[n+1] <= low {
+		if n+1 < len(t.keys) && key^t.keys[n+1] <= low {
 			continue
 		}
 		if n > run {

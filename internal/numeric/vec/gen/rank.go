@@ -9,7 +9,7 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-func init() { wideTwins(scaleReached, foldMax, atLeast, keep, outrank, sortKeys) }
+func init() { wideTwins(scaleReached, foldMax, atLeast, keep, outrank) }
 
 // Predicates of VCMPPS.
 const (
@@ -172,45 +172,3 @@ func outrank() {
 	Store(count, ReturnIndex(0))
 }
 
-// sortKeys counts, for sixteen keys at a time, the keys that are less.
-func sortKeys() {
-	function("sortKeys", "(dst, keys []int64)")
-	const group = 16
-	dst, keys, n, first := base("dst"), base("keys"), length("keys"), zero()
-	places, minusOne := AllocLocal(8*group), constantBits(math.MaxUint32)
-	key := func(i reg.Register) Mem { return Mem{Base: keys, Index: i, Scale: 8} }
-	loop("groups", first, n, 0, func() {
-		held, counts, i := zeros(8*group/vector), zeros(8*group/vector), zero()
-		for k := range held {
-			VMOVUPS(key(first).Offset(k*vector), held[k])
-		}
-		loop("others", i, n, 1, func() {
-			other := newVector()
-			VPBROADCASTQ(key(i), other)
-			for k := range held {
-				if wide {
-					greater := K()
-					VPCMPGTQ(other, held[k], greater)
-					VPSUBQ(minusOne, counts[k], greater, counts[k])
-				} else {
-					greater := YMM()
-					VPCMPGTQ(other, held[k], greater)
-					VPSUBQ(greater, counts[k], counts[k])
-				}
-			}
-		})
-		for k, count := range counts {
-			VMOVUPS(count, places.Offset(k*vector))
-		}
-		for k := range group {
-			place, value := GP64(), GP64()
-			MOVQ(places.Offset(8*k), place)
-			MOVQ(key(first), value)
-			MOVQ(value, Mem{Base: dst, Index: place, Scale: 8})
-			INCQ(first)
-			CMPQ(first, n)
-			JGE(LabelRef("done"))
-		}
-	})
-	Label("done")
-}
