@@ -36,28 +36,3 @@ func (c CSR) Row(r uint32) []uint32 { return c.Edge[c.Start[r]:c.Start[r+1]] }
 
 // Degree returns the length of row r.
 func (c CSR) Degree(r uint32) int { return int(c.Start[r+1] - c.Start[r]) }
-
-// Transpose returns the reversed edges, each row ascending. Every edge of c must
-// be below columns. values, if not nil, holds a number for each edge of c; they
-// come back in the order of the reversed edges.
-func (c CSR) Transpose(columns int, values []float32) (CSR, []float32) {
-	next := make([]uint32, columns+2)
-	for _, to := range c.Edge {
-		next[to+2]++
-	}
-	for i := 2; i < len(next); i++ {
-		next[i] += next[i-1]
-	}
-	edge, moved := make([]uint32, len(c.Edge)), make([]float32, len(values))
-	for r := range uint32(c.Len()) {
-		for e, to := range c.Row(r) {
-			at := next[to+1]
-			next[to+1]++
-			edge[at] = r
-			if values != nil {
-				moved[at] = values[int(c.Start[r])+e]
-			}
-		}
-	}
-	return CSR{next[:columns+1], edge}, moved
-}

@@ -2,12 +2,12 @@ package split
 
 import (
 	"context"
-	"slices"
 
 	"github.com/meander/meander/internal/base/array"
 	"github.com/meander/meander/internal/base/parallel"
 	"github.com/meander/meander/internal/numeric/rng"
 	"github.com/meander/meander/internal/numeric/sparse"
+	"github.com/meander/meander/internal/numeric/vec"
 	"github.com/meander/meander/internal/science/graph"
 )
 
@@ -50,9 +50,12 @@ func (f *Fold) Build(ctx context.Context, r Request, threads int) (*Built, error
 	}
 	g, h := &graph.Graph{UserKey: make([]uint64, len(c.users))}, &graph.Holdout{UserRef: c.users}
 	number, items := c.numberItems(h, r)
-	train, held := newCSR(c.trainStart), newCSR(c.heldStart)
+	g.Users, h.Edges = newCSR(c.trainStart), newCSR(c.heldStart)
+	if r.Recent || r.Ratings {
+		g.Recent = make([]uint32, len(g.Users.Edge))
+	}
 	if r.Ratings {
-		g.Rating = make([]float32, len(train.Edge))
+		g.Rating = make([]float32, len(g.Users.Edge))
 	}
 	if r.listsSeen() {
 		h.Seen = newCSR(c.seenStart)
@@ -60,35 +63,29 @@ func (f *Fold) Build(ctx context.Context, r Request, threads int) (*Built, error
 	if len(f.History.Repeats.Rows.Edge) > 0 {
 		h.Cuts = make([]uint32, 2*len(c.users))
 	}
-	err = parallel.Ranges(ctx, threads, len(c.users), userGrain, func(_, from, to int) error {
+	rooms := make([][]uint32, max(1, threads))
+	err = parallel.Ranges(ctx, threads, len(c.users), userGrain, func(thread, from, to int) error {
+		room := rooms[thread]
 		for user := uint32(from); user < uint32(to); user++ {
-			c.deal(f, c.users[user], trained, number, train.Row(user))
-			c.deal(f, c.users[user], relevant, number, held.Row(user))
-			f.describeUser(c, r, user, number, g, h)
+			f.describeUser(c, r, user, number, g, h, &room)
 		}
+		rooms[thread] = room
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	if r.Recent {
-		g.Recent = train.Edge
+	rows := g.Users
+	if r.Ratings { // they are in time order
+		rows.Edge = g.Recent
 	}
-	// Transposing twice sorts every row, without a comparison.
-	err = parallel.Ranges(ctx, threads, 2, 1, func(_, job, _ int) error {
-		if job == 0 {
-			g.Items, g.Rating = train.Transpose(items, g.Rating)
-			g.Users, _ = g.Items.Transpose(len(c.users), nil)
-			g.AddNarrow()
-		} else {
-			byItem, _ := held.Transpose(len(h.ItemRef), nil)
-			h.Edges, _ = byItem.Transpose(len(c.users), nil)
-		}
-		return nil
-	})
-	if err != nil {
+	if !r.Recent {
+		g.Recent = nil
+	}
+	if g.Items, g.Rating, err = rows.TransposeOn(ctx, threads, items, g.Rating); err != nil {
 		return nil, err
 	}
+	g.AddNarrow()
 	h.Users = evaluated(g, h, r.Everyone)
 	built := &Built{g, h, c.dropped, c.tied, f.unscored(c, g, h)}
 	array.Recycle(len(g.Users.Edge))
@@ -99,16 +96,25 @@ func newCSR(start []uint32) sparse.CSR {
 	return sparse.CSR{Start: start, Edge: make([]uint32, start[len(start)-1])}
 }
 
-// describeUser fills in what the graph and hold-out have for one user, beside edges.
-func (f *Fold) describeUser(c *census, r Request, user uint32, number []uint32, g *graph.Graph, h *graph.Holdout) {
+// describeUser fills in what the graph and hold-out have for one user.
+func (f *Fold) describeUser(c *census, r Request, user uint32, number []uint32, g *graph.Graph, h *graph.Holdout, room *[]uint32) {
 	ref := c.users[user]
 	g.UserKey[user] = rng.ID(f.History.UserIDs.At(ref))
+	store := func(to sparse.CSR, items []uint32) {
+		vec.SortWords(items)
+		copy(to.Row(user), items)
+	}
+	train := c.deal(f, ref, trained, number, room)
+	if g.Recent != nil {
+		copy(g.Recent[c.trainStart[user]:], train)
+	}
+	store(g.Users, train)
+	store(h.Edges, c.deal(f, ref, relevant, number, room))
+	if r.listsSeen() {
+		store(h.Seen, c.deal(f, ref, excluded, number, room))
+	}
 	if r.Ratings {
 		c.dealRatings(f, ref, g.Rating[c.trainStart[user]:])
-	}
-	if r.listsSeen() {
-		c.deal(f, ref, excluded, number, h.Seen.Row(user))
-		slices.Sort(h.Seen.Row(user))
 	}
 	if h.Cuts != nil {
 		cut := f.Cut(ref, r.Held)

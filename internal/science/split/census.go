@@ -4,6 +4,9 @@ import (
 	"context"
 	"slices"
 
+	"github.com/meander/meander/internal/base/array"
+	"github.com/meander/meander/internal/base/parallel"
+	"github.com/meander/meander/internal/numeric/vec"
 	"github.com/meander/meander/internal/science/graph"
 )
 
@@ -17,19 +20,59 @@ type census struct {
 	uses []role
 }
 
-func (f *Fold) census(ctx context.Context, r Request, threads int) (c *census, err error) {
-	c = &census{trainStart: []uint32{0}, heldStart: []uint32{0}, seenStart: []uint32{0}, uses: make([]role, f.History.ItemIDs.Len())}
+// userCount is what a census finds of one user.
+type userCount struct {
+	train, held, seen uint32
+	tied              bool
+}
+
+func (f *Fold) census(ctx context.Context, r Request, threads int) (*census, error) {
+	c := &census{roles: make([]role, len(f.Parts)), trainStart: []uint32{0}, heldStart: []uint32{0}, seenStart: []uint32{0}}
 	users := r.Users
 	if users == nil {
 		users = everyone(f.History.Rows.Len())
 	}
-	if c.roles, err = f.roles(ctx, r, users, threads); err != nil {
-		return nil, err
+	threads = max(1, min(threads, mostThreads))
+	setRoles, counts, uses := f.roles(r, threads), make([]userCount, len(users)), make([][]role, threads)
+	for thread := range uses {
+		uses[thread] = make([]role, f.History.ItemIDs.Len())
 	}
-	for _, user := range users {
-		c.add(f, user, r)
+	err := parallel.Ranges(ctx, threads, len(users), userGrain, func(thread, from, to int) error {
+		for n := from; n < to; n++ {
+			items, roles := c.row(f, users[n])
+			setRoles(thread, users[n], roles)
+			counts[n] = countRoles(items, roles, uses[thread])
+			counts[n].tied = f.cutInTie(users[n], r.Held)
+		}
+		return nil
+	})
+	c.uses = uses[0]
+	for _, others := range uses[1:] {
+		for item, use := range others {
+			c.uses[item] |= use
+		}
 	}
-	return c, nil
+	for n, user := range users {
+		c.add(f, user, counts[n], r)
+	}
+	return c, err
+}
+
+// countRoles counts a user's roles, and notes them among the uses of their items.
+func countRoles(items []uint32, roles, uses []role) (n userCount) {
+	for _, role := range roles {
+		n.train += uint32(role & trained / trained)
+		n.held += uint32(role & relevant / relevant)
+		n.seen += uint32(role & excluded / excluded)
+	}
+	counted := ^role(0)
+	if n.train == 0 {
+		counted = inWindow
+	}
+	for at, role := range roles {
+		uses[items[at]] |= role & counted
+	}
+	return n
 }
 
 // row returns a user's items in time order, and their roles.
@@ -38,28 +81,21 @@ func (c *census) row(f *Fold, user uint32) ([]uint32, []role) {
 	return f.History.Rows.Edge[from:to], c.roles[from:to]
 }
 
-func (c *census) add(f *Fold, user uint32, r Request) {
-	items, roles := c.row(f, user)
-	var train, held, seen uint32
-	for _, role := range roles {
-		train, held, seen = train+uint32(role&trained/trained), held+uint32(role&relevant/relevant), seen+uint32(role&excluded/excluded)
-	}
-	counted := inWindow
-	if train > 0 {
-		n := len(c.users)
-		c.trainStart, c.heldStart = append(c.trainStart, c.trainStart[n]+train), append(c.heldStart, c.heldStart[n]+held)
-		if r.listsSeen() {
-			c.seenStart = append(c.seenStart, c.seenStart[n]+seen)
+func (c *census) add(f *Fold, user uint32, count userCount, r Request) {
+	if count.train == 0 {
+		if _, parts := f.Row(user); slices.Contains(parts, r.Held) {
+			c.dropped, c.droppedPairs = c.dropped+1, c.droppedPairs+int(count.held)
 		}
-		c.users, counted = append(c.users, user), ^role(0)
-		if f.cutInTie(user, r.Held) {
-			c.tied++
-		}
-	} else if _, parts := f.Row(user); slices.Contains(parts, r.Held) {
-		c.dropped, c.droppedPairs = c.dropped+1, c.droppedPairs+int(held)
+		return
 	}
-	for at, role := range roles {
-		c.uses[items[at]] |= role & counted
+	n := len(c.users)
+	c.users = append(c.users, user)
+	c.trainStart, c.heldStart = append(c.trainStart, c.trainStart[n]+count.train), append(c.heldStart, c.heldStart[n]+count.held)
+	if r.listsSeen() {
+		c.seenStart = append(c.seenStart, c.seenStart[n]+count.seen)
+	}
+	if count.tied {
+		c.tied++
 	}
 }
 
@@ -94,15 +130,18 @@ func (c *census) numberItems(h *graph.Holdout, r Request) (number []uint32, item
 	return number, items
 }
 
-// deal copies those of a user's items that have a role to row, in time order and renumbered.
-func (c *census) deal(f *Fold, user uint32, wanted role, number, row []uint32) {
+// deal returns those of a user's items that have a role, in time order and renumbered.
+// They are in the memory of room, with the capacity for sorting them.
+func (c *census) deal(f *Fold, user uint32, wanted role, number []uint32, room *[]uint32) []uint32 {
 	items, roles := c.row(f, user)
-	for at, n := 0, 0; n < len(row); at++ {
-		if roles[at]&wanted != 0 {
-			row[n] = number[items[at]]
-			n++
-		}
+	*room = array.Resize(*room, vec.PadSort(len(items)))
+	dealt, n := *room, 0
+	for at, role := range roles { // without a branch, which a random split would make unpredictable
+		dealt[n] = items[at]
+		n += int(min(role&wanted, 1))
 	}
+	vec.Gather(dealt, number, dealt[:n])
+	return dealt[:n]
 }
 
 // dealRatings copies the ratings of a user's training items to the front of train.

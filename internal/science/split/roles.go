@@ -1,7 +1,6 @@
 package split
 
 import (
-	"context"
 	"slices"
 
 	"github.com/meander/meander/internal/base/fault"
@@ -26,30 +25,25 @@ const (
 	relevant // it has a held-out event of a target type, and is not excluded
 )
 
-// roles returns the role of each of History.Rows.Edge whose user is among users.
-func (f *Fold) roles(ctx context.Context, r Request, users []uint32, threads int) ([]role, error) {
-	roles, h := make([]role, len(f.Parts)), f.History
+// roles returns a function that sets the roles of a user's pairs, for one of threads.
+func (f *Fold) roles(r Request, threads int) func(thread int, user uint32, roles []role) {
 	byPart := [Outside + 1]role{inWindow, inWindow, inWindow, 0}
 	for part := range r.Held {
 		byPart[part] |= trained | excluded
 	}
 	byPart[r.Held] |= relevant
-	byEvents := r.listsSeen() || slices.ContainsFunc(h.Mark, isNoTarget)
-	tallies := parallel.Scratch(threads, func() *interaction.Tally { return interaction.NewTally(h) })
-	return roles, parallel.Ranges(ctx, threads, len(users), userGrain, func(thread, from, to int) error {
-		for _, user := range users[from:to] {
-			items, parts := f.Row(user)
-			row := roles[h.Rows.Start[user]:][:len(parts)]
-			for at, part := range parts {
-				row[at] = byPart[part]
-			}
-			if byEvents {
-				tallies(thread).User(user, f.Cut(user, r.Held))
-				r.refine(row, items, tallies(thread))
-			}
+	byEvents := r.listsSeen() || slices.ContainsFunc(f.History.Mark, isNoTarget)
+	tallies := parallel.Scratch(threads, func() *interaction.Tally { return interaction.NewTally(f.History) })
+	return func(thread int, user uint32, roles []role) {
+		items, parts := f.Row(user)
+		for at, part := range parts {
+			roles[at] = byPart[part]
 		}
-		return nil
-	})
+		if byEvents {
+			tallies(thread).User(user, f.Cut(user, r.Held))
+			r.refine(roles, items, tallies(thread))
+		}
+	}
 }
 
 func isNoTarget(mark uint8) bool { return mark&interaction.NoTarget != 0 }
