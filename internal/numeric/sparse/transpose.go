@@ -14,7 +14,7 @@ import (
 func (c CSR) Transpose(columns int, values []float32) (CSR, []float32) {
 	t := newTransposer(c, columns, values, 1)
 	t.count(0)
-	t.allot()
+	t.reversed.Start = Allot(t.next, columns)
 	t.fill(0)
 	return t.reversed, t.moved
 }
@@ -32,7 +32,7 @@ func (c CSR) TransposeOn(ctx context.Context, threads, columns int, values []flo
 	if err := inBands(t.count); err != nil {
 		return CSR{}, nil, err
 	}
-	t.allot()
+	t.reversed.Start = Allot(t.next, columns)
 	return t.reversed, t.moved, inBands(t.fill)
 }
 
@@ -48,7 +48,7 @@ type transposer struct {
 
 func newTransposer(c CSR, columns int, values []float32, bands int) *transposer {
 	t := &transposer{
-		CSR: c, reversed: CSR{make([]uint32, columns+1), make([]uint32, len(c.Edge))},
+		CSR: c, reversed: CSR{Edge: make([]uint32, len(c.Edge))},
 		values: values, moved: make([]float32, len(values)),
 	}
 	for band := range bands {
@@ -65,14 +65,17 @@ func (t *transposer) count(band int) {
 	}
 }
 
-func (t *transposer) allot() {
-	at := uint32(0)
-	for column := range t.reversed.Len() {
-		for _, next := range t.next {
-			at, next[column] = at+next[column], at
+// Allot is the middle of a counting sort in bands. It turns each band's count for each
+// bucket into the place where it starts to fill that bucket, and returns the buckets' bounds.
+func Allot(counts [][]uint32, buckets int) []uint32 {
+	bounds, at := make([]uint32, buckets+1), uint32(0)
+	for bucket := range buckets {
+		for _, band := range counts {
+			at, band[bucket] = at+band[bucket], at
 		}
-		t.reversed.Start[column+1] = at
+		bounds[bucket+1] = at
 	}
+	return bounds
 }
 
 func (t *transposer) fill(band int) {

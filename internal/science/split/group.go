@@ -7,6 +7,7 @@ import (
 
 	"github.com/meander/meander/internal/base/array"
 	"github.com/meander/meander/internal/numeric/sparse"
+	"github.com/meander/meander/internal/numeric/vec"
 	"github.com/meander/meander/internal/science/interaction"
 )
 
@@ -14,22 +15,12 @@ import (
 // once it is moved.
 func (r *rows) byUser(ctx context.Context, times span) (*table, error) {
 	next := r.counters(r.users.Len())
-	err := r.each(ctx, func(thread int, b *block) {
-		for _, user := range b.User {
-			next[thread][user]++
-		}
-	})
+	err := r.each(ctx, func(thread int, b *block) { vec.CountAt(next[thread], b.User) })
 	if err != nil {
 		return nil, err
 	}
 	t := r.newTable(times)
-	at := uint32(0)
-	for user := range t.degree {
-		for _, thread := range next {
-			at, thread[user] = at+thread[user], at
-		}
-		t.Rows.Start[user+1] = at
-	}
+	t.Rows.Start = sparse.Allot(next, r.users.Len())
 	afterAll := times.ticks() + 1
 	err = r.each(ctx, func(thread int, b *block) {
 		t.scatter(b, next[thread], afterAll)
@@ -44,7 +35,7 @@ func (r *rows) byUser(ctx context.Context, times span) (*table, error) {
 func (r *rows) newTable(times span) *table {
 	n := r.count()
 	t := &table{degree: make([]uint32, r.users.Len()), popularity: make([]uint32, r.items.Len())}
-	t.Rows = sparse.CSR{Start: make([]uint32, r.users.Len()+1), Edge: make([]uint32, n)}
+	t.Rows.Edge = make([]uint32, n)
 	some := func(has func(b block) bool) bool { return slices.ContainsFunc(r.blocks, has) }
 	if r.timed {
 		t.Time = interaction.Times{Origin: times.earliest, Unit: times.unit, Low: make([]uint32, n)}

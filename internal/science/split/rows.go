@@ -5,6 +5,7 @@ import (
 
 	"github.com/meander/meander/internal/base/array"
 	"github.com/meander/meander/internal/base/parallel"
+	"github.com/meander/meander/internal/numeric/vec"
 	"github.com/meander/meander/internal/science/interaction"
 )
 
@@ -52,11 +53,7 @@ func gather(ctx context.Context, logs map[Part]*interaction.Log, protocol Protoc
 	})
 }
 
-func replace(nodes, number []uint32) {
-	for at, node := range nodes {
-		nodes[at] = number[node]
-	}
-}
+func replace(nodes, number []uint32) { vec.Gather(nodes, number, nodes) }
 
 // each visits the blocks in parallel. A block goes to the same thread every time.
 func (r *rows) each(ctx context.Context, do func(thread int, b *block)) error {

@@ -3,6 +3,7 @@ package split
 import (
 	"github.com/meander/meander/internal/base/array"
 	"github.com/meander/meander/internal/numeric/sparse"
+	"github.com/meander/meander/internal/numeric/vec"
 	"github.com/meander/meander/internal/science/interaction"
 )
 
@@ -24,9 +25,7 @@ func (t *table) pack(keepRepeats bool) {
 	}
 	front := func(user uint32) (from, to uint32) { return start[user], start[user] + t.degree[user] }
 	t.Events = selection{users: users, span: front}.within(&t.Events)
-	for _, item := range t.Rows.Edge {
-		t.popularity[item]++
-	}
+	vec.CountAt(t.popularity, t.Rows.Edge)
 }
 
 func everyone(n int) []uint32 {

@@ -138,11 +138,7 @@ func pruneColumns(ctx context.Context, rows []List, keep, threads int) error {
 
 // join returns the table with the given rows.
 func join(rows []List) (table, error) {
-	lengths := make([]uint32, len(rows))
-	for item, row := range rows {
-		lengths[item] = uint32(len(row.Items))
-	}
-	t, err := newTable(lengths)
+	t, err := newTable(rows)
 	if err != nil {
 		return t, err
 	}

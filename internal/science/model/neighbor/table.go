@@ -54,11 +54,11 @@ func (t *table) row(item uint32, ends []uint32) List {
 	return List{t.Edge[t.Start[item]:ends[item]], t.weight[t.Start[item]:ends[item]]}
 }
 
-// newTable returns a table with room for rows of the given lengths.
-func newTable(lengths []uint32) (table, error) {
-	start, entries := make([]uint32, len(lengths)+1), 0
-	for item, n := range lengths {
-		if entries += int(n); entries > math.MaxUint32 {
+// newTable returns a table with room for the given rows.
+func newTable(rows []List) (table, error) {
+	start, entries := make([]uint32, len(rows)+1), 0
+	for item, row := range rows {
+		if entries += len(row.Items); entries > math.MaxUint32 {
 			return table{}, fault.Inputf("more than 2^32 neighbours in all: lower neighbors")
 		}
 		start[item+1] = uint32(entries)
