@@ -8,7 +8,8 @@ import (
 type Estimate struct {
 	// CoreSeconds is the time of one core for all that is not reused.
 	CoreSeconds float64 `json:"core_seconds"`
-	// CoordinatorBytes and WorkerBytes are peaks of memory, mapped files included.
+	// CoordinatorBytes and WorkerBytes are peaks of memory, mapped files included. The
+	// worker has as many threads as this process.
 	CoordinatorBytes int64 `json:"coordinator_memory_bytes"`
 	WorkerBytes      int64 `json:"worker_memory_bytes"`
 	OutputBytes      int64 `json:"output_bytes"`
@@ -66,7 +67,7 @@ func (p *Plan) measure(s *staged, cells []modelled) work {
 			}
 		}
 	}
-	p.Estimate.WorkerBytes = max(p.Estimate.WorkerBytes, baseBytes+s.Graph.Size+s.Holdout.Size)
+	p.Estimate.WorkerBytes = max(p.Estimate.WorkerBytes, baseBytes+s.Graph.Size+s.Holdout.Size+int64(p.options.Threads)*cells[0].AllRoom(s.graph))
 	p.Estimate.OutputBytes += int64(bytes) * int64(s.Evaluated)
 
 	users, cost := s.holdout.Users, cells[0].UserCost(s.graph)

@@ -33,6 +33,9 @@ type Definition struct {
 	// Cost estimates the nanoseconds of one core that a pass spends on a user,
 	// before ranking. It only sizes shards.
 	Cost func(Spec, *graph.Graph) func(user uint32) float64
+	// Room estimates the bytes that each thread's Scorer holds, where that is far more
+	// than a few numbers for each user and item.
+	Room func(Spec, *graph.Graph) int64
 	// Open prepares a pass, and returns a function that makes each thread's Scorer.
 	Open func(Pass) func() Scorer
 }
@@ -138,6 +141,16 @@ func (s Spec) UserCost(g *graph.Graph) func(user uint32) float64 {
 		return s.Cost(s, g)
 	}
 	return func(uint32) float64 { return float64(g.Items.Len()) }
+}
+
+// AllRoom returns the [Definition.Room] of the setting and its parts.
+func (s Spec) AllRoom(g *graph.Graph) (bytes int64) {
+	s.visit(func(s Spec) {
+		if s.Room != nil {
+			bytes += s.Room(s, g)
+		}
+	})
+	return bytes
 }
 
 func (s Spec) visit(do func(Spec)) {

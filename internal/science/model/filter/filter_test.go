@@ -3,6 +3,7 @@ package filter
 import (
 	"fmt"
 	"math"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -202,4 +203,19 @@ func TestCoefficientsShareAPassAndNoBitDependsOnItOrTheProcessor(t *testing.T) {
 			modeltest.Near(t, got, want[n], 0, 0)
 		}
 	})
+}
+
+func TestRoomIsWhatAScorerTakes(t *testing.T) {
+	g := modeltest.Random(1, 1500, 3000, 20)
+	for _, def := range []*model.Definition{GFCF, BSPM, ChebyCF, Truncated} {
+		cell := modeltest.Cell(def, nil, "factors", "8")
+		s := modeltest.Open(g, 1, cell).(*scorer)
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		s.newScorer()
+		runtime.ReadMemStats(&after)
+		if took, room := float64(after.TotalAlloc-before.TotalAlloc), float64(cell.AllRoom(g)); math.Abs(took-room) > room/10 {
+			t.Errorf("%s takes %v bytes, and estimates %v", def.Name, took, room)
+		}
+	}
 }

@@ -142,6 +142,7 @@ func define(name, doc string, designOf func(param.Values) design, params ...para
 			cost := designOf(s.Values).cost(g)
 			return func(uint32) float64 { return cost }
 		},
+		Room: func(s model.Spec, g *graph.Graph) int64 { return designOf(s.Values).room(g) },
 		Open: func(pass model.Pass) func() model.Scorer {
 			designs := make([]design, len(pass.Cells))
 			for n, cell := range pass.Cells {

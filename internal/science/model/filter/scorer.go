@@ -43,6 +43,15 @@ func (e *engine) newScorer() model.Scorer {
 	return s
 }
 
+// room returns the bytes that newScorer takes.
+func (d design) room(g *graph.Graph) int64 {
+	perItem, perUser := vec.LaneCount*(1+len(d.coefficients(1))+len(d.sharpen)), vec.LaneCount*min(1, len(d.direct))
+	if d.svd.Factors > 0 {
+		perItem += batch
+	}
+	return 4 * int64(perItem*g.Items.Len()+perUser*g.Users.Len())
+}
+
 func (s *scorer) Score(histories []graph.History, sink model.Sink) {
 	for first := 0; first < len(histories); first += vec.LaneCount {
 		group := histories[first:min(first+vec.LaneCount, len(histories))]

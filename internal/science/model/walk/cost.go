@@ -1,6 +1,7 @@
 package walk
 
 import (
+	"github.com/meander/meander/internal/numeric/vec"
 	"github.com/meander/meander/internal/science/graph"
 	"github.com/meander/meander/internal/science/model"
 )
@@ -60,4 +61,15 @@ func exactCost(s model.Spec, g *graph.Graph) func(user uint32) float64 {
 		}
 		return inLane
 	}
+}
+
+// room is [model.Definition.Room]: a block of walks, or the exact engine's lanes.
+func room(s model.Spec, g *graph.Graph) int64 {
+	if s.Values["engine"] == engineWalk {
+		return min(4*int64(len(g.Users.Edge)), blockBytes)
+	}
+	if g.Users.Len()+g.Items.Len() > maxLaneNodes {
+		return 0
+	}
+	return 4 * vec.LaneCount * int64(3*g.Items.Len()+2*g.Users.Len())
 }

@@ -75,6 +75,7 @@ func define(name, doc, engine, beta string, v variants) *model.Definition {
 		},
 		Fits: v.fits,
 		Cost: cost,
+		Room: room,
 		Open: open,
 	}
 	if v.diverse != nil {
