@@ -1,9 +1,8 @@
-# Beyond the thesis: on its MovieLens 1M protocol, let the first step of a walk favour
-# recent items (recency), and trade accuracy for spread with beta.
+# Looks for accurate lists that also reach beyond the best sellers, on MovieLens 1M as
+# Brenner (2015) splits it. recency favours a user's latest items, and beta favours rare ones.
 #
-# The choice is made on a validation split alone: the most precise setting whose Gini is
-# at least 0.3. The report then shows that setting's test figures. The floor is above the
-# 0.25 that we want, because lists spread more widely on the sparser validation graph.
+# It picks the most precise setting whose gini is at least 0.3 on the validation set (a higher
+# gini is more even). We want 0.25, and leave room because gini is often lower on the test set.
 #
 #   meander fetch ml-1m
 #   meander run examples/beyond-thesis.yaml

@@ -1,6 +1,6 @@
 # The experiment of Boim, Milo and Novgorodov 2011 ("DiRec"), on MovieLens 1M in place
 # of Netflix: lists of 5, chosen from an item-based recommender's 10 to 1,000 best.
-# docs/diversification.md has the outcome.
+# docs/papers.md has the results.
 #
 #   meander fetch ml-1m
 #   meander run examples/direc.yaml

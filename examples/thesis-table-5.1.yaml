@@ -1,4 +1,4 @@
-# Table 5.1 in Brenner (2015): NR-RW for each group, under seven segmentations.
+# Table 5.1 in Brenner (2015): nrrw (NR-RW) for each group, under seven segmentations.
 #   meander fetch ml-1m
 #   meander fetch ml-25m    # for its tag genome
 datasets:

@@ -1,4 +1,4 @@
-# Table 5.2 in Brenner (2015): TfidfRW for each group, under seven segmentations.
+# Table 5.2 in Brenner (2015): tfidfrw (TfidfRW) for each group, under seven segmentations.
 #   meander fetch ml-1m
 #   meander fetch ml-25m    # for its tag genome
 datasets:

@@ -1,4 +1,4 @@
-# Table 5.3 in Brenner (2015): AN-P3 for each group, under seven segmentations.
+# Table 5.3 in Brenner (2015): anp3 (AN-P3) for each group, under seven segmentations.
 #   meander fetch ml-1m
 #   meander fetch ml-25m    # for its tag genome
 datasets:

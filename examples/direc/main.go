@@ -1,4 +1,4 @@
-// Command direc remakes the figures of docs/diversification.md.
+// Command direc remakes DiRec's figures in docs/papers.md.
 //
 //	direc series < movies.dat > series.csv
 //	direc curves FOLDER < metrics.csv

@@ -8,7 +8,7 @@ spec:
       rules:
         - alert: MeanderNoSuccessfulRun
           # A CronJob that has never succeeded counts from its creation,
-          # and one that is gone, or not watched, from the epoch.
+          # and one that is deleted or not monitored counts from 1970, so it alerts at once.
           expr: |
             time() - (
               max(kube_cronjob_status_last_successful_time{namespace="meander", cronjob="meander-nightly"})
@@ -22,7 +22,7 @@ spec:
             summary: meander has had no successful nightly run in 26 hours
             description: See `kubectl -n meander get jobs`, then the failed step's log and `meander status RUN`.
         - alert: MeanderStaleData
-          # Every night succeeds on a feed that has stopped. Three days allows for a daily feed that arrives late.
+          # The job still succeeds if the data stops arriving. Three days allows for a daily feed that arrives late.
           expr: time() - max by (sweep, dataset) (meander_data_timestamp_seconds) > 72 * 3600
           for: 10m
           labels:

@@ -13,14 +13,14 @@ spec:
   jobTemplate:
     spec:
       backoffLimit: 3
-      # Over before the next night is due.
+      # Ends the Job before the next night's is due.
       activeDeadlineSeconds: 79200
       podFailurePolicy:
         rules:
           # A failed gate (3) or wrong input (64) would only fail again.
           - action: FailJob
             onExitCodes: {operator: In, values: [3, 64]}
-          # A drained or lost node costs no try.
+          # A drained or lost node does not count as a try.
           - action: Ignore
             onPodConditions: [{type: DisruptionTarget}]
       template:
@@ -46,7 +46,7 @@ spec:
                 - name: MEANDER_RUN
                   valueFrom:
                     fieldRef: {fieldPath: "metadata.labels['batch.kubernetes.io/job-name']"}
-                # EKS sets AWS_REGION to the cluster's unless it is named here, and that would beat envFrom.
+                # EKS sets AWS_REGION to the cluster's unless it is named here, and that would override envFrom.
                 - name: AWS_REGION
                   valueFrom:
                     configMapKeyRef: {name: meander-settings, key: AWS_REGION, optional: true}

@@ -33,7 +33,7 @@ spec:
               args: [rerun, "$(RUN)", --timeout=6h]
               env:
                 - {name: RUN, value: ""}
-                # EKS sets AWS_REGION to the cluster's unless it is named here, and that would beat envFrom.
+                # EKS sets AWS_REGION to the cluster's unless it is named here, and that would override envFrom.
                 - name: AWS_REGION
                   valueFrom:
                     configMapKeyRef: {name: meander-settings, key: AWS_REGION, optional: true}

@@ -24,7 +24,7 @@ spec:
           imagePullPolicy: Always # so that every pod runs the same build of a tag that moves
           args: [status, "--listen=:9090"]
           env:
-            # EKS sets AWS_REGION to the cluster's unless it is named here, and that would beat envFrom.
+            # EKS sets AWS_REGION to the cluster's unless it is named here, and that would override envFrom.
             - name: AWS_REGION
               valueFrom:
                 configMapKeyRef: {name: meander-settings, key: AWS_REGION, optional: true}

@@ -12,7 +12,7 @@ spec:
     spec:
       serviceAccountName: meander
       enableServiceLinks: false
-      # Longer than --grace, so that an unfinished shard is handed back and costs no try.
+      # Longer than --grace, so that an unfinished shard is handed back and does not count as a try.
       terminationGracePeriodSeconds: 60
       securityContext:
         runAsNonRoot: true
@@ -25,7 +25,7 @@ spec:
           imagePullPolicy: Always # so that every pod runs the same build of a tag that moves
           args: [worker, "--listen=:9090", --grace=40s]
           env:
-            # EKS sets AWS_REGION to the cluster's unless it is named here, and that would beat envFrom.
+            # EKS sets AWS_REGION to the cluster's unless it is named here, and that would override envFrom.
             - name: AWS_REGION
               valueFrom:
                 configMapKeyRef: {name: meander-settings, key: AWS_REGION, optional: true}
@@ -37,7 +37,7 @@ spec:
           readinessProbe:
             httpGet: {path: /readyz, port: metrics}
             timeoutSeconds: 5
-          # Patient, as a worker at its CPU limit answers slowly.
+          # The timeout is long because a worker at its CPU limit answers slowly.
           livenessProbe:
             httpGet: {path: /healthz, port: metrics}
             timeoutSeconds: 5

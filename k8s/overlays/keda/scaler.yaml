@@ -7,9 +7,9 @@ spec:
   minReplicaCount: 0
   maxReplicaCount: 20
   pollingInterval: 15
-  # Long enough to bridge the report and the comparison, between the run and the export.
+  # Long enough to keep the workers between the run and the export, while the queue is empty.
   cooldownPeriod: 600
-  # Kubernetes cannot tell a busy worker from an idle one, so it removes none.
+  # Kubernetes cannot tell a busy worker from an idle one, so it is told to remove none.
   # KEDA removes them all once the queue has been empty for cooldownPeriod.
   advanced:
     horizontalPodAutoscalerConfig:

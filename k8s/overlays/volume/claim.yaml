@@ -1,5 +1,5 @@
-# The volume's top folder must be writable by user or group 65532. The pods' fsGroup sees to that
-# on few shared volumes, and not on NFS, EFS, Azure Files or Filestore: see docs/kubernetes.md.
+# The volume's top folder must be writable by user or group 65532. The pods' fsGroup does not
+# apply to NFS, EFS, Azure Files or Filestore, so set the owner yourself: see docs/kubernetes.md.
 apiVersion: v1
 kind: PersistentVolumeClaim
 metadata:

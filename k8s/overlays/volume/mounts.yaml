@@ -39,7 +39,7 @@ spec:
           volumes:
             - name: shared
               persistentVolumeClaim: {claimName: meander-shared}
-          # A patch also sets the order of what it lists.
+          # List these in the order in which they run: a patch reorders what it lists.
           initContainers:
             - {name: run, volumeMounts: [{name: shared, mountPath: /shared}]}
             - {name: compare, volumeMounts: [{name: shared, mountPath: /shared}]}
