@@ -29,21 +29,20 @@ function curvesAlong(view, parameter) {
 /** @type {(view: View, parameter: string, curves: Curve[], title: string) => Element} */
 function curveCard(view, parameter, curves, title) {
   const { metric } = view;
-  const texts = [...new Set(curves.flatMap((curve) => curve.settings.map((s) => s.Params[parameter])))].sort();
-  const numeric = texts.every((text) => Number.isFinite(Number(text)));
+  const { scale, place } = parameterAxis(curves.flatMap((curve) => curve.settings.map((s) => s.Params[parameter])));
   const lines = curves.map((curve) => curve.settings.map((setting) => ({
-    setting, x: numeric ? Number(setting.Params[parameter]) : texts.indexOf(setting.Params[parameter]),
+    setting, x: place(setting.Params[parameter]),
     y: view.mean(setting, metric) ?? 0, margin: Number(view.text(setting, metric, "Margins")),
   })).sort((a, b) => a.x - b.x));
   const levels = curves.map((curve) => curve.level && view.mean(curve.level, metric));
   const heights = [...lines.flat().flatMap((p) => [p.y - p.margin, p.y + p.margin]), ...levels.flatMap((y) => y ?? [])];
   const plot = new Plot(view, [metric], {
     width: 380, height: 230, xTitle: parameter, yTitle: view.title(metric),
-    x: numeric ? sweptScale(texts.map(Number).sort((a, b) => a - b)) : namedScale(texts), y: linearScale(heights, 4),
+    x: scale, y: linearScale(heights, 4),
   });
   lines.forEach((points, n) => {
     const [colour, level] = [colourOf(curves[n].anchor.Model), levels[n]];
-    if (numeric && points.length > 1) {
+    if (!scale.named && points.length > 1) {
       const outline = [...points.map((p) => [p.x, p.y + p.margin]), ...points.map((p) => [p.x, p.y - p.margin]).reverse()];
       plot.line(outline, { fill: colour, opacity: 0.12 });
       plot.line(points.map((p) => [p.x, p.y]), { stroke: colour, "stroke-width": 1.75 });

@@ -51,6 +51,19 @@ const namedScale = (names) => ({
   at: (n) => (n + 0.5) / names.length,
 });
 
+/**
+ * Returns an axis for a parameter's values, and where on it a value lies.
+ * @param {string[]} values
+ */
+function parameterAxis(values) {
+  const texts = [...new Set(values)].sort();
+  const numeric = texts.every((text) => Number.isFinite(Number(text)));
+  return {
+    scale: numeric ? sweptScale(texts.map(Number).sort((a, b) => a - b)) : namedScale(texts),
+    place: (/** @type {string} */ text) => (numeric ? Number(text) : texts.indexOf(text)),
+  };
+}
+
 const tip = element("#tip");
 
 // Plot is a pair of axes that takes marks in the units of the data.

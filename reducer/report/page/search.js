@@ -70,13 +70,10 @@ function workPlot(trials, width) {
 /** @type {(trials: Trial[], parameter: string) => Element[]} */
 function effectPlot(trials, parameter) {
   const own = trials.filter((trial) => parameter in trial.Params);
-  const texts = [...new Set(own.map((trial) => trial.Params[parameter]))].sort();
-  if (texts.length < 2) return [];
-  const numeric = texts.every((text) => Number.isFinite(Number(text)));
-  const x = numeric ? sweptScale(texts.map(Number).sort((a, b) => a - b)) : namedScale(texts);
-  /** @param {Trial} trial */
-  const xOf = ({ Params }) => (numeric ? Number(Params[parameter]) : texts.indexOf(Params[parameter]));
-  return [make("figure", {}, trialPlot(own, xOf, { width: 380, height: 200, x, xTitle: parameter }).svg)];
+  const values = own.map((trial) => trial.Params[parameter]);
+  if (new Set(values).size < 2) return [];
+  const { scale, place } = parameterAxis(values);
+  return [make("figure", {}, trialPlot(own, (trial) => place(trial.Params[parameter]), { width: 380, height: 200, x: scale, xTitle: parameter }).svg)];
 }
 
 /** @type {(view: View, width: number) => Element[]} */
