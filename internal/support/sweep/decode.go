@@ -119,6 +119,20 @@ func (d *decoder) decodeFields(v *value, k key) {
 	}
 }
 
+// decodeNamed reads a mapping whose keys the file chooses.
+func (d *decoder) decodeNamed(v *value, k key) {
+	v.fields = map[string]*value{}
+	for _, p := range d.mapping(v.node, k.Name, "", 0) {
+		if spec := k.Spec; v.fields[p.key.Value] == nil {
+			spec.Name += "." + p.key.Value
+			v.fields[p.key.Value] = &value{node: p.value, given: true, text: d.scalar(p.value, spec)}
+		}
+	}
+	if len(v.fields) == 0 {
+		d.fail(v.node, "%s is empty; give it at least one entry", k.Name)
+	}
+}
+
 // defaults returns the value of a key that is left out.
 func defaults(parent *yaml.Node, k key) *value {
 	v := &value{node: parent, text: k.Default, texts: []string{k.Default}, fields: map[string]*value{}}

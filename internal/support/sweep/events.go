@@ -26,20 +26,6 @@ func seenKey() key {
 		split.ExcludeSeen, split.TargetSeen, split.AllowSeen)
 }
 
-// decodeNamed reads a mapping whose keys the file chooses.
-func (d *decoder) decodeNamed(v *value, k key) {
-	v.fields = map[string]*value{}
-	for _, p := range d.mapping(v.node, k.Name, "", 0) {
-		if spec := k.Spec; v.fields[p.key.Value] == nil {
-			spec.Name += "." + p.key.Value
-			v.fields[p.key.Value] = &value{node: p.value, given: true, text: d.scalar(p.value, spec)}
-		}
-	}
-	if len(v.fields) == 0 {
-		d.fail(v.node, "%s is empty; give it at least one entry", k.Name)
-	}
-}
-
 // events reads a data set's events, target and filter.since into its protocol.
 func (d *decoder) events(f map[string]*value, p *split.Protocol) {
 	p.Events = givenFields(f["events"], (*value).float)
