@@ -24,7 +24,7 @@ type Manifest struct {
 	// messages and shards all carry it.
 	ID      string    `json:"id"`
 	Created time.Time `json:"created"`
-	// Cluster is set for a run that began with a NATS server of its own.
+	// Cluster is set for a run that began on a cluster, with --nats.
 	Cluster bool `json:"cluster"`
 	// Child is set for a plan in a folder of another run, whose snapshots and fits it shares.
 	Child bool `json:"child,omitempty"`

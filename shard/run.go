@@ -49,7 +49,8 @@ func (r *Run) ShardKey(id string) string { return r.Key(shardsFolder, id+".parqu
 // Label returns the mark that ties a shard's file to its place in this run.
 func (r *Run) Label(id string) string { return r.ID + "/" + id }
 
-// Nested reports whether the run lies in another's folder, as a child does. It then has no report.
+// Nested reports whether the run lies in another's folder, and so has no report. That is
+// a child, or an export of format 1, which has its own snapshots and fits.
 func (r *Run) Nested() bool { return path.Dir(r.Name) != "." }
 
 // NewManifest returns the start of a manifest that this program writes.

@@ -12,10 +12,8 @@ import (
 	"github.com/meander/meander/shard"
 )
 
-const (
-	// fewLines is the most rows that the short form lists in full.
-	fewLines = 40
-)
+// fewLines is the most rows that the short form lists in full.
+const fewLines = 40
 
 // usualMetrics are those that the short form shows, beside what evaluate.select names.
 var usualMetrics = []string{"precision", "recall", "auc", "entropy", "gini", "surprisal", "ild"}

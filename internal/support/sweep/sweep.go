@@ -65,7 +65,7 @@ type Evaluate struct {
 }
 
 // Select says which cell is best: the one with the best Metric among those that
-// reach every floor.
+// meet every bound.
 type Select struct {
 	Metric string `json:"metric"`
 	// K is the cutoff at which cells are compared: the largest unless the sweep says.
