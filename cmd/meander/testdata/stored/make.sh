@@ -1,5 +1,5 @@
 #!/bin/sh
-# Stores a small run on synthetic data in a new folder beside this script, for TestStoredRuns.
+# Stores a small run and a small search, on synthetic data, in a new folder beside this script, for stored_test.go.
 # Use it when a stored format gets a new version, and leave the older folders as they are.
 #
 #   make.sh MEANDER FOLDER
@@ -23,10 +23,21 @@ END
 "$meander" export stored --store runs --cell best --as-evaluated --out best.csv
 "$meander" accept stored --store runs
 
-# Nothing reads these back.
-rm -r runs/stored/report/report.html runs/stored/report/report.md runs/stored/report/edges runs/stored/report/groups
-# The scratch folder is no part of the run.
-for file in runs/stored/*.json runs/stored/exported/*.json runs/stored/sweep.yaml; do
-	sed "s#$scratch#/synthetic#g" "$file" >edited && mv edited "$file"
+cat >search.yaml <<'END'
+datasets: [{name: synthetic, path: data, split: {by: time, test: 0.2}}]
+models: [p3, itemknn]
+search: {effort: 0.05}
+evaluate: {k: 3, distance: cosine}
+END
+"$meander" tune search.yaml --store runs --run search
+"$meander" export search --store runs --cell best --as-evaluated --out search.csv
+
+for run in runs/stored runs/search; do
+	# Nothing reads these back.
+	rm -rf $run/report/report.html $run/report/report.md $run/report/edges $run/report/groups
+	# The scratch folder is no part of the run.
+	grep -rlF "$scratch" $run --include '*.json' --include '*.yaml' | while read -r file; do
+		sed "s#$scratch#/synthetic#g" "$file" >edited && mv edited "$file"
+	done
 done
-mv runs/stored best.csv "$target"
+mv runs/stored best.csv runs/search search.csv "$target"
