@@ -22,7 +22,7 @@ const (
 var (
 	storeFlag = &cli.StringFlag{
 		Name: "store", EnvVars: []string{"MEANDER_STORE"}, DefaultText: defaultStore,
-		Usage: "keep runs in this `STORE`: a folder or s3://bucket/prefix",
+		Usage: "the `STORE` where runs are kept: a folder or s3://bucket/prefix",
 	}
 	threadsFlag = &cli.IntFlag{
 		Name: "threads", EnvVars: []string{"MEANDER_THREADS"}, DefaultText: "all available CPUs",

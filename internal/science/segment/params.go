@@ -37,15 +37,15 @@ type Method struct {
 var Methods = []Method{
 	{Name: param.None, Doc: "Everyone is in one group."},
 	{
-		Name: "buckets", Doc: "A user seeks diversity if unusually many pairs of their first items are far apart.",
+		Name: "buckets", Doc: "A user seeks variety if unusually many pairs of their first items are far apart.",
 		Params: []param.Spec{features, distance, threshold, tfidf, first, buckets, ends, psi, scope}, judge: byTopBuckets,
 	},
 	{
-		Name: "iwbuckets", Doc: "A user seeks diversity if their first items are farther apart, on average, than everyone's.",
+		Name: "iwbuckets", Doc: "A user seeks variety if their first items are farther apart, on average, than everyone's.",
 		Params: []param.Spec{features, distance, threshold, tfidf, first, buckets, gamma, scope}, judge: byMeanBucket,
 	},
 	{
-		Name: "shannon", Doc: "A user seeks diversity if the tags of their first items have a higher entropy than the average user's.",
+		Name: "shannon", Doc: "A user seeks variety if the tags of their first items have a higher entropy than the average user's.",
 		Params: []param.Spec{features, threshold, first, scope}, judge: byEntropy,
 	},
 }

@@ -22,7 +22,7 @@ func eventKeys() (events, target key) {
 
 func seenKey() key {
 	return choice("seen", split.ExcludeSeen,
-		"Whether a user can be given items that they already have: never (exclude), only those without a target event (target), or always (allow).",
+		"Whether a user can be given items that they already have.",
 		split.ExcludeSeen, split.TargetSeen, split.AllowSeen)
 }
 

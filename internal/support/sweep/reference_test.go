@@ -209,11 +209,11 @@ const referenceHead = `# Parameters
 <!-- Generated from the code: go test ./internal/support/sweep -update -->
 
 This page lists every key of [the sweep file](sweep-file.md), and then the parameters of each [model](#models), [segmentation](#segments)
-and [diversifier](#diversify). A parameter can be given [a list or a range](sweep-file.md#the-grid) of values.
+and [diversifier](#diversify). A parameter can be given [a list or a range](sweep-file.md#the-grid) of values. A model's *fit* is its training.
 
 ## Keys
 
-A column is given by its name in the header, or by its position from 1. [Input files](inputs.md#settings) has more on reading data.
+A column is given by its name in the header, or by its position from 1. [Input files](inputs.md#settings) and [Filters and splits](protocol.md) explain the keys of a data set.
 `
 
 func referencePage() []byte {
@@ -229,20 +229,29 @@ func referencePage() []byte {
 	return page.Bytes()
 }
 
-// writeFamily describes a parameter under the first member that has it. Later members link to that one.
+// writeFamily describes a parameter under the first member that has it. Later members
+// link to that one, and give their default if it differs.
 func writeFamily(page *bytes.Buffer, f *family) {
-	describedUnder := map[string]string{} // by the parameter's row
+	type description struct{ member, fallback string }
+	described := map[string]description{} // by the parameter's row, whatever its default
 	for _, m := range f.members {
 		var rows []string
-		shared := map[string][]string{} // the names of parameters, by the member that describes them
+		shared := map[string][]string{} // parameters, by the member that describes them
 		for _, spec := range m.params {
-			row := specRow(spec.Name, spec)
-			if first, ok := describedUnder[row]; ok {
-				shared[first] = append(shared[first], "`"+spec.Name+"`")
+			bare := spec
+			bare.Default = ""
+			id := specRow(spec.Name, bare)
+			first, ok := described[id]
+			if !ok {
+				described[id] = description{m.Name, spec.Default}
+				rows = append(rows, specRow(spec.Name, spec))
 				continue
 			}
-			describedUnder[row] = m.Name
-			rows = append(rows, row)
+			name := "`" + spec.Name + "`"
+			if spec.Default != first.fallback {
+				name += " (default " + spec.Default + ")"
+			}
+			shared[first.member] = append(shared[first.member], name)
 		}
 		for _, part := range m.parts {
 			rows = append(rows, partRows(part)...)
@@ -321,6 +330,8 @@ func specRow(name string, spec param.Spec) string {
 		if spec.Kind == param.Int {
 			kind = "integer, " + kind
 		}
+	case spec.Kind == param.Seed:
+		kind = "integer"
 	}
 	fallback := spec.Default
 	if isRequired(spec) {

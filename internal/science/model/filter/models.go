@@ -69,7 +69,7 @@ var ChebyCF = define("chebycf", "A graph filter: a polynomial that reaches many 
 	factors("256", 0), low("0.2"), order("8", 1),
 	param.Spec{
 		Name: "flatness", Kind: param.Float, Default: "1.5", Max: 100, Search: param.LogBetween(0.7, 6),
-		Doc: "How wide the level middle of the filter's curve is; 1 is a straight line.",
+		Doc: "The width of the flat middle of the filter's curve; 1 is a straight line.",
 	},
 	param.Spec{
 		Name: "shift", Kind: param.Float, Default: "0.4", Max: 2, Search: param.Between(0, 0.5),
@@ -95,7 +95,7 @@ var Truncated = define("svd", "The history projected onto the graph's top singul
 	},
 	param.Spec{
 		Name: "cosine", Kind: param.Bool, Default: "false", Search: param.OneOf("false", "true"),
-		Doc: "Divide each score by the length of the item's vector, which removes most of the pull of popular items.",
+		Doc: "Divide each score by the length of the item's vector, which favours rare items.",
 	},
 )
 

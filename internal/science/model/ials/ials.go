@@ -32,7 +32,7 @@ var IALS = &model.Definition{
 		model.Strength,
 		{
 			Name: "cosine", Kind: param.Bool, Default: "false", Search: param.OneOf("false", "true"),
-			Doc: "Divides each score by the length of the item's vector, which favours rare items.",
+			Doc: "Divide each score by the length of the item's vector, which favours rare items.",
 		},
 		{Name: "seed", Kind: param.Seed, Doc: "Seeds the first factors."},
 	},

@@ -18,7 +18,7 @@ var parts = []model.Part{
 // Routed gives each user the scores of their group's model.
 var Routed = &model.Definition{
 	Name:    "routed",
-	Doc:     "One model for the users who seek diversity, and another for the rest.",
+	Doc:     "One model for the users who seek variety, and another for the rest.",
 	Parts:   parts,
 	Baskets: true,
 	Needs:   func(model.Spec) model.Needs { return model.Needs{Segments: true} },

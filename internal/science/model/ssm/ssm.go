@@ -23,7 +23,7 @@ var SSM = &model.Definition{
 		{Name: "epochs", Kind: param.Int, Default: "30", Min: 1, Max: 10_000, Doc: "Passes over all users."},
 		{
 			Name: "temperature", Kind: param.Float, Default: "0.12", Min: 0.001, Max: 100, Search: param.LogBetween(0.08, 0.3),
-			Doc: "The lower it is, the more the fit attends to the wrong items that score highest.",
+			Doc: "A lower value makes training focus on the wrong items that score highest.",
 		},
 		{Name: "negatives", Kind: param.Int, Default: "4096", Min: 1, Max: 65_536, Doc: "Random items that each step compares a user's items with."},
 		{Name: "rate", Kind: param.Float, Default: "2", Min: 1e-6, Max: 100, Doc: "Learning rate at the start; it falls evenly to 0."},
