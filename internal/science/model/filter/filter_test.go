@@ -208,7 +208,7 @@ func TestCoefficientsShareAPassAndNoBitDependsOnItOrTheProcessor(t *testing.T) {
 func TestRoomIsWhatAScorerTakes(t *testing.T) {
 	g := modeltest.Random(1, 1500, 3000, 20)
 	for _, def := range []*model.Definition{GFCF, BSPM, ChebyCF, Truncated} {
-		cell := modeltest.Cell(def, nil, "factors", "8")
+		cell := modeltest.Cell(def, nil, "factors=8")
 		s := modeltest.Open(g, 1, cell).(*scorer)
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
