@@ -83,7 +83,9 @@ func (q CompareRequest) ruleTexts() (texts []string) {
 	return texts
 }
 
-func acceptCommand(run *shard.Run) string { return "meander accept " + shellescape.Quote(run.Name) }
+func acceptCommand(run *shard.Run) string {
+	return shellescape.QuoteCommand([]string{"meander", "accept", run.Name, "--store", run.Store.Where("")})
+}
 
 // Accept overrides a run's gate, and the check on the number of users in its exports.
 func Accept(ctx context.Context, run *shard.Run) (*shard.Verdict, error) {
