@@ -7,6 +7,7 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -16,7 +17,7 @@ import (
 
 var (
 	shellBlock = regexp.MustCompile("(?ms)^ *```sh\n(.*?)^ *```$")
-	localLink  = regexp.MustCompile(`\]\(([\w./-]+)(#[\w-]*)?\)`)
+	localLink  = regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]+))?\)`)
 )
 
 // notFound is the shell's exit status for a program that is not installed.
@@ -71,9 +72,24 @@ func runScript(t *testing.T, script, bin string) {
 func TestManualLinks(t *testing.T) {
 	for _, page := range pages(t) {
 		for _, link := range localLink.FindAllStringSubmatch(testenv.ReadFile(t, testenv.Root(t), page), -1) {
-			if _, err := os.Stat(filepath.Join(testenv.Root(t), path.Dir(page), link[1])); err != nil {
+			target := page
+			if link[1] != "" {
+				target = path.Join(path.Dir(page), link[1])
+			}
+			if _, err := os.Stat(filepath.Join(testenv.Root(t), target)); err != nil {
 				t.Errorf("%s links to %s, which is not there", page, link[1])
+			} else if link[2] != "" && !slices.Contains(anchors(testenv.ReadFile(t, testenv.Root(t), target)), link[2]) {
+				t.Errorf("%s links to %s#%s, which is no heading there", page, link[1], link[2])
 			}
 		}
 	}
+}
+
+// anchors returns the names that GitHub gives a page's headings.
+func anchors(page string) (names []string) {
+	punctuation := regexp.MustCompile(`[^\pL\pN_ -]`)
+	for _, heading := range regexp.MustCompile(`(?m)^#+ (.*)`).FindAllStringSubmatch(page, -1) {
+		names = append(names, strings.ReplaceAll(strings.ToLower(punctuation.ReplaceAllString(heading[1], "")), " ", "-"))
+	}
+	return names
 }
