@@ -55,9 +55,8 @@ func testProducts[F Float](t *testing.T, fma func(x, y, z F) F) {
 		keep, sign F
 		run        func(c, a, b Matrix[F], threads int)
 	}{
-		{0, 1, Mul[F]}, {1, 1, MulAdd[F]}, {1, -1, MulSub[F]},
+		{0, 1, Mul[F]}, {1, -1, MulSub[F]},
 		{0, 1, func(c, a, b Matrix[F], _ int) { Pack(b).Mul(c, a) }},
-		{1, 1, func(c, a, b Matrix[F], _ int) { Pack(b).MulAdd(c, a) }},
 	}
 	for _, shape := range shapes {
 		rows, depth, cols := shape[0], shape[1], shape[2]

@@ -60,9 +60,6 @@ func (p *Packed[F]) Padded() *Packed[F] {
 // Mul sets c to a·p, on the calling thread.
 func (p *Packed[F]) Mul(c, a Matrix[F]) { p.multiply(c, a, false) }
 
-// MulAdd adds a·p to c, on the calling thread.
-func (p *Packed[F]) MulAdd(c, a Matrix[F]) { p.multiply(c, a, true) }
-
 func (p *Packed[F]) multiply(c, a Matrix[F], add bool) {
 	if !begin(c, a, p.Rows, p.Cols, add) {
 		return

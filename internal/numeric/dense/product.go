@@ -14,24 +14,19 @@ func Cost(terms float64) float64 { return terms / 60 }
 // Mul sets c to a·b. c's ColStep is 1, and it overlaps neither of the others.
 func Mul[F Float](c, a, b Matrix[F], threads int) { product[F]{c: c, a: a, b: b}.run(threads) }
 
-// MulAdd is [Mul], but adds the product to c.
-func MulAdd[F Float](c, a, b Matrix[F], threads int) {
-	product[F]{c: c, a: a, b: b, add: true}.run(threads)
-}
-
 // MulSub is [Mul], but takes the product from c.
 func MulSub[F Float](c, a, b Matrix[F], threads int) {
-	product[F]{c: c, a: a, b: b, add: true, negate: true}.run(threads)
+	product[F]{c: c, a: a, b: b, subtract: true}.run(threads)
 }
 
 type product[F Float] struct {
-	c, a, b     Matrix[F]
-	add, negate bool
+	c, a, b  Matrix[F]
+	subtract bool
 }
 
 // run shares out the longer side of c.
 func (p product[F]) run(threads int) {
-	if !begin(p.c, p.a, p.b.Rows, p.b.Cols, p.add) {
+	if !begin(p.c, p.a, p.b.Rows, p.b.Cols, p.subtract) {
 		return
 	}
 	const leastTerms = 1 << 22 // fewer take less time than waking a thread
@@ -41,11 +36,11 @@ func (p product[F]) run(threads int) {
 		p.compute()
 	case p.c.Rows > p.c.Cols:
 		share(threads, p.c.Rows, roundUp(p.c.Rows/pieces+1, vec.PanelRows), func(top, bottom int) {
-			product[F]{p.c.SliceRows(top, bottom), p.a.SliceRows(top, bottom), p.b, p.add, p.negate}.compute()
+			product[F]{p.c.SliceRows(top, bottom), p.a.SliceRows(top, bottom), p.b, p.subtract}.compute()
 		})
 	default:
 		share(threads, p.c.Cols, roundUp(max(1, p.c.Cols/pieces), vec.PanelWidth[F]()), func(left, right int) {
-			product[F]{p.c.SliceCols(left, right), p.a, p.b.SliceCols(left, right), p.add, p.negate}.compute()
+			product[F]{p.c.SliceCols(left, right), p.a, p.b.SliceCols(left, right), p.subtract}.compute()
 		})
 	}
 }
@@ -58,12 +53,12 @@ func (p product[F]) compute() {
 		for first := 0; first < p.a.Cols; first += blockDepth {
 			last := min(first+blockDepth, p.a.Cols)
 			s.b.Pack(p.b.Slice(first, last, left, right))
-			if p.negate {
+			if p.subtract {
 				for n, x := range s.b.Data {
 					s.b.Data[n] = -x
 				}
 			}
-			s.b.multiply(p.c.SliceCols(left, right), p.a.SliceCols(first, last), p.add || first > 0)
+			s.b.multiply(p.c.SliceCols(left, right), p.a.SliceCols(first, last), p.subtract || first > 0)
 		}
 	}
 }

@@ -4,7 +4,7 @@ import "testing"
 
 func TestSparseTwins(t *testing.T) {
 	twins(t, "addLanesAt", &addLanesAt, func(f func([]Lanes, []uint32, *Lanes), m maker) any {
-		sum := Grouped[Lanes](m.floats(LaneCount * 30))
+		sum := m.lanes(30)
 		f(sum, m.indexes(m.n, 30), (*Lanes)(m.floats(LaneCount)))
 		return sum
 	})

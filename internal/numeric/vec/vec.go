@@ -11,9 +11,6 @@ const width = 8
 // whole rounds n down to a whole number of vectors.
 func whole(n int) int { return n &^ (width - 1) }
 
-// Pad rounds n up to a whole number of vectors.
-func Pad(n int) int { return whole(n + width - 1) }
-
 // wholeLanes rounds n down to a multiple of [LaneCount].
 func wholeLanes(n int) int { return n &^ (LaneCount - 1) }
 

@@ -69,8 +69,8 @@ func twins[F any](t *testing.T, name string, loop *F, run func(F, maker) any) {
 
 func TestMatrixTwins(t *testing.T) {
 	twins(t, "sumRows", &sumRows, func(f func(dst, src []Lanes, start, edge []uint32), m maker) any {
-		dst := Grouped[Lanes](m.floats(LaneCount * m.n))
-		f(dst, Grouped[Lanes](m.floats(LaneCount*30)), m.starts(m.n, 200), m.indexes(200, 30))
+		dst := m.lanes(m.n)
+		f(dst, m.lanes(30), m.starts(m.n, 200), m.indexes(200, 30))
 		return dst
 	})
 }
@@ -115,4 +115,10 @@ func TestArithmeticTwins(t *testing.T) {
 	twins(t, "jaccard", &jaccard, func(f func(dst, sizes, shared []float32, size float32), m maker) any {
 		return inPlace(m, func(x []float32) { f(x, x, m.floats(m.n), m.Float32()) })
 	})
+}
+
+func (m maker) lanes(n int) []Lanes {
+	lanes := make([]Lanes, n)
+	copy(Flat(lanes), m.floats(LaneCount*n))
+	return lanes
 }

@@ -44,14 +44,14 @@ func TestHalvingsAreTheLogarithm(t *testing.T) {
 
 func TestCarryTwins(t *testing.T) {
 	twins(t, "carry", &carry, func(f func(dst, src, weights []Lanes, start, edge []uint32, decay float32), m maker) any {
-		dst, src := Grouped[Lanes](m.floats(LaneCount*30)), make([]Lanes, 30)
+		dst, src := m.lanes(30), make([]Lanes, 30)
 		for range 20 {
 			src[m.IntN(len(src))][m.IntN(LaneCount)] = m.Float32()
 		}
 		if m.IntN(2) == 0 {
 			clear(dst) // so that what has faded shows
 		}
-		f(dst, src, Grouped[Lanes](m.floats(LaneCount*m.n)), m.starts(m.n, 200), m.indexes(200, 30), m.Float32()/float32(1+m.IntN(2)<<30))
+		f(dst, src, m.lanes(m.n), m.starts(m.n, 200), m.indexes(200, 30), m.Float32()/float32(1+m.IntN(2)<<30))
 		return dst
 	})
 }
@@ -99,14 +99,14 @@ func TestGatheringTwins(t *testing.T) {
 
 func TestBundleTwins(t *testing.T) {
 	twins(t, "addBundles", &addBundles, func(f func(dst, src []Lanes, bundles []Bundle, edges []BundleEdges), m maker) any {
-		dst, bundles, edges := Grouped[Lanes](m.floats(LaneCount*20)), make([]Bundle, m.n), make([]BundleEdges, 5*m.n)
+		dst, bundles, edges := m.lanes(20), make([]Bundle, m.n), make([]BundleEdges, 5*m.n)
 		for n := range bundles {
 			bundles[n] = Bundle{[BundleRows]uint32(m.indexes(BundleRows, len(dst))), 1 + m.Uint32N(5)}
 		}
 		for n := range BundleRows * len(edges) {
 			edges[n/BundleRows][n%BundleRows] = uint16(LaneCount * m.IntN(30))
 		}
-		f(dst, Grouped[Lanes](m.floats(LaneCount*30)), bundles, edges)
+		f(dst, m.lanes(30), bundles, edges)
 		return dst
 	})
 }
