@@ -22,7 +22,7 @@ type externalFile struct {
 	fold  int
 	split string
 	path  string
-	lists *dataset.Lists
+	lists *dataset.Data
 }
 
 // externalFits returns the sweep's distinct fits that come from a file.

@@ -43,6 +43,11 @@ func (c *columns) ask(doubt error, line string) error {
 	return fault.Inputf("%w\n\n%s", doubt, text.String())
 }
 
+// askAbout asks with the likeliest reading of the columns.
+func (c *columns) askAbout(doubt error) error {
+	return c.ask(fmt.Errorf("%s: %w", c.table.Path, doubt), c.suggestion())
+}
+
 // badRow adds the remedy to a bad row's error. Skipping is none where most of the first rows are bad.
 func (c *columns) badRow(err error, d interaction.Dialect) error {
 	switch {
@@ -52,7 +57,7 @@ func (c *columns) badRow(err error, d interaction.Dialect) error {
 		return c.ask(err, "encoding: latin-1")
 	case !c.isLog():
 		return fmt.Errorf("%w; mend or remove the row (columns taken: %v)", err, c)
-	case c.has(timePart) && d.TimeFormat == "" && c.share(c.at[timePart], shortDate().MatchString) > 0.5:
+	case c.has(timePart) && d.TimeFormat == "" && c.mostly(c.at[timePart], shortDate().MatchString):
 		if c.share(c.at[timePart], secondIsDay().MatchString) > 0 {
 			return c.ask(err, "time_format: month-first")
 		}
@@ -63,7 +68,7 @@ func (c *columns) badRow(err error, d interaction.Dialect) error {
 		misfit := func() bool {
 			return p.fits != nil && (i != timePart || d.TimeFormat == "") && c.share(c.at[i], p.fits) < 0.5
 		}
-		if c.has(i) && len(c.table.Sample(c.at[i])) > 1 && (c.isEmpty(c.at[i]) || misfit()) {
+		if c.has(i) && len(c.table.Sample(c.at[i])) > 1 && (len(c.filled(c.at[i])) == 0 || misfit()) {
 			c.at[i], c.tried = undecided, append(c.tried, c.at[i])
 		}
 	}
@@ -76,16 +81,10 @@ func (c *columns) badRow(err error, d interaction.Dialect) error {
 	return fmt.Errorf("%w; mend the row, or set skip_bad_rows: true to skip such rows (columns taken: %s)", err, taken)
 }
 
-func (c *columns) isEmpty(column int) bool {
-	return c.share(column, func(string) bool { return true }) == 0
-}
-
 // take places an undecided part in the first column that has its name, or else fits. Those with gaps come last.
 func (c *columns) take(part int, fits func(column int) bool) {
-	found := slices.DeleteFunc(append(c.candidates(part), c.free(fits)...), func(column int) bool { return slices.Contains(c.tried, column) || c.isEmpty(column) })
-	if c.at[part] == undecided && len(found) > 0 {
-		c.at[part] = found[max(0, slices.IndexFunc(found, func(column int) bool { return !slices.Contains(c.table.Sample(column), "") }))]
-	}
+	found := slices.DeleteFunc(append(c.candidates(part), c.free(fits)...), func(column int) bool { return slices.Contains(c.tried, column) || len(c.filled(column)) == 0 })
+	c.place(part, preferring(found, func(column int) bool { return !slices.Contains(c.table.Sample(column), "") }))
 }
 
 func (c *columns) couldBeID(column int) bool {
@@ -100,7 +99,7 @@ func (c *columns) suggestion() string {
 		return ""
 	}
 	c.take(itemPart, func(int) bool { return false }) // by its name, before the user takes it by its values
-	c.take(userPart, func(column int) bool { return c.share(column, userID().MatchString) > 0.5 })
+	c.take(userPart, func(column int) bool { return c.mostly(column, userID().MatchString) })
 	c.take(userPart, c.couldBeID)
 	if rows := len(c.table.Sample(0)); c.has(userPart) && !c.has(itemPart) && c.table.Stored > 4 && rows > 1 && c.distinct(c.at[userPart]) == rows {
 		if len(c.free(c.isRating)) > 3 {
@@ -114,13 +113,11 @@ func (c *columns) suggestion() string {
 	if !c.has(userPart) || !c.has(itemPart) {
 		return ""
 	}
-	c.tried = append(c.tried, c.clocks()...)
+	c.tried = append(c.tried, c.free(c.holdsClocks)...)
 	c.take(timePart, c.holdsTimes)
 	ratings := c.free(func(column int) bool { return !c.table.Named && c.isRating(column) && c.distinct(column) > 1 })
 	c.take(ratingPart, func(column int) bool { return slices.Equal(ratings, []int{column}) })
-	if c.has(timePart) {
-		c.joinClock()
-	}
+	c.joinClock()
 	var settings []string
 	for i, p := range c.parts {
 		setting := c.setting(c.at[i])

@@ -2,7 +2,6 @@ package dataset
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/meander/meander/formats/table"
@@ -19,38 +18,41 @@ type example struct {
 // examples has the first time of each form.
 type examples [spelling.Forms]*example
 
-// readTimes reads a column of times, and notes their forms in seen.
-func readTimes(t *table.Table, b *table.Batch, format *spelling.TimeFormat, seen *examples, times []int64) {
-	const column = timePart
-	c := b.Columns[column]
-	if c.Kind == table.Instant {
+// readTimes reads a column of times, and notes their forms.
+func (e *examples) readTimes(c *columns, b *table.Batch, timeFormat string, times []int64) {
+	values := b.Columns[timePart]
+	if values.Kind == table.Instant {
 		for row := range times {
-			if times[row] = c.Whole[row]; c.IsNull(row) {
-				rejectValue(b, column, row, "time", "")
+			if times[row] = values.Whole[row]; values.IsNull(row) {
+				rejectValue(b, timePart, row, "time", "")
 			}
 		}
 		return
 	}
-	for row, whole := range b.Wholes(column) {
-		if format.IsUnix(whole) && seen[spelling.Certain] != nil {
+	format, _ := spelling.NewTimeFormat(timeFormat) // which has passed its check
+	for row, whole := range b.Wholes(timePart) {
+		if format.IsUnix(whole) && e[spelling.Certain] != nil {
 			times[row] = whole * 1e6
 			continue
 		}
 		var form spelling.Form
 		var err error
 		switch {
-		case whole >= 0 || c.Kind == table.Whole && !c.IsNull(row):
+		case whole >= 0 || values.Kind == table.Whole && !values.IsNull(row):
 			times[row], form, err = format.Whole(whole)
-		case c.Kind == table.Real:
-			times[row], form, err = format.Real(c.Real[row])
+		case values.Kind == table.Real:
+			times[row], form, err = format.Real(values.Real[row])
 		default:
-			times[row], form, err = format.Text(b.Text(column, row), t.DecimalComma)
+			times[row], form, err = format.Text(b.Text(timePart, row), c.table.DecimalComma)
 		}
 		if err != nil {
-			rejectValue(b, column, row, "time", err.Error()+" (time_format says how times are written)")
-		} else if seen[form] == nil && !b.Rejected[row] {
-			seen[form] = &example{t, b.Position(row), table.Quote(b.Text(column, row))}
+			rejectValue(b, timePart, row, "time", err.Error()+" (time_format says how times are written)")
+		} else if e[form] == nil && !b.Rejected[row] {
+			e[form] = &example{c.table, b.Position(row), table.Quote(b.Text(timePart, row))}
 		}
+	}
+	if b.Unended && c.at[timePart] == c.table.Stored-1 {
+		rejectCutTime(c.table, b, times[b.Len-1])
 	}
 }
 
@@ -86,37 +88,23 @@ func (e *examples) merge(other *examples) {
 
 // settle weighs all the times of a data set. It returns the time_format with
 // which they must be read again, or nothing if they were read rightly.
-func (e *examples) settle() (string, error) {
-	day, month, either := e[spelling.DayFirst], e[spelling.MonthFirst], e[spelling.EitherOrder]
+func (e *examples) settle() (format string, notices []string, err error) {
+	day, month, either, counter := e[spelling.DayFirst], e[spelling.MonthFirst], e[spelling.EitherOrder], e[spelling.Counter]
 	switch {
 	case day != nil && month != nil:
-		return "", month.table.At(month.position, "the date %s has the month first, but %s has the day first; "+
+		err = month.table.At(month.position, "the date %s has the month first, but %s has the day first; "+
 			"mend the dates, or set time_format to day-first or month-first", month.text, day.text)
 	case either != nil && cmp.Or(day, month) == nil:
-		return "", either.table.At(either.position, "the date %s could have the day or the month first, and no other date says which; "+
+		err = either.table.At(either.position, "the date %s could have the day or the month first, and no other date says which; "+
 			"set time_format to day-first or month-first", either.text)
 	case either != nil && month != nil:
-		return "month-first", nil
-	case e.only(spelling.CompactDate):
-		return "%Y%m%d", nil
-	case e.only(spelling.SerialDay):
-		return "excel", nil
+		format = "month-first"
+	case e[spelling.CompactDate] != nil && *e == examples{spelling.CompactDate: e[spelling.CompactDate]}:
+		format = "%Y%m%d"
+	case e[spelling.SerialDay] != nil && *e == examples{spelling.SerialDay: e[spelling.SerialDay]}:
+		format = "excel"
+	case counter != nil && e[spelling.Certain] == nil:
+		notices = []string{"times such as " + counter.text + " are too small for dates; they were read as seconds since 1970, which keeps their order"}
 	}
-	return "", nil
-}
-
-// only reports whether every time has one form.
-func (e *examples) only(form spelling.Form) bool {
-	var alone examples
-	alone[form] = e[form]
-	return e[form] != nil && *e == alone
-}
-
-// notice tells of times that are all too small to be dates.
-func (e *examples) notice() []string {
-	if e[spelling.Counter] == nil || e[spelling.Certain] != nil {
-		return nil
-	}
-	return []string{fmt.Sprintf("times such as %s are too small for dates; they were read as seconds since 1970, which keeps their order",
-		e[spelling.Counter].text)}
+	return format, notices, err
 }

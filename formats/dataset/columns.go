@@ -1,10 +1,8 @@
 package dataset
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,50 +23,44 @@ const (
 // columns is the column that a table has for each part of a schema.
 type columns struct {
 	*schema
-	table   *table.Table
-	given   map[string]string // by the sweep
-	at      []int
-	tried   []int // columns that have proved wrong
-	notices []string
+	File  // the table's report
+	table *table.Table
+	given map[string]string // by the sweep
+	at    []int
+	tried []int // columns that have proved wrong
 	// timeByContents says that only its values make a column the time.
 	timeByContents bool
 }
 
-// missingColumnError is the cause where a table lacks a required part.
-type missingColumnError struct{ error }
+func (c *columns) has(part int) bool { return part < len(c.at) && c.at[part] >= 0 }
 
-// choose finds each part's column: by the sweep, else by the header or the table's
-// shape. The later parts of a table must have the columns that were taken from the first.
-func (s *schema) choose(t *table.Table, given map[string]string, first *columns) (*columns, error) {
-	c := &columns{schema: s, table: t, given: given, at: slices.Repeat([]int{undecided}, len(s.parts))}
-	if first != nil {
-		return c, c.follow(first)
+// name returns a column's name, normalized.
+func (c *columns) name(column int) string { return normalize(c.table.Names[column]) }
+
+// place gives an undecided part the first of some columns, and reports whether it did.
+func (c *columns) place(part int, found []int) bool {
+	if c.at[part] != undecided || len(found) == 0 {
+		return false
 	}
-	if t.Assumed != "" {
-		c.notices = append(c.notices, t.Assumed)
+	c.at[part] = found[0]
+	return true
+}
+
+// preferring moves the columns of a kind to the front.
+func preferring(found []int, is func(column int) bool) []int {
+	rank := map[bool]int{false: 1}
+	slices.SortStableFunc(found, func(a, b int) int { return rank[is(a)] - rank[is(b)] })
+	return found
+}
+
+// retract takes away a part's column for good, and returns the reason as a doubt. An id then needs another.
+func (c *columns) retract(part int, reason string) error {
+	column := c.at[part]
+	c.at[part], c.tried = absent, append(c.tried, column)
+	if c.parts[part].required {
+		c.at[part] = undecided
 	}
-	if t.Doubt != "" && s.isLog() {
-		return nil, c.ask(fmt.Errorf("%s: %s; header says which", t.Path, t.Doubt), "header: true")
-	}
-	err := c.override()
-	switch {
-	case err != nil:
-	case t.Named:
-		err = c.byName(min(len(s.parts), eventPart))
-	default:
-		err = s.unnamed(c)
-	}
-	if err == nil && s.isLog() {
-		err = cmp.Or(c.checkIDs(), c.findTime(), c.findLabel())
-		c.findSplit()
-	}
-	if err != nil {
-		return nil, c.ask(fmt.Errorf("%s: %w", t.Path, err), c.suggestion())
-	}
-	if name := filepath.Base(t.Path); s.isLog() && !t.Named && name != "u.data" && name != "ratings.dat" {
-		c.notices = append(c.notices, "there is no header, so the columns were taken as "+c.String())
-	}
-	return c, nil
+	return fmt.Errorf("%s %s", c.spell(column), reason)
 }
 
 // override places the parts that the sweep gives.
@@ -118,20 +110,15 @@ func (c *columns) lookUp(value string) (int, error) {
 	return c.table.Join(value, joined), nil
 }
 
-// byName places the first parts by the header. It returns the first doubt, and leaves the parts in doubt undecided.
-func (c *columns) byName(parts int) (doubt error) {
-	for i, p := range c.parts[:parts] {
-		switch found := c.candidates(i); {
-		case c.at[i] != undecided:
-		case len(found) == 1:
-			c.at[i] = found[0]
-		case len(found) > 1:
-			doubt = cmp.Or(doubt, fmt.Errorf("both %s and %s could be the %s", c.spell(found[0]), c.spell(found[1]), p.name))
-		case p.required:
-			doubt = cmp.Or[error](doubt, missingColumnError{fmt.Errorf("no column is known to be the %s", p.name)})
-		}
+// setting is the inverse of lookUp.
+func (c *columns) setting(column int) string {
+	if column < 0 {
+		return interaction.NoColumn
 	}
-	return doubt
+	if name := c.table.Names[column]; len(named(c.table.Names, name)) == 1 && !spelling.IsNumber(name) && name != interaction.NoColumn {
+		return name
+	}
+	return strconv.Itoa(column + 1)
 }
 
 // candidates returns the free columns that have a part's usual names. The file's own come before partition keys.
@@ -148,32 +135,6 @@ func (c *columns) candidates(part int) []int {
 	return c.parts[part].find(free)
 }
 
-// findLabel takes the column that plainly says which rows are no interactions, and tells of unused events and weights.
-func (c *columns) findLabel() error {
-	for _, part := range []int{eventPart, weightPart} {
-		if found := c.candidates(part); c.at[part] == undecided && len(found) > 0 && (c.table.Names[found[0]] != "type" || c.distinct(found[0]) > 1) {
-			c.notices = append(c.notices, fmt.Sprintf("%s is not read, so every row counts the same; to use it, set columns: {%s: %s}",
-				c.spell(found[0]), c.parts[part].name, c.setting(found[0])))
-		}
-	}
-	found := slices.DeleteFunc(c.candidates(labelPart), func(column int) bool {
-		return !c.isQuantity(column) && c.share(column, isAnswer) < 0.9
-	})
-	if c.at[labelPart] != undecided || len(found) == 0 {
-		return nil
-	}
-	if c.at[labelPart] = found[0]; len(found) > 1 {
-		return fmt.Errorf("both %s and %s could say which rows are interactions (label: none keeps every row)", c.spell(found[0]), c.spell(found[1]))
-	}
-	return nil
-}
-
-func (c *columns) isQuantity(column int) bool {
-	return isAmong(normalize(c.table.Names[column]), quantityNames)
-}
-
-func (c *columns) has(part int) bool { return part < len(c.at) && c.at[part] >= 0 }
-
 // follow takes the columns that were taken from a table's first part.
 func (c *columns) follow(first *columns) error {
 	t := c.table
@@ -188,39 +149,15 @@ func (c *columns) follow(first *columns) error {
 	return nil
 }
 
-// setting returns what the sweep can call a column.
-func (c *columns) setting(column int) string {
-	if column < 0 {
-		return interaction.NoColumn
-	}
-	if name := c.table.Names[column]; len(named(c.table.Names, name)) == 1 && !spelling.IsNumber(name) && name != interaction.NoColumn {
-		return name
-	}
-	return strconv.Itoa(column + 1)
-}
-
 // holdOutSchema returns the schema of this table's hold-outs. Without a header they take its
 // user and item, as they are often too small or too regular to settle their own reading.
 func (c *columns) holdOutSchema(part split.Part) *schema {
-	s := *c.schema
-	s.keeps = part
-	s.unnamed = func(held *columns) error {
+	return &schema{role: c.role, parts: c.parts, keeps: part, unnamed: func(held *columns) error {
 		if !c.table.Named && !held.has(userPart) && !held.has(itemPart) && max(c.at[userPart], c.at[itemPart]) < held.table.Stored {
 			copy(held.at, c.at[:ratingPart])
 		}
 		return held.byShape()
-	}
-	return &s
-}
-
-// keys returns the values of the columns that were taken from the file's path.
-func (c *columns) keys() (keys []string) {
-	for _, column := range c.at {
-		if column >= c.table.Stored && len(c.table.Sample(column)) > 0 {
-			keys = append(keys, c.table.Names[column]+"="+c.table.Sample(column)[0])
-		}
-	}
-	return keys
+	}}
 }
 
 func (c *columns) spell(column int) string {

@@ -28,19 +28,18 @@ var (
 	numberName = lazily(`(id|no|num|number|code|key|hash|phone|ean|upc|isbn|price|amount|size|bytes)$`)
 )
 
+// filled returns a column's first values that are not empty.
+func (c *columns) filled(column int) []string {
+	return slices.DeleteFunc(slices.Clone(c.table.Sample(column)), func(text string) bool { return text == "" })
+}
+
 // share returns the share of a column's filled values that are of a kind.
 func (c *columns) share(column int, is func(string) bool) float64 {
-	filled, matches := 0.0, 0.0
-	for _, text := range c.table.Sample(column) {
-		if text != "" {
-			filled++
-		}
-		if text != "" && is(text) {
-			matches++
-		}
-	}
-	return matches / max(1, filled)
+	filled := c.filled(column)
+	return float64(len(filled)-len(slices.DeleteFunc(filled, is))) / float64(max(1, len(filled)))
 }
+
+func (c *columns) mostly(column int, is func(string) bool) bool { return c.share(column, is) > 0.5 }
 
 // distinct returns how many different values, or pairs of values, some columns have.
 func (c *columns) distinct(columns ...int) int {
@@ -74,23 +73,25 @@ func numberIn(least, most float64) func(string) bool {
 	}
 }
 
+func isAnswer(text string) bool {
+	number, ok := answer([]byte(text))
+	return ok && (number == 0 || number == 1 || number == -1)
+}
+
 func isDate(text string) bool { return !spelling.IsNumber(text) && spelling.IsTime(text) }
 
 // holdsTimes takes numbers for times only if they are dates from 1990 to 2040.
 func (c *columns) holdsTimes(column int) bool {
-	numbered := numberName().MatchString(normalize(c.table.Names[column]))
-	dated := strings.HasSuffix(strings.TrimSuffix(normalize(c.table.Names[column]), "e"), "dat")
-	return c.share(column, func(text string) bool {
-		if shortDate().MatchString(text) || dated && numberIn(32874, 51136)(text) { // as a spreadsheet counts days
-			return true
-		}
-		micros := spelling.Moment(text)
-		return micros != 0 && (!spelling.IsNumber(text) || !numbered && 631e12 < micros && micros < 2209e12)
-	}) > 0.5
+	numbered := numberName().MatchString(c.name(column))
+	dated := strings.HasSuffix(strings.TrimSuffix(c.name(column), "e"), "dat")
+	return c.mostly(column, func(text string) bool {
+		micros, spreadsheetDay := spelling.Moment(text), dated && numberIn(32874, 51136)(text)
+		return shortDate().MatchString(text) || spreadsheetDay || micros != 0 && (!spelling.IsNumber(text) || !numbered && 631e12 < micros && micros < 2209e12)
+	})
 }
 
 func (c *columns) holdsIDs(column int) bool {
-	return c.share(column, func(text string) bool { return !isDate(text) && !colonPair().MatchString(text) }) > 0.5 && c.share(column, fraction().MatchString) == 0
+	return c.mostly(column, func(text string) bool { return !isDate(text) && !colonPair().MatchString(text) }) && c.share(column, fraction().MatchString) == 0
 }
 
 // isFew reports whether a column has a few values that each come many times.
@@ -108,12 +109,12 @@ func (c *columns) isRating(column int) bool {
 
 func (c *columns) holdsStars(column int) bool { return c.isFew(column) && c.isRating(column) }
 
-// clocks returns the free columns that hold times of day.
-func (c *columns) clocks() []int {
-	return c.free(func(column int) bool {
-		return c.share(column, clockTime().MatchString) > 0.5 || isAmong(normalize(c.table.Names[column]), "hour hr") && c.share(column, numberIn(0, 23)) == 1
-	})
+// holdsClocks reports whether a column holds times of day.
+func (c *columns) holdsClocks(column int) bool {
+	return c.mostly(column, clockTime().MatchString) || isAmong(c.name(column), "hour hr") && c.share(column, numberIn(0, 23)) == 1
 }
+
+func (c *columns) isQuantity(column int) bool { return isAmong(c.name(column), quantityNames) }
 
 // isIndex reports whether a column only counts the rows.
 func (c *columns) isIndex(column int) bool {

@@ -8,11 +8,8 @@
 package dataset
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/meander/meander/formats/bundle"
@@ -92,51 +89,79 @@ func Read(ctx context.Context, source Source, threads int) (*Data, error) {
 	if key, err := source.Check(); err != nil {
 		return nil, fault.Inputf("%s: %w", key, err)
 	}
-	data, items := &Data{Held: map[split.Part]*interaction.Log{}}, newItems()
-	var train *logReader
-	pooled := withColumn(source.Dialect, "split", interaction.NoColumn) // every row of a hold-out's own file is held out
-	err := bundle.With(ctx, append([]string{source.Path}, source.More...), func(files []bundle.File) error {
-		found, err := findLayout(source, files)
-		if err == nil {
-			err = source.fetch(slices.Concat(found.items.parts, found.parts[split.Validation], found.parts[split.Test]))
+	d := &Data{Held: map[split.Part]*interaction.Log{}}
+	if err := bundle.With(ctx, append([]string{source.Path}, source.More...), func(files []bundle.File) error { return d.read(ctx, source, files, threads) }); err != nil {
+		return nil, err
+	}
+	if source.Genome != "" && isMovieLens100K(d.Files[0].Path, d.Log) {
+		return nil, fault.Inputf("%s is MovieLens 100K, which numbers its movies differently from the genome; "+
+			"leave genome out and segment by genres, or use MovieLens 1M or later", source.Path)
+	}
+	return d, nil
+}
+
+func (d *Data) read(ctx context.Context, source Source, files []bundle.File, threads int) error {
+	found, err := findLayout(source, files)
+	if err != nil {
+		return err
+	}
+	if err := source.fetch(slices.Concat(found.titles, found.parts[split.Validation], found.parts[split.Test])); err != nil {
+		return err
+	}
+	// The small files come first, so that a fault in one is not reported late.
+	items, err := readItems(ctx, source, found, threads)
+	if err != nil {
+		return err
+	}
+	train, err := readSince(ctx, found.parts[split.Train], source, threads)
+	if err != nil {
+		return err
+	}
+	d.Log, d.Catalog, d.Files = train.log, &items.Catalog, train.files
+	d.Files[0].Notices = slices.Concat(found.notices, d.Files[0].Notices, items.notices)
+	for _, part := range []split.Part{split.Validation, split.Test} {
+		// Every row of a hold-out's own file is held out.
+		own := func(files []bundle.File) error {
+			return d.hold(ctx, part, files, train, withColumn(source.Dialect, "split", interaction.NoColumn))
 		}
-		// The small files come first, so that a fault in one is not reported late.
-		if err == nil {
-			err = items.read(ctx, source, found.items, threads)
-		}
-		if err == nil {
-			train, err = readSince(ctx, found.parts[split.Train], source, threads)
+		switch c := train.first; {
+		case source.Held[part] != "":
+			err = withTable(ctx, source.Held[part], nil, own)
+		case found.parts[part] != nil:
+			err = own(found.parts[part])
+		case train.hasPart(part):
+			err = d.hold(ctx, part, train.parts, train, withColumn(train.dialect, "time", c.setting(c.at[timePart])))
 		}
 		if err != nil {
 			return err
 		}
-		data.Log, data.Files = train.log, train.files
-		data.Files[0].Notices = slices.Concat(found.notices, data.Files[0].Notices, items.notices)
-		for _, part := range slices.Sorted(maps.Keys(found.parts))[1:] {
-			err = errors.Join(err, data.hold(ctx, part, found.parts[part], train, pooled, threads))
-		}
-		return cmp.Or(err, data.holdByColumn(ctx, source, train, threads))
-	})
-	for _, part := range slices.Sorted(maps.Keys(source.Held)) {
+	}
+	d.Files = append(d.Files, items.reports(d.Log)...)
+	return nil
+}
+
+// ReadLists reads another system's recommendations: rows of a user, an item, and a score or a rank.
+// The log has scores, the higher the better. A rank r comes as -r.
+func ReadLists(ctx context.Context, path string, threads int) (*Data, error) {
+	return readTable(ctx, path, nil, lists, threads)
+}
+
+// readTable reads the one table at a path as a log. names are as for [withTable].
+func readTable(ctx context.Context, path string, names []string, s *schema, threads int) (d *Data, _ error) {
+	err := withTable(ctx, path, names, func(parts []bundle.File) error {
+		r, err := readLog(ctx, parts, s, interaction.Dialect{}, threads)
 		if err == nil {
-			err = withTable(ctx, source.Held[part], nil, func(files []bundle.File) error { return data.hold(ctx, part, files, train, pooled, threads) })
+			d = &Data{Log: r.log, Files: r.files}
 		}
-	}
-	if err != nil {
-		return nil, err
-	}
-	if source.Genome != "" && isMovieLens100K(data.Files[0].Path, data.Log) {
-		return nil, fault.Inputf("%s is MovieLens 100K, which numbers its movies differently from the genome; "+
-			"leave genome out and segment by genres, or use MovieLens 1M or later", source.Path)
-	}
-	data.Catalog, data.Files = items.catalog(), append(data.Files, items.reports(data.Log)...)
-	return data, nil
+		return err
+	})
+	return d, err
 }
 
 // hold reads a hold-out of train.
-func (d *Data) hold(ctx context.Context, part split.Part, files []bundle.File, train *logReader, dialect interaction.Dialect, threads int) error {
+func (d *Data) hold(ctx context.Context, part split.Part, files []bundle.File, train *logReader, dialect interaction.Dialect) error {
 	dialect.Adjacency = train.first.table.Adjacency
-	held, err := readLog(ctx, files, train.first.holdOutSchema(part), dialect, threads)
+	held, err := readLog(ctx, files, train.first.holdOutSchema(part), dialect, len(train.threads))
 	if err != nil {
 		return err
 	}
@@ -148,19 +173,4 @@ func (d *Data) hold(ctx context.Context, part split.Part, files []bundle.File, t
 	}
 	d.Held[part] = held.log
 	return nil
-}
-
-// holdByColumn reads the hold-outs that a column of train's files names, but for those that have files of their own.
-func (d *Data) holdByColumn(ctx context.Context, source Source, train *logReader, threads int) (err error) {
-	c := train.first
-	if !c.has(splitPart) {
-		return nil
-	}
-	d.Files[0].notice("%s names train and test rows, which were taken as a given split (columns: {split: none} pools them)", c.spell(c.at[splitPart]))
-	for _, part := range []split.Part{split.Validation, split.Test} {
-		if err == nil && train.hasPart(part) && source.Held[part] == "" && d.Held[part] == nil {
-			err = d.hold(ctx, part, train.parts, train, withColumn(train.dialect, "time", c.setting(c.at[timePart])), threads)
-		}
-	}
-	return err
 }

@@ -2,41 +2,46 @@ package dataset
 
 import (
 	"bytes"
-	"errors"
+	"cmp"
 	"math"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/meander/meander/formats/table"
 	"github.com/meander/meander/internal/base/spelling"
+	"github.com/meander/meander/internal/science/split"
 )
 
 // readNumber reads a value of a column of any kind.
-func readNumber(b *table.Batch, column, row int, decimalComma bool) (float64, error) {
-	switch c := b.Columns[column]; {
-	case c.Kind == table.Whole && !c.IsNull(row):
-		return float64(c.Whole[row]), nil
-	case c.Kind == table.Real:
-		return c.Real[row], nil
+func (c *columns) readNumber(b *table.Batch, part, row int) (float64, error) {
+	switch values := b.Columns[part]; {
+	case values.Kind == table.Whole && !values.IsNull(row):
+		return float64(values.Whole[row]), nil
+	case values.Kind == table.Real:
+		return values.Real[row], nil
 	}
-	return spelling.Number(b.Text(column, row), decimalComma)
+	return spelling.Number(b.Text(part, row), c.table.DecimalComma)
 }
 
-func readNumbers(b *table.Batch, column int, name string, decimalComma bool, numbers []float32) {
+// readNumbers fills and returns numbers, which is empty for an absent part.
+func (c *columns) readNumbers(b *table.Batch, part int, numbers []float32) []float32 {
 	if len(numbers) == 0 {
-		return
+		return nil
 	}
-	c := b.Columns[column]
+	values := b.Columns[part]
 	for row := range numbers {
-		if c.Kind == table.Text && readStars(b.Data[c.Spans[row].From:c.Spans[row].To], &numbers[row]) {
+		if values.Kind == table.Text && readStars(b.Data[values.Spans[row].From:values.Spans[row].To], &numbers[row]) {
 			continue
 		}
-		value, err := readNumber(b, column, row, decimalComma)
+		value, err := c.readNumber(b, part, row)
 		if numbers[row] = float32(value); err != nil {
-			rejectValue(b, column, row, name, err.Error())
+			rejectValue(b, part, row, c.parts[part].name, err.Error())
 		} else if !(math.Abs(value) <= math.MaxFloat32) {
-			rejectValue(b, column, row, name, "is not a finite number below 1e38")
+			rejectValue(b, part, row, c.parts[part].name, "is not a finite number below 1e38")
 		}
 	}
+	return numbers
 }
 
 // readStars reads the spellings that nearly all ratings have: 4, 4.0 and 4.5.
@@ -52,60 +57,89 @@ func readStars(text []byte, rating *float32) bool {
 	return true
 }
 
-func readWeights(b *table.Batch, denied *[table.BatchRows]bool, decimalComma bool, weights []float32) {
-	readNumbers(b, weightPart, "weight", decimalComma, weights)
-	for row, weight := range weights {
-		if weight <= 0 && !b.Rejected[row] {
-			denied[row] = true
+// readScores drops the rows whose score is -inf or NaN, which is how programs say that there is none.
+func (c *columns) readScores(b *table.Batch, scores []float64) {
+	ranks := len(scores) > 0 && isAmong(c.name(c.at[ratingPart]), rankNames)
+	for row := range scores {
+		score, err := c.readNumber(b, ratingPart, row)
+		if err != nil {
+			score, err = strconv.ParseFloat(cmp.Or(string(b.Text(ratingPart, row)), "NaN"), 64)
+		}
+		if ranks {
+			score = -score
+		}
+		if scores[row] = score; err != nil {
+			rejectValue(b, ratingPart, row, c.parts[ratingPart].name, "is not a number")
+		} else if !(score > math.Inf(-1)) {
 			b.Drop(row)
 		}
 	}
 }
 
 // answer reads a label as a number, in which 1 is a yes, and 0 or -1 a no. One that is missing is a yes.
-func answer(text []byte) (float64, error) {
+func answer(text []byte) (number float64, ok bool) {
 	if number, err := spelling.Number(text, true); err == nil {
-		return number, nil
+		return number, true
 	}
-	switch word := strings.ToLower(string(text)); word {
-	case "false", "f", "no", "n", "not recommended":
-		return 0, nil
-	case "true", "t", "yes", "y", "recommended", "":
-	default:
-		if !isMissingMark(word) {
-			return 0, errors.New("is neither a yes nor a no")
-		}
+	word := strings.ToLower(string(text))
+	if slices.Contains([]string{"false", "f", "no", "n", "not recommended"}, word) {
+		return 0, true
 	}
-	return 1, nil
+	return 1, slices.Contains([]string{"true", "t", "yes", "y", "recommended", ""}, word) || isMissingMark(word)
 }
 
-func isAnswer(text string) bool {
-	number, err := answer([]byte(text))
-	return err == nil && (number == 0 || math.Abs(number) == 1)
-}
-
-// dropDenied drops the rows whose label says no, or whose quantity is negative in
+// readLabels denies the rows whose label says no, or whose quantity is negative in
 // any spelling. It reports whether every label that is a number is a yes or a no.
-func dropDenied(b *table.Batch, denied *[table.BatchRows]bool, quantity bool) (twoValued bool) {
+func (l *threadRows) readLabels(b *table.Batch, quantity bool) (twoValued bool) {
 	twoValued = true
 	for row := range b.Len {
 		text := b.Text(labelPart, row)
-		switch number, err := answer(text); {
-		case b.Rejected[row]:
-		case number < 0, quantity && err != nil && bytes.ContainsAny(text, "-−("), !quantity && err == nil && number == 0:
-			twoValued, denied[row] = twoValued && number >= -1, true
-			b.Drop(row)
-		case err != nil && !quantity:
-			rejectValue(b, labelPart, row, "label", err.Error())
-		case number != 1:
-			twoValued = false
+		number, ok := answer(text)
+		twoValued = twoValued && (b.Rejected[row] || number == 0 || math.Abs(number) == 1)
+		if number < 0 || !quantity && number == 0 || quantity && !ok && bytes.ContainsAny(text, "-−(") {
+			l.deny(b, row)
+		} else if !ok && !quantity {
+			rejectValue(b, labelPart, row, "label", "is neither a yes nor a no")
 		}
 	}
 	return twoValued || quantity
 }
 
-func rejectValue(b *table.Batch, column, row int, name, complaint string) {
-	switch text := b.Text(column, row); {
+// deny drops a row that is no interaction. Its user still counts as one of the input's.
+func (l *threadRows) deny(b *table.Batch, row int) {
+	l.denied[row] = l.denied[row] || !b.Rejected[row]
+	b.Drop(row)
+}
+
+// partNamed returns the part of a split that a value names, or else split.Outside.
+func partNamed(value string) split.Part {
+	switch strings.ToLower(value) {
+	case "train", "training", "trn":
+		return split.Train
+	case "valid", "validation", "val", "dev":
+		return split.Validation
+	case "test", "testing", "tst", "holdout", "eval":
+		return split.Test
+	}
+	return split.Outside
+}
+
+// keepPart leaves out the rows of all parts of a split but one. It returns a bit for each part that the batch has.
+func (l *threadRows) keepPart(b *table.Batch, keep split.Part) (parts uint32) {
+	before := b.Rejects
+	for row := range b.Len {
+		if part := partNamed(string(b.Text(splitPart, row))); !b.Rejected[row] {
+			if parts |= 1 << part; part != keep {
+				b.Drop(row)
+			}
+		}
+	}
+	l.others += b.Rejects - before
+	return parts
+}
+
+func rejectValue(b *table.Batch, part, row int, name, complaint string) {
+	switch text := b.Text(part, row); {
 	case len(bytes.TrimSpace(text)) > 0:
 		b.Reject(row, "the %s %s %s", name, table.Quote(text), complaint)
 	case name == "rating" || name == "time":

@@ -2,10 +2,8 @@ package dataset
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
-	"hash/maphash"
 	"slices"
 	"strconv"
 	"strings"
@@ -27,13 +25,13 @@ func isMissingMark(text string) bool {
 var errEncoding = errors.New("is not UTF-8, and encoding names no other")
 
 // readCodes gives each id of a part its code if it is a small number, and otherwise checks it and marks it as hashed.
-func (s *tableScan) readCodes(b *table.Batch, part int, codes []uint32) {
-	name, header := s.taken.parts[part].name, s.taken.table.Names[s.taken.at[part]]
+func (r *logReader) readCodes(c *columns, b *table.Batch, part int, codes []uint32) {
+	name, header := c.parts[part].name, c.table.Names[c.at[part]]
 	for row, n := range b.Wholes(part) {
 		if codes[row] = uint32(min(uint64(n), hashed)); n < 0 {
 			id := b.Text(part, row)
-			if checkID(b, row, name, id); string(id) == header || s.numbered[part] && isWord(id) {
-				s.taken.checkWord(b, part, row)
+			if checkID(b, row, name, id); string(id) == header || r.numbered[part] && isWord(id) {
+				c.checkWord(b, part, row)
 			}
 		}
 	}
@@ -52,7 +50,7 @@ var totalsWord = lazily(`(?i)^\W*((grand|sub)\W?)?(totals?|totale|totaal|sum|sum
 func (c *columns) checkWord(b *table.Batch, part, row int) {
 	isName := func(part int) bool {
 		name := normalize(string(b.Text(part, row)))
-		return name != "" && name == normalize(c.table.Names[c.at[part]]) || len(c.parts[part].find([]string{name})) > 0
+		return name != "" && name == c.name(c.at[part]) || len(c.parts[part].find([]string{name})) > 0
 	}
 	if id := b.Text(part, row); totalsWord().Match(id) {
 		b.Reject(row, "the %s %s marks a row of totals", c.parts[part].name, table.Quote(id))
@@ -97,61 +95,39 @@ func asWhole(id []byte) []byte {
 	return whole
 }
 
-// tidy looks at all the ids of one kind together, and returns notices. Where they are
-// whole numbers, but for a few words, each number becomes one id, however it was written.
-func (n *numbering) tidy(name string) (notices []string) {
+// tidy looks at all the ids of one kind together, and returns them with notices. Where
+// they are whole numbers, but for a few words, it spells each number as its digits.
+func tidy(ids array.Strings, name string) (tidied array.Strings, notices []string) {
 	const few = 3
 	var words, marks []string
 	respelled := ""
-	for i := range uint32(n.ids.Len()) {
-		id := n.ids.At(i)
+	for i := range uint32(ids.Len()) {
+		id := ids.At(i)
 		if whole := asWhole(id); whole != nil && len(whole) != len(id) {
 			respelled = max(respelled, string(id))
 		} else if whole == nil && len(words) <= few {
-			words = append(words, table.Quote(id))
+			words = append(words, string(id))
 		}
 		if isMissingMark(string(id)) {
-			marks = append(marks, table.Quote(id))
+			marks = append(marks, string(id))
 		}
 	}
-	numbers := len(words) <= few && 10*len(words) < n.ids.Len()
+	numbers := len(words) <= few && 10*len(words) < ids.Len()
 	if numbers {
-		marks = slices.DeleteFunc(words, func(word string) bool { return spelling.IsNumber(strings.Trim(word, `"`)) })
+		marks = slices.DeleteFunc(words, spelling.IsNumber)
 	}
-	if slices.Sort(marks); len(marks) > 0 {
-		notices = append(notices, fmt.Sprintf("%s counted among the %ss' ids; remove the rows that have no real %[2]s", strings.Join(marks, " and "), name))
+	for _, mark := range slices.Sorted(slices.Values(marks)) {
+		notices = append(notices, fmt.Sprintf("%s counted among the %ss' ids; remove the rows that have no real %[2]s", table.Quote(mark), name))
 	}
-	if numbers && respelled != "" {
-		n.merge()
-		notices = append(notices, fmt.Sprintf("the %ss' ids are whole numbers, so %q was read as %s, and likewise the others", name, respelled, asWhole([]byte(respelled))))
+	if !numbers || respelled == "" {
+		return ids, notices
 	}
-	return notices
-}
-
-// merge spells whole numbers as their digits, and makes one id of those that then agree.
-func (n *numbering) merge() {
-	var distinct shard
-	seed := maphash.MakeSeed()
-	n.merged = make([]uint32, n.ids.Len())
-	for i := range n.merged {
-		id := n.ids.At(uint32(i))
-		if whole := asWhole(id); whole != nil {
-			id = whole
+	for i := range uint32(ids.Len()) {
+		if whole := asWhole(ids.At(i)); whole != nil {
+			tidied.Append(whole)
+		} else {
+			tidied.Append(ids.At(i))
 		}
-		n.merged[i] = distinct.place(id, uint32(maphash.Bytes(seed, id)))
 	}
-	n.ids = distinct.ids
-}
-
-// sorted returns the positions of ids by length and then by bytes, which puts
-// whole numbers in ascending order.
-func sorted(ids array.Strings) []uint32 {
-	order := make([]uint32, ids.Len())
-	for i := range order {
-		order[i] = uint32(i)
-	}
-	slices.SortFunc(order, func(a, b uint32) int {
-		return cmp.Or(len(ids.At(a))-len(ids.At(b)), bytes.Compare(ids.At(a), ids.At(b)))
-	})
-	return order
+	return tidied, append(notices, fmt.Sprintf("the %ss' ids are whole numbers, so %q was read as %s, and likewise the others", name, respelled, asWhole([]byte(respelled))))
 }

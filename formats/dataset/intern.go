@@ -25,13 +25,22 @@ const (
 	hashed = smallIDs
 )
 
+var seed = maphash.MakeSeed()
+
 // interner numbers the distinct ids of one kind, for several threads at once.
 type interner struct {
-	small  []atomic.Uint64 // a bit for each small number that is an id
-	bound  atomic.Uint32   // has every bit that one of those numbers has, so that none is larger
-	seed   maphash.Seed
+	small  *[smallIDs / 64]atomic.Uint64 // a bit for each small number that is an id
+	bound  atomic.Uint32                 // has every bit that one of those numbers has, so that none is larger
 	shards [shards]shard
+
+	// finish lists the ids: the small numbers in ascending order, then the others.
+	ids       array.Strings
+	positions []uint32       // of each small number
+	starts    [shards]uint32 // the position of each shard's first id
+	merged    []uint32       // if set, where each of those positions has moved
 }
+
+func newInterner() *interner { return &interner{small: new([smallIDs / 64]atomic.Uint64)} }
 
 // shard is a hash table with linear probing, at most half full.
 type shard struct {
@@ -45,10 +54,6 @@ type slot struct {
 	place uint32 // from 1; 0 is empty
 }
 
-func newInterner() *interner {
-	return &interner{small: make([]atomic.Uint64, smallIDs/64), seed: maphash.MakeSeed()}
-}
-
 // queue is one thread's scratch space: a batch's rows to look up, by shard, so
 // that each shard is locked once a batch.
 type queue [shards][]lookup
@@ -60,13 +65,13 @@ type lookup struct {
 
 // intern notes the ids of a batch's column, and fills in the codes that are hashed.
 // It passes over the rejected rows that also does not mark.
-func (in *interner) intern(b *table.Batch, column int, codes []uint32, also *[table.BatchRows]bool, q *queue) {
+func (in *interner) intern(b *table.Batch, column int, codes []uint32, also *rowMarks, q *queue) {
 	small := in.small
 	for row, code := range codes {
 		switch {
 		case b.Rejected[row] && (also == nil || !also[row]):
 		case code == hashed:
-			hash := maphash.Bytes(in.seed, b.Text(column, row))
+			hash := maphash.Bytes(seed, b.Text(column, row))
 			q[hash%shards] = append(q[hash%shards], lookup{row: uint32(row), hash: uint32(hash >> 32)})
 		case small[code/64].Load()>>(code%64)&1 == 0:
 			small[code/64].Or(1 << (code % 64))
@@ -123,6 +128,15 @@ func (s *shard) place(id []byte, hash uint32) uint32 {
 	}
 }
 
+// number places several ids.
+func (s *shard) number(ids array.Strings) []uint32 {
+	places := count(ids.Len())
+	for _, i := range places {
+		places[i] = s.place(ids.At(i), uint32(maphash.Bytes(seed, ids.At(i))))
+	}
+	return places
+}
+
 func (s *shard) grow() {
 	old := s.slots
 	s.slots = make([]slot, max(16, 2*len(old)))
@@ -139,51 +153,51 @@ func (s *shard) grow() {
 	}
 }
 
-// numbering turns codes into positions in a list of ids: the small numbers in
-// ascending order, then the others.
-type numbering struct {
-	ids    array.Strings
-	small  []uint32       // each small number's position
-	starts [shards]uint32 // the position of each shard's first id
-	merged []uint32       // if set, where each of those positions has moved
-}
-
 // finish lists the ids. No thread may intern any more.
-func (in *interner) finish() *numbering {
-	n := &numbering{}
+func (in *interner) finish() {
 	words := int(in.bound.Load())/64 + 1
-	n.small = make([]uint32, 64*words)
+	in.positions = make([]uint32, 64*words)
 	var spelled []byte
 	for i := range words {
 		for word := in.small[i].Load(); word != 0; word &= word - 1 {
 			number := 64*i + bits.TrailingZeros64(word)
 			spelled = strconv.AppendInt(spelled[:0], int64(number), 10)
-			n.small[number] = uint32(n.ids.Len())
-			n.ids.Append(spelled)
+			in.positions[number] = uint32(in.ids.Len())
+			in.ids.Append(spelled)
 		}
 	}
 	for i := range in.shards {
 		s := &in.shards[i]
-		n.starts[i] = uint32(n.ids.Len())
+		in.starts[i] = uint32(in.ids.Len())
 		for place := range uint32(s.ids.Len()) {
-			n.ids.Append(s.ids.At(place))
+			in.ids.Append(s.ids.At(place))
 		}
 		s.ids, s.slots = array.Strings{}, nil
 	}
-	return n
+}
+
+// tidy makes one id of those that [tidy] spells alike, and returns its notices.
+func (in *interner) tidy(name string) []string {
+	tidied, notices := tidy(in.ids, name)
+	if !bytes.Equal(tidied.Bytes, in.ids.Bytes) {
+		var distinct shard
+		in.merged = distinct.number(tidied)
+		in.ids = distinct.ids
+	}
+	return notices
 }
 
 // renumber replaces codes by positions.
-func (n *numbering) renumber(codes []uint32) {
-	small := n.small
+func (in *interner) renumber(codes []uint32) {
+	positions := in.positions
 	for i, code := range codes {
-		if int(code) < len(small) {
-			codes[i] = small[code]
+		if int(code) < len(positions) {
+			codes[i] = positions[code]
 		} else {
-			codes[i] = n.starts[code%shards] + (code-smallIDs)>>shardBits
+			codes[i] = in.starts[code%shards] + (code-smallIDs)>>shardBits
 		}
 	}
-	for i := 0; n.merged != nil && i < len(codes); i++ {
-		codes[i] = n.merged[codes[i]]
+	for i := 0; in.merged != nil && i < len(codes); i++ {
+		codes[i] = in.merged[codes[i]]
 	}
 }

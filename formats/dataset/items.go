@@ -1,6 +1,8 @@
 package dataset
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -10,147 +12,148 @@ import (
 	"github.com/meander/meander/formats/bundle"
 	"github.com/meander/meander/formats/table"
 	"github.com/meander/meander/internal/base/array"
+	"github.com/meander/meander/internal/base/fault"
 	"github.com/meander/meander/internal/numeric/sparse"
 	"github.com/meander/meander/internal/science/catalog"
 	"github.com/meander/meander/internal/science/interaction"
 )
 
-// items gathers what several files say about items.
+// items is what the tables beside the interactions say about items.
 type items struct {
-	ids    array.Strings
-	number map[string]uint32
-
-	titles map[uint32]string
-	genres map[string][]uint32 // each genre's items
-	series map[uint32]string
-	genome byTag
-
-	sources []itemSource
-	notices []string // about files that were passed over
+	catalog.Catalog
+	titles, series, genome itemTable    // of which genome has only the ids
+	spelling               itemSpelling // of titles
+	notices                []string     // about files that were passed over
 }
 
-// itemSource is the parts of one table, and the items that they name.
-type itemSource struct {
-	files []File
-	items []uint32
-}
-
-// byTag is features with a row for each tag.
-type byTag struct {
-	tags   array.Strings
-	rows   sparse.CSR
-	values []float32
-}
-
-func newItems() *items {
-	return &items{number: map[string]uint32{}, titles: map[uint32]string{}, genres: map[string][]uint32{}, series: map[uint32]string{}}
-}
-
-// read reads what a source says about items. found is the item file of its layout, if any.
-func (it *items) read(ctx context.Context, source Source, found itemFile, threads int) error {
-	if found.parts != nil && source.Items == "" {
-		err := it.readTitles(ctx, found, source.Dialect)
-		if _, foreign := errors.AsType[missingColumnError](err); foreign || errors.Is(err, table.ErrEmpty) {
+// readItems reads the tables that a source names, and else the titles of its layout.
+func readItems(ctx context.Context, source Source, found layout, threads int) (it *items, err error) {
+	it = &items{spelling: anyTable}
+	titles := func(parts []bundle.File) error { return it.titles.readTitles(ctx, parts, it.spelling, source.Dialect) }
+	if source.Items != "" {
+		err = withTable(ctx, source.Items, nil, titles)
+	} else if found.titles != nil {
+		it.spelling = found.spelling
+		if err = titles(found.titles); errors.As(err, new(missingColumnError)) || errors.Is(err, table.ErrEmpty) {
 			// The file has a known name by chance, and the interactions do without it.
 			cause, _, _ := strings.Cut(err.Error(), "\n")
-			it.notices = append(it.notices, "no titles or genres were read: "+cause)
-		} else if err != nil {
-			return err
+			it.notices, err = []string{"no titles or genres were read: " + cause}, nil
 		}
 	}
-	for _, table := range []struct {
-		path  string
-		names []string
-		read  func([]bundle.File) error
-	}{
-		{source.Items, nil, func(parts []bundle.File) error { return it.readTitles(ctx, itemFile{parts, anyTable}, source.Dialect) }},
-		{source.Series, []string{"series.*"}, func(parts []bundle.File) error { return it.readSeries(ctx, parts) }},
-		{source.Genome, genomeFiles, func(parts []bundle.File) error { return it.readGenome(ctx, parts, threads) }},
-	} {
-		if table.path == "" {
-			continue
+	if err == nil && source.Series != "" {
+		err = withTable(ctx, source.Series, []string{"series.*"}, func(parts []bundle.File) error { return it.series.readSeries(ctx, parts) })
+	}
+	genome := &Data{Log: &interaction.Log{}}
+	if err == nil && source.Genome != "" {
+		genome, err = readTable(ctx, source.Genome, genomeFiles, relevances, threads)
+	}
+	if err != nil {
+		return nil, err
+	}
+	it.genome.columns[0], it.genome.files = genome.Log.Items, genome.Files
+	return it, it.join(genome.Log)
+}
+
+// reports returns the files that were read. It tells of those that say nothing about the items of a log.
+func (it *items) reports(log *interaction.Log) (files []File) {
+	for _, t := range []itemTable{it.titles, it.series, it.genome} {
+		if t.files != nil && slices.Min(catalog.Match(log.Items, t.columns[0])) == catalog.Unlisted {
+			t.files[0].notice("none of its items is among the interactions; check that both use the same ids")
 		}
-		if err := withTable(ctx, table.path, table.names, table.read); err != nil {
-			return err
+		files = append(files, t.files...)
+	}
+	return files
+}
+
+// join makes the catalogue of the tables.
+func (it *items) join(genome *interaction.Log) error {
+	var all shard
+	titled, inSeries, tagged := all.number(it.titles.columns[0]), all.number(it.series.columns[0]), all.number(it.genome.columns[0])
+	it.IDs = all.ids
+	it.describe(titled)
+	if len(inSeries) > 0 {
+		it.Series = count(it.IDs.Len())
+	}
+	first := map[string]uint32{} // from 1: a series goes by the number of its first item
+	for row, item := range inSeries {
+		if name := it.series.columns[1].String(uint32(row)); name != "" {
+			first[name] = cmp.Or(first[name], item+1)
+			it.Series[item] = first[name] - 1
+		}
+	}
+	if genome.Blocks == nil {
+		return nil
+	}
+	return it.relate(genome, tagged)
+}
+
+// describe sets titles and genres. An item with several rows gets all their
+// genres, and the title that sorts last, so that their order does not matter.
+func (it *items) describe(itemOf []uint32) {
+	titles, byGenre := make([]string, it.IDs.Len()), map[string][]uint32{}
+	for row, item := range itemOf {
+		titles[item] = max(titles[item], it.titles.columns[1].String(uint32(row)))
+		for _, genre := range it.spelling.genres(it.titles.columns[2].String(uint32(row))) {
+			if genre = strings.TrimSpace(genre); genre != "" && genre != "(no genres listed)" {
+				byGenre[genre] = append(byGenre[genre], item)
+			}
+		}
+	}
+	if len(it.titles.columns[1].Bytes) > 0 {
+		it.Titles = array.NewStrings(titles)
+	}
+	var rows [][]uint32
+	for _, genre := range slices.Sorted(maps.Keys(byGenre)) {
+		it.Genres.Tags.Append([]byte(genre))
+		rows = append(rows, slices.Compact(slices.Sorted(slices.Values(byGenre[genre]))))
+	}
+	if byTag := sparse.NewCSR(rows); rows != nil {
+		it.Genres.Rows, it.Genres.Value = byTag.Transpose(it.IDs.Len(), slices.Repeat([]float32{1}, len(byTag.Edge)))
+	}
+}
+
+// relate sets the genome. Tags are numbered by the length and then the bytes of their ids,
+// which puts whole numbers in ascending order, and leaves no trace of the order of the rows.
+func (it *items) relate(log *interaction.Log, itemOf []uint32) error {
+	g := &it.Genome
+	order, next := count(log.Users.Len()), make([]uint32, log.Users.Len())
+	slices.SortFunc(order, func(a, b uint32) int {
+		return cmp.Or(len(log.Users.At(a))-len(log.Users.At(b)), bytes.Compare(log.Users.At(a), log.Users.At(b)))
+	})
+	for _, block := range log.Blocks {
+		for _, tag := range block.User {
+			next[tag]++
+		}
+	}
+	byTag, values := sparse.CSR{Start: make([]uint32, len(order)+1), Edge: make([]uint32, log.Rows())}, make([]float32, log.Rows())
+	for i, tag := range order {
+		g.Tags.Append(log.Users.At(tag))
+		byTag.Start[i+1], next[tag] = byTag.Start[i]+next[tag], byTag.Start[i]
+	}
+	for _, block := range log.Blocks {
+		for row, tag := range block.User {
+			byTag.Edge[next[tag]], values[next[tag]] = itemOf[block.Item[row]], block.Rating[row]
+			next[tag]++
+		}
+	}
+	log.Blocks = nil // which frees their memory
+	g.Rows, g.Value = byTag.Transpose(it.IDs.Len(), values)
+	for item := range uint32(it.IDs.Len()) {
+		for tags := g.Rows.Row(item); len(tags) > 1; tags = tags[1:] {
+			if tags[0] == tags[1] {
+				return fault.Inputf("%s gives item %s the tag %s twice; keep one row for each item and tag",
+					it.genome.files[0].Path, table.Quote(it.IDs.At(item)), table.Quote(g.Tags.At(tags[0])))
+			}
 		}
 	}
 	return nil
 }
 
-// join returns the numbers of the items that some files name, and lists those
-// that are new. The order in which they are named does not matter.
-func (it *items) join(ids array.Strings, files []File) []uint32 {
-	numbers := make([]uint32, ids.Len())
-	for _, i := range sorted(ids) {
-		id := ids.At(i)
-		item, known := it.number[string(id)]
-		if !known {
-			item = uint32(it.ids.Len())
-			it.number[string(id)] = item
-			it.ids.Append(id)
-		}
-		numbers[i] = item
+// count returns the numbers below n.
+func count(n int) []uint32 {
+	numbers := make([]uint32, n)
+	for i := range numbers {
+		numbers[i] = uint32(i)
 	}
-	it.sources = append(it.sources, itemSource{files, numbers})
 	return numbers
-}
-
-// reports returns the files that were read. It tells of those that have nothing
-// to say about the items of a log.
-func (it *items) reports(log *interaction.Log) (files []File) {
-	chosen := make([]bool, it.ids.Len())
-	for i := 0; i < log.Items.Len() && len(chosen) > 0; i++ {
-		if item, known := it.number[string(log.Items.At(uint32(i)))]; known {
-			chosen[item] = true
-		}
-	}
-	for _, source := range it.sources {
-		if !slices.ContainsFunc(source.items, func(item uint32) bool { return chosen[item] }) {
-			source.files[0].notice("none of its items is among the interactions; check that both use the same ids")
-		}
-		files = append(files, source.files...)
-	}
-	return files
-}
-
-func (it *items) catalog() *catalog.Catalog {
-	c := &catalog.Catalog{IDs: it.ids, Genres: it.byItem(it.genreRows()), Genome: it.byItem(it.genome)}
-	if len(it.titles) > 0 {
-		for item := range uint32(it.ids.Len()) {
-			c.Titles.Append([]byte(it.titles[item]))
-		}
-	}
-	if len(it.series) > 0 {
-		// A series goes by the number of its first item.
-		c.Series = make([]uint32, it.ids.Len())
-		first := map[string]uint32{}
-		for item := range uint32(it.ids.Len()) {
-			name, listed := it.series[item]
-			if _, begun := first[name]; !begun || !listed {
-				first[name] = item
-			}
-			c.Series[item] = first[name]
-		}
-	}
-	return c
-}
-
-func (it *items) genreRows() byTag {
-	names := slices.Sorted(maps.Keys(it.genres))
-	rows := make([][]uint32, len(names))
-	for i, name := range names {
-		slices.Sort(it.genres[name])
-		rows[i] = slices.Compact(it.genres[name])
-	}
-	genres := byTag{tags: array.NewStrings(names), rows: sparse.NewCSR(rows)}
-	genres.values = slices.Repeat([]float32{1}, len(genres.rows.Edge))
-	return genres
-}
-
-func (it *items) byItem(features byTag) catalog.Features {
-	if len(features.values) == 0 {
-		return catalog.Features{}
-	}
-	rows, values := features.rows.Transpose(it.ids.Len(), features.values)
-	return catalog.Features{Tags: features.tags, Rows: rows, Value: values}
 }

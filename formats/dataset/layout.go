@@ -3,7 +3,6 @@ package dataset
 import (
 	"context"
 	"fmt"
-	"maps"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -19,10 +18,14 @@ import (
 
 // layout is the files of a data set.
 type layout struct {
-	parts   map[split.Part][]bundle.File // without a given split, all are split.Train's
-	items   itemFile                     // without parts, there are no titles and genres
-	notices []string
+	parts    [split.Outside][]bundle.File // without a given split, all are split.Train's
+	titles   []bundle.File
+	spelling itemSpelling // of titles
+	notices  []string
 }
+
+// genomeFiles are the tag genome's names in MovieLens 20M and 25M, on Kaggle, in the release of 2014 and in that of 2021.
+var genomeFiles = []string{"genome-scores.csv", "genome_scores.csv", "tag_relevance.dat", "tagdl.csv"}
 
 // published are the layouts that are known by their files' names. The first that matches is taken.
 var published = []struct {
@@ -47,52 +50,52 @@ func lazily(pattern string) func() *regexp.Regexp {
 
 var (
 	// splitWord matches the last word in a path that names a part of a split.
-	splitWord = lazily(`(?i)^(?:.*[^a-z])?(?:(train|trn)|(validation|valid|val|dev)|(test|tst|holdout))(?:ing)?(?:set|data)?(?:(?-i:[^a-z])|$)`)
+	splitWord = lazily(`(?i)^(?:.*[^a-z])?(train|trn|validation|valid|val|dev|test|tst|holdout)(?:ing)?(?:set|data)?(?:(?-i:[^a-z])|$)`)
 	// serial matches what tells the parts of one table apart: partition keys, numbers, and the names that writers make up.
 	serial = lazily(`[^/]*=[^/]*/|(?:\bpart[-.]|\b\d[^/]*[0-9a-f-]{16})[^/]*$|[0-9a-f-]{16,}|[0-9]+/?`)
 	// variant matches what tells different versions of one table apart.
 	variant = lazily(`(?i)(?:^|[/_-])(?:fold|split|subset|seed|version|snapshot)s?(?:=[^/]*|[-_]?\d+)|(?:train|test)(?:[-_]?\d\b|=[^/]*)|=(?:train|valid|test|holdout)`)
 )
 
-func findLayout(source Source, files []bundle.File) (layout, error) {
-	bySplit, others := map[split.Part][]bundle.File{}, []bundle.File{}
+func findLayout(source Source, files []bundle.File) (found layout, err error) {
+	var bySplit [split.Outside + 1][]bundle.File
+	words := map[split.Part]bool{}
 	for _, file := range files {
+		part := split.Outside
 		if m := splitWord().FindStringSubmatch(file.Below); m != nil && file.IsData() {
-			part := split.Part(slices.IndexFunc(m[1:], func(word string) bool { return word != "" }))
-			bySplit[part] = append(bySplit[part], file)
-		} else {
-			others = append(others, file)
+			part = partNamed(m[1])
+			words[part] = true
 		}
+		bySplit[part] = append(bySplit[part], file)
 	}
-	listed, given := len(source.More) > 0, bySplit[split.Train] != nil && bySplit[split.Test] != nil
+	given, others := words[split.Train] && words[split.Test], bySplit[split.Outside]
 	if !given {
 		others = files
 	}
-	whole, items := findPublished(files, others)
-	if whole != nil && !listed {
-		return layout{parts: map[split.Part][]bundle.File{split.Train: whole}, items: items}, nil
+	if len(source.More) == 0 {
+		found = findPublished(files, others)
 	}
-	if listed || !given {
-		parts, err := oneTable(source.Path, files, listed || strings.Contains(source.Path, "*") && len(bySplit) < 2)
-		return layout{parts: map[split.Part][]bundle.File{split.Train: parts}}, err
+	if found.parts[split.Train] != nil {
+		return found, nil
 	}
-	for part := range source.Held {
-		delete(bySplit, part) // the sweep's own file takes its place
+	if listed := len(source.More) > 0; listed || !given {
+		parts, err := oneTable(source.Path, files, listed || strings.Contains(source.Path, "*") && len(words) < 2)
+		return layout{parts: [split.Outside][]bundle.File{split.Train: parts}}, err
 	}
-	for _, part := range slices.Sorted(maps.Keys(bySplit)) {
-		if _, err := oneTable(source.Path, bySplit[part], false); err != nil {
-			return layout{}, err
+	for part := range split.Outside {
+		if err == nil && words[part] && source.Held[part] == "" { // or else the sweep's own file takes its place
+			found.parts[part], err = oneTable(source.Path, bySplit[part], false)
 		}
 	}
-	notice := "its folder holds train and test files, which were taken as a given split"
-	if others = slices.DeleteFunc(others, func(f bundle.File) bool { return !f.IsData() }); len(others) > 0 {
-		notice += fmt.Sprintf("; no interactions were read from %q", firstNames(others))
+	found.notices = []string{"its folder holds train and test files, which were taken as a given split"}
+	if others = dataFiles(others); len(others) > 0 {
+		found.notices[0] += fmt.Sprintf("; no interactions were read from %q", firstNames(others))
 	}
-	return layout{bySplit, items, []string{notice}}, nil
+	return found, err
 }
 
-// findPublished returns the item file of a published layout among all files, and its interactions if they are among the unsplit ones.
-func findPublished(all, unsplit []bundle.File) (whole []bundle.File, items itemFile) {
+// findPublished returns the titles of a published layout among all files, and its interactions if they are among the unsplit ones.
+func findPublished(all, unsplit []bundle.File) (found layout) {
 	for _, known := range published {
 		parts := matching(all, known.interactions)
 		if len(parts) == 0 {
@@ -101,19 +104,25 @@ func findPublished(all, unsplit []bundle.File) (whole []bundle.File, items itemF
 		// The item file is beside the interactions, or in a folder above them.
 		for _, file := range matching(all, known.items) {
 			if dir := filepath.Dir(file.Path); dir == "." || strings.HasPrefix(parts[0].Path, dir+string(filepath.Separator)) {
-				items = itemFile{[]bundle.File{file}, known.spelling}
+				found.titles, found.spelling = []bundle.File{file}, known.spelling
 				// Of the two releases with a movies.dat, 1M has users and is Latin-1, and 10M is UTF-8.
-				items.latin1 = items.latin1 || known.items == "movies.dat" && (len(matching(all, "users.dat")) > 0 || filepath.Base(dir) == "ml-1m")
+				if known.items == "movies.dat" && (len(matching(all, "users.dat")) > 0 || filepath.Base(dir) == "ml-1m") {
+					found.spelling.encoding = "latin-1"
+				}
 			}
 		}
 		if alone := matching(unsplit, known.interactions); known.parts {
-			whole = parts
+			found.parts[split.Train] = parts
 		} else if len(alone) == 1 && !alone[0].Chosen {
-			whole = alone
+			found.parts[split.Train] = alone
 		}
 		break
 	}
-	return whole, items
+	return found
+}
+
+func dataFiles(files []bundle.File) []bundle.File {
+	return slices.DeleteFunc(slices.Clone(files), func(file bundle.File) bool { return !file.IsData() })
 }
 
 func matching(files []bundle.File, pattern string) []bundle.File {
@@ -125,7 +134,7 @@ func matching(files []bundle.File, pattern string) []bundle.File {
 
 // oneTable returns the data files among some. Unless they were pooled on purpose, they must be the parts of one table.
 func oneTable(root string, files []bundle.File, pooled bool) ([]bundle.File, error) {
-	parts := slices.DeleteFunc(slices.Clone(files), func(file bundle.File) bool { return !file.IsData() })
+	parts := dataFiles(files)
 	stem := func(file bundle.File) string {
 		return serial().ReplaceAllString(path.Join(path.Dir(file.Below), file.Name()), "") + strings.Join(variant().FindAllString(file.Below, -1), "")
 	}

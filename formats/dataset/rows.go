@@ -1,30 +1,70 @@
 package dataset
 
 import (
-	"fmt"
 	"slices"
-	"strings"
-	"sync/atomic"
-	"time"
 
 	"github.com/meander/meander/formats/table"
 	"github.com/meander/meander/internal/science/interaction"
 )
 
-const (
-	// maxBlockRows bounds what a thread's last block leaves unused.
-	maxBlockRows = 1 << 18
-	previewRows  = 3
-)
+// maxBlockRows bounds what a thread's last block leaves unused.
+const maxBlockRows = 1 << 18
+
+// rowMarks marks some rows of a batch.
+type rowMarks = [table.BatchRows]bool
 
 // threadRows is what one thread has read. Rows are parsed straight into its last block.
 type threadRows struct {
 	blocks []interaction.Block
 	queue  queue
+	denied rowMarks // the batch's rows that say that they are no interactions
 	seen   examples
+	// Of the current file: its latest time, and its rows that belong to other parts of a split.
 	newest int64
-	// denied marks the batch's rows that say that they are no interactions.
-	denied [table.BatchRows]bool
+	others int
+}
+
+// add reads a batch's rows into a thread's blocks.
+func (r *logReader) add(c *columns, b *table.Batch, l *threadRows) {
+	if b.Len == 0 {
+		return
+	}
+	block := l.room(c)
+	users, items, events, times := ahead(block.User, b), ahead(block.Item, b), ahead(block.Event, b), ahead(block.Time, b)
+	r.readCodes(c, b, userPart, users)
+	r.readCodes(c, b, itemPart, items)
+	clear(l.denied[:])
+	if c.has(labelPart) && !l.readLabels(b, c.isQuantity(c.at[labelPart])) {
+		r.manyValued.Store(true)
+	}
+	for row, weight := range c.readNumbers(b, weightPart, ahead(block.Weight, b)) {
+		if weight <= 0 {
+			l.deny(b, row)
+		}
+	}
+	c.readScores(b, ahead(block.Score, b))
+	c.readNumbers(b, ratingPart, ahead(block.Rating, b))
+	if c.has(timePart) {
+		l.seen.readTimes(c, b, r.dialect.TimeFormat, times)
+	}
+	if c.has(splitPart) {
+		r.splitParts.Or(l.keepPart(b, c.keeps))
+	}
+	if c.has(eventPart) {
+		r.readCodes(c, b, eventPart, events)
+		r.events.intern(b, eventPart, events, nil, &l.queue)
+	}
+	r.users.intern(b, userPart, users, &l.denied, &l.queue)
+	r.items.intern(b, itemPart, items, nil, &l.queue)
+	r.preview(c, b, block)
+	accept(b, &block.User, &block.Item, &block.Event)
+	accept(b, &block.Rating, &block.Weight)
+	accept(b, &block.Score)
+	accept(b, &block.Time)
+	if kept := b.Len - b.Rejects; kept > 0 && c.has(timePart) {
+		l.newest = max(l.newest, slices.Max(times[:kept]))
+	}
+	r.rows.Add(int64(b.Len - b.Rejects))
 }
 
 // room returns the thread's last block, which has capacity for a batch.
@@ -58,93 +98,17 @@ func ahead[T any](values []T, b *table.Batch) []T {
 }
 
 // accept takes those of the values [ahead] whose rows are not rejected.
-func accept[T any](values *[]T, b *table.Batch) {
-	if read := ahead(*values, b); b.Rejects == 0 {
-		*values = (*values)[:len(*values)+len(read)]
-	} else {
+func accept[T any](b *table.Batch, columns ...*[]T) {
+	for _, values := range columns {
+		read := ahead(*values, b)
+		if b.Rejects == 0 {
+			*values = (*values)[:len(*values)+len(read)]
+			continue
+		}
 		for row, value := range read {
 			if !b.Rejected[row] {
 				*values = append(*values, value)
 			}
 		}
 	}
-}
-
-// tableScan adds one table's batches to a log.
-type tableScan struct {
-	*logReader
-	taken   *columns
-	preview *[]string // nil if none is wanted
-	// numbered says, for the user and the item, that their ids have digits, so that a word stands out.
-	numbered  [eventPart + 1]bool
-	otherRows atomic.Int64 // those of other parts of a split
-}
-
-func (s *tableScan) add(thread int, b *table.Batch) error {
-	if b.Len == 0 {
-		return nil
-	}
-	l, c := &s.threads[thread], s.taken
-	block := l.room(c)
-	users, items, times := ahead(block.User, b), ahead(block.Item, b), ahead(block.Time, b)
-	s.readCodes(b, userPart, users)
-	s.readCodes(b, itemPart, items)
-	clear(l.denied[:])
-	if c.has(labelPart) && !dropDenied(b, &l.denied, c.isQuantity(c.at[labelPart])) && s.dialect.Columns["label"] == "" {
-		s.manyValued.Store(true)
-	}
-	readWeights(b, &l.denied, c.table.DecimalComma, ahead(block.Weight, b))
-	readScores(b, c, ahead(block.Score, b))
-	readNumbers(b, ratingPart, c.parts[ratingPart].name, c.table.DecimalComma, ahead(block.Rating, b))
-	if c.has(timePart) {
-		readTimes(c.table, b, &s.format, &l.seen, times)
-		if b.Unended && c.at[timePart] == c.table.Stored-1 {
-			rejectCutTime(c.table, b, times[b.Len-1])
-		}
-	}
-	if c.has(splitPart) {
-		s.keepPart(b)
-	}
-	if c.has(eventPart) {
-		s.readCodes(b, eventPart, ahead(block.Event, b))
-		s.events.intern(b, eventPart, ahead(block.Event, b), nil, &l.queue)
-	}
-	s.users.intern(b, userPart, users, &l.denied, &l.queue)
-	s.items.intern(b, itemPart, items, nil, &l.queue)
-	if b.First && s.preview != nil {
-		*s.preview = s.describe(b, block)
-	}
-	accept(&block.User, b)
-	accept(&block.Item, b)
-	accept(&block.Rating, b)
-	accept(&block.Score, b)
-	accept(&block.Time, b)
-	accept(&block.Event, b)
-	accept(&block.Weight, b)
-	if kept := b.Len - b.Rejects; kept > 0 && c.has(timePart) {
-		l.newest = max(l.newest, slices.Max(times[:kept]))
-	}
-	s.rows.Add(int64(b.Len - b.Rejects))
-	return s.checkRows(c.table, 0)
-}
-
-func (s *tableScan) describe(b *table.Batch, block *interaction.Block) (preview []string) {
-	for row := 0; row < b.Len && len(preview) < previewRows; row++ {
-		var words []string
-		for part, p := range s.schema.parts {
-			switch {
-			case !s.taken.has(part) || b.Rejected[row]:
-			case part == ratingPart && block.Rating != nil:
-				words = append(words, fmt.Sprint(p.name, " ", ahead(block.Rating, b)[row]))
-			case part == timePart:
-				words = append(words, "time "+time.UnixMicro(ahead(block.Time, b)[row]).UTC().Format(time.RFC3339Nano))
-			default:
-				words = append(words, p.name+" "+table.Quote(b.Text(part, row)))
-			}
-		}
-		if words != nil {
-			preview = append(preview, strings.Join(words, ", "))
-		}
-	}
-	return preview
 }

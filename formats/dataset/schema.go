@@ -1,7 +1,6 @@
 package dataset
 
 import (
-	"errors"
 	"slices"
 	"strings"
 	"unicode"
@@ -85,9 +84,19 @@ var (
 	}}
 
 	// A genome is read as a log in which tags rate items.
-	genome = &schema{role: "genome", unnamed: inOrder(1, 0, 2), parts: []part{
+	relevances = &schema{role: "genome", unnamed: inOrder(1, 0, 2), parts: []part{
 		{name: "tag", required: true, tiers: []string{"tag tagid tid featureid", "feature"}}, itemColumn,
 		{name: "relevance", required: true, tiers: []string{"relevance", "score value weight"}},
+	}}
+
+	// catalogID is the item in a table about items, where a bare "id" is one too.
+	catalogID  = part{name: "item", required: true, tiers: slices.Insert(slices.Clone(itemColumn.tiers), 1, "id")}
+	titleParts = []part{catalogID,
+		{name: "title", tiers: []string{"title movietitle", "name itemname productname businessname prodname", "description"}},
+		{name: "genres", tiers: []string{"genres genre categories", "category class", "categoryname categorycode tags"}},
+	}
+	series = &schema{role: "series", unnamed: inOrder(0, 1), parts: []part{
+		catalogID, {name: "series", required: true, tiers: []string{"series sid " + withID("series franchise collection"), "franchise collection", "seriesname"}},
 	}}
 )
 
@@ -97,17 +106,6 @@ func withID(nouns string) string { return strings.ReplaceAll(nouns, " ", "id ") 
 
 func isAmong(name, names string) bool { return slices.Contains(strings.Fields(names), name) }
 
-// inOrder places the parts of a format that fixes their columns.
-func inOrder(at ...int) func(*columns) error {
-	return func(c *columns) error {
-		if slices.Max(at) >= c.table.Stored {
-			return missingColumnError{errors.New("it has too few columns")}
-		}
-		copy(c.at, at)
-		return nil
-	}
-}
-
 // normalize keeps a header name's letters and digits, in lower case. It drops a
 // RecBole type, as in user_id:token, and a unit, as in Time (UTC).
 func normalize(name string) string {
@@ -115,9 +113,8 @@ func normalize(name string) string {
 	if unit := strings.LastIndex(name, "("); unit > 0 && strings.HasSuffix(name, ")") {
 		name = name[:unit]
 	}
-	for _, kind := range []string{":token", ":float", ":token_seq", ":float_seq"} {
-		name = strings.TrimSuffix(name, kind)
-	}
+	name, _, _ = strings.Cut(name, ":token")
+	name, _, _ = strings.Cut(name, ":float")
 	return strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) {
 			return r

@@ -10,41 +10,32 @@ import (
 )
 
 // findTime takes the one column that holds times where no name has settled it.
-// A named column of days gives way to one that has the same moments in full.
+// A column of days gives way to one that has the same moments in full.
 func (c *columns) findTime() error {
 	if c.given["time"] != "" {
 		return nil
 	}
 	found := c.free(c.holdsTimes)
 	if !c.has(timePart) {
-		for _, column := range c.free(func(column int) bool { return strings.HasSuffix(normalize(c.table.Names[column]), "year") }) {
-			found = append(found, c.joinYear(column)...)
-		}
-		if own := slices.DeleteFunc(slices.Clone(found), func(column int) bool { return column >= c.table.Stored }); len(own) > 0 && len(own) < len(found) {
-			// A partition key is the better time only where the file's own never changes for a user or an item.
-			if found = found[len(own):]; slices.ContainsFunc(own, c.varies) {
-				found = own
-			}
-		}
-		if len(found) == 0 {
+		// A partition key is the better time only where the file's own never changes for a user or an item.
+		found = preferring(append(found, c.joinYears()...), func(column int) bool { return column >= c.table.Stored })
+		found = preferring(found, func(column int) bool { return column < c.table.Stored && c.varies(column) })
+		if !c.place(timePart, found) {
 			return nil
 		}
-		if varying := slices.IndexFunc(found, c.varies); varying > 0 {
-			found[0], found[varying] = found[varying], found[0]
-		}
-		c.at[timePart], c.timeByContents, found = found[0], c.table.Named || found[0] > 3, found[1:]
+		c.timeByContents = c.table.Named || found[0] > 3
 	}
 	for _, other := range found {
 		switch finer, same := c.compareTimes(other, c.at[timePart]); {
 		case same && finer:
 			c.at[timePart] = other
-		case !same && c.timeByContents && other < c.table.Stored:
+		case !same && c.timeByContents && max(other, c.at[timePart]) < c.table.Stored:
 			return fmt.Errorf("both %s and %s hold times", c.spell(c.at[timePart]), c.spell(other))
 		}
 	}
 	c.joinClock()
 	if c.timeByContents && c.table.Named {
-		c.notices = append(c.notices, c.spell(c.at[timePart])+" holds times, and was taken as the time")
+		c.notice("%s holds times, and was taken as the time", c.spell(c.at[timePart]))
 	}
 	return nil
 }
@@ -52,32 +43,34 @@ func (c *columns) findTime() error {
 // joinClock adds to a time that is only a date the time of day in the next column.
 func (c *columns) joinClock() {
 	at := c.at[timePart]
-	if slices.Contains(c.clocks(), at+1) && c.share(at, func(text string) bool { return isDate(text) && spelling.Moment(text)%day == 0 }) == 1 {
+	if at >= 0 && slices.Contains(c.free(c.holdsClocks), at+1) && c.share(at, func(text string) bool { return isDate(text) && spelling.Moment(text)%day == 0 }) == 1 {
 		c.at[timePart], _ = c.lookUp(c.setting(at) + "+" + c.setting(at+1))
 	}
+}
+
+// joinYears returns a column of times for each year that has at least a month beside it, as in date_year and date_month.
+func (c *columns) joinYears() (joined []int) {
+	for _, year := range c.free(func(column int) bool { return strings.HasSuffix(c.name(column), "year") }) {
+		var names []string
+		for unit := range strings.FieldsSeq("year month day hour minute second") {
+			found := named(c.table.Names, strings.TrimSuffix(c.name(year), "year")+unit)
+			if len(found) != 1 {
+				break
+			}
+			names = append(names, c.setting(found[0]))
+		}
+		if column, _ := c.lookUp(strings.Join(names, "+")); len(names) > 1 && c.holdsTimes(column) {
+			joined = append(joined, column)
+		}
+	}
+	return joined
 }
 
 // varies reports whether a column differs among the first rows of some user and of some item, or cannot be seen to.
 func (c *columns) varies(column int) bool {
 	return !slices.ContainsFunc(c.at[:ratingPart], func(id int) bool {
-		return c.distinct(id) < len(c.table.Sample(id)) && c.distinct(id, column) == c.distinct(id) && c.distinct(column) > 1
+		return id >= 0 && c.distinct(id) < len(c.table.Sample(id)) && c.distinct(id, column) == c.distinct(id) && c.distinct(column) > 1
 	})
-}
-
-// joinYear returns a column of times for a year that has at least a month beside it, as in date_year and date_month.
-func (c *columns) joinYear(year int) []int {
-	prefix, names := strings.TrimSuffix(normalize(c.table.Names[year]), "year"), []string{}
-	for unit := range strings.FieldsSeq("year month day hour minute second") {
-		found := named(c.table.Names, prefix+unit)
-		if len(found) != 1 {
-			break
-		}
-		names = append(names, c.setting(found[0]))
-	}
-	if column, _ := c.lookUp(strings.Join(names, "+")); len(names) > 1 && c.holdsTimes(column) {
-		return []int{column}
-	}
-	return nil
 }
 
 // compareTimes reports whether a column has a time of day that another lacks, and whether they agree to a day and a time zone.

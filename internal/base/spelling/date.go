@@ -1,92 +1,61 @@
 package spelling
 
 import (
-	"errors"
-	"slices"
+	"bytes"
+	"math"
 	"strings"
 	"time"
 )
 
-// cursor takes text apart from the left.
-type cursor []byte
-
-// number takes up to most digits, and returns their value and count.
-func (c *cursor) number(most int) (value, digits int) {
-	text := *c
-	for digits < most && digits < len(text) && text[digits]-'0' <= 9 {
-		value = value*10 + int(text[digits]-'0')
-		digits++
+// What is not plain digits is read by the layout of package time that fits.
+var (
+	wordyDates = []string{
+		"2 Jan 2006", "2 January 2006", "2-Jan-2006", "2-Jan-06", "2/Jan/2006", "2006-Jan-2", "2. January 2006",
+		"Jan 2, 2006", "January 2, 2006", "Jan 2 2006", "January 2 2006",
+		"Mon, 2 Jan 2006", "Mon Jan 2 2006", "Monday, January 2, 2006", "Monday, 2 January 2006",
+		// These hold their own clock.
+		time.ANSIC, "Mon Jan _2 15:04:05 -0700 2006", "Mon Jan _2 15:04:05 UTC 2006", "Mon Jan _2 15:04:05 GMT 2006", "20060102T150405Z0700", "20060102T150405",
 	}
-	*c = text[digits:]
-	return value, digits
+	// Newer programs put a narrow no-break space before AM and PM.
+	hours = append([]string{"15:04:05", "15:04"}, product([]string{"3:04:05", "3:04"}, " PM", "PM", "\u202fPM")...)
+	// A zone such as EST is not among these, because package time would take it for UTC.
+	clocks = product(hours, append(product([]string{"", " ", " UTC", " GMT"}, "", "Z07:00", "Z0700", "Z07"), "UTC", "GMT", " -0700 MST")...)
+)
+
+// product returns each start with each end.
+func product(starts []string, ends ...string) (all []string) {
+	for i := range len(starts) * len(ends) {
+		all = append(all, starts[i/len(ends)]+ends[i%len(ends)])
+	}
+	return all
 }
 
-// take takes one byte, if it is among those given.
-func (c *cursor) take(among string) bool {
-	if len(*c) == 0 || !slices.Contains([]byte(among), (*c)[0]) {
-		return false
+// parseAny tries the layouts from the one that fitted last, as a column's times are mostly spelled alike.
+func parseAny(layouts []string, last *int, text string) (micros int64, ok bool) {
+	for range layouts {
+		if t, err := time.ParseInLocation(layouts[*last], text, time.UTC); err == nil {
+			return t.UnixMicro(), true
+		}
+		*last = (*last + 1) % len(layouts)
 	}
-	*c = (*c)[1:]
-	return true
+	return 0, false
 }
 
-// word takes a word in any letter case, with the space before it. Newer
-// programs put a narrow no-break space before AM and PM.
-func (c *cursor) word(word string) bool {
-	rest := strings.TrimLeft(string(*c), " \u202f")
-	if len(rest) < len(word) || !strings.EqualFold(rest[:len(word)], word) {
-		return false
-	}
-	*c = (*c)[len(*c)-len(rest)+len(word):]
-	return true
-}
-
-// plainDate is the fast twin of [numericDate] for its commonest spellings:
-// 2006-01-02, 2006-01-02 15:04:05 and 2006-01-02T15:04:05Z.
-func plainDate(text []byte) (micros int64, ok bool) {
-	if len(text) == 20 && text[19] == 'Z' {
-		text = text[:19]
-	}
-	if len(text) != 10 && len(text) != 19 || text[4] != '-' || text[7] != '-' {
-		return 0, false
-	}
-	digits := true
-	pair := func(at int) int {
-		high, low := text[at]-'0', text[at+1]-'0'
-		digits = digits && high <= 9 && low <= 9
-		return int(high)*10 + int(low)
-	}
-	micros, ok = civil(pair(0)*100+pair(2), pair(5), pair(8))
-	if len(text) == 19 {
-		hour, minute, seconds := pair(11), pair(14), pair(17)
-		ok = ok && (text[10] == ' ' || text[10] == 'T') && text[13] == ':' && text[16] == ':' && hour < 24 && minute < 60 && seconds < 60
-		micros += int64(hour*3600+minute*60+seconds) * second
-	}
-	return micros, ok && digits
-}
-
-// numericDate reads three numbers and then perhaps a time of day. The year comes
-// first or last, and has four digits unless order is stated.
-func numericDate(text []byte, order Form) (micros int64, form Form, ok bool) {
-	c := cursor(text)
-	a, aDigits := c.number(4)
-	if aDigits == 0 || !c.take("-/.") {
-		return 0, Certain, false
-	}
-	b, _ := c.number(2)
-	if !c.take("-/.") {
-		return 0, Certain, false
-	}
-	last, lastDigits := c.number(4)
-	year, month, dayOfMonth := last, b, a
+// numericDate reads three numbers and then perhaps a clock. The year comes
+// first or last, and has four digits unless the order is stated.
+func (f *TimeFormat) numericDate(text []byte) (micros int64, form Form, ok bool) {
+	a, aDigits, text := leadingNumber(text, false)
+	b, bDigits, text := leadingNumber(text, true)
+	year, yearDigits, text := leadingNumber(text, true)
+	month, dayOfMonth := b, a
 	switch {
-	case aDigits == 4 && lastDigits <= 2:
-		year, dayOfMonth = a, last
-	case aDigits > 2, lastDigits != 4 && (lastDigits != 2 || order == Certain):
+	case aDigits == 4 && bDigits <= 2 && yearDigits <= 2:
+		year, yearDigits, dayOfMonth = a, 4, year
+	case aDigits > 2, bDigits > 2, yearDigits != 4 && (yearDigits != 2 || f.order == Certain):
 		return 0, Certain, false
-	case order == MonthFirst:
+	case f.order == MonthFirst:
 		month, dayOfMonth = a, b
-	case order == DayFirst, a == b:
+	case f.order == DayFirst, a == b:
 	case b > 12:
 		month, dayOfMonth, form = a, b, MonthFirst
 	case a > 12:
@@ -94,117 +63,75 @@ func numericDate(text []byte, order Form) (micros int64, form Form, ok bool) {
 	default:
 		form = EitherOrder
 	}
-	if aDigits != 4 && lastDigits == 2 {
+	if yearDigits == 2 {
 		year = 1969 + (year+31)%100 // as POSIX has it: 69 is 1969, and 68 is 2068
 	}
-	midnight, okDate := civil(year, month, dayOfMonth)
-	since, okClock := c.clock()
-	return midnight + since, form, okDate && okClock
+	if micros, ok = civil(year, month, dayOfMonth); !ok || len(text) == 0 {
+		return micros, form, ok
+	}
+	since, ok := f.clock(text)
+	return micros + since, form, ok
 }
 
-// civil returns the start of a day, if there is such a day.
+// leadingNumber takes the digits that text starts with. If marked, one of - . / may come before them.
+func leadingNumber(text []byte, marked bool) (value, digits int, rest []byte) {
+	if marked && len(text) > 0 && '-' <= text[0] && text[0] <= '/' {
+		text = text[1:]
+	}
+	for ; digits < len(text) && text[digits]-'0' <= 9; digits++ {
+		value = 10*value + int(text[digits]-'0')
+	}
+	return value, digits, text[digits:]
+}
+
+// civil returns the start of a day, if there is such a day. It is time.Date at a
+// quarter of the cost: it counts years from March, so that a leap day comes last.
 func civil(year, month, dayOfMonth int) (int64, bool) {
-	t := time.Date(year, time.Month(month), dayOfMonth, 0, 0, 0, 0, time.UTC)
-	return t.UnixMicro(), 1 <= month && month <= 12 && dayOfMonth >= 1 && (dayOfMonth <= 28 || t.Day() == dayOfMonth)
+	y, m := uint(year+400+(month+9)/12-1), uint(month+9)%12
+	days := int64(365*y+y/4-y/100+y/400+(153*m+2)/5) + int64(dayOfMonth) - 865_566 // which is 1 January 1970
+	return days * day, 1 <= month && month <= 12 && dayOfMonth >= 1 && (dayOfMonth <= 28 || time.Unix(days*day/second, 0).UTC().Day() == dayOfMonth)
+}
+
+// wordyDate reads a date with the month's name, and then perhaps a clock.
+func (f *TimeFormat) wordyDate(text []byte) (int64, bool) {
+	toHour, _, timed := bytes.Cut(text, []byte(":"))
+	at, lastWord := bytes.LastIndexByte(toHour, ' '), text[bytes.LastIndexByte(text, ' ')+1:]
+	if _, yearLast := Digits(lastWord); !timed || at < 0 || yearLast {
+		return parseAny(wordyDates, &f.lastDate, string(text))
+	}
+	midnight, ok := parseAny(wordyDates, &f.lastDate, strings.TrimSuffix(string(text[:at]), ","))
+	if !ok {
+		return 0, false
+	}
+	since, ok := f.clock(text[at:])
+	return midnight + since, ok
 }
 
 // clock reads all that follows a date, as the time since its midnight in UTC.
-func (c *cursor) clock() (int64, bool) {
-	if len(*c) == 0 {
-		return 0, true
+func (f *TimeFormat) clock(text []byte) (int64, bool) {
+	if micros, ok := plainClock(text); ok {
+		return micros, true
 	}
-	c.take(",")
-	if !c.take(" Tt_") {
+	const yearZero = -62_167_219_200 * second      // which a clock alone counts from
+	clock, _, _ := strings.Cut(string(text), " (") // JavaScript names the zone after its offset
+	micros, ok := parseAny(clocks, &f.lastClock, strings.ToUpper(strings.TrimLeft(clock, ", Tt_")))
+	return micros - yearZero, ok
+}
+
+// plainClock is the fast path for 15, 15:04, 15:04:05 and 15:04:05.999999 in UTC, after a space or a T.
+func plainClock(text []byte) (micros int64, ok bool) {
+	if len(text) == len(" 15") || len(text) == len(" 15:04") {
+		text = append(append(make([]byte, 0, 16), text...), ":00:00"...)[:9]
+	}
+	if len(text) < 9 || text[0] != ' ' && text[0] != 'T' || text[3] != ':' || text[6] != ':' {
 		return 0, false
 	}
-	hour, hourDigits := c.number(2)
-	if len(*c) == 0 && hourDigits == 2 { // an hour alone
-		return int64(hour) * 3600 * second, hour < 24
+	pair := func(at int) int64 { return int64(text[at]-'0')*10 + int64(text[at+1]-'0') }
+	hour, minute, seconds, rest := pair(1), pair(4), pair(7), text[9:]
+	micros, ok = (hour*3600+minute*60+seconds)*second, hour < 24 && minute < 60 && seconds < 60 && max(text[2]-'0', text[5]-'0', text[8]-'0') <= 9
+	if len(rest) > 0 && rest[0] == '.' {
+		fraction, digits, after := leadingNumber(rest, true)
+		micros, ok, rest = micros+int64(fraction)*int64(math.Pow10(6-digits)), ok && digits <= 6, after
 	}
-	colon := c.take(":")
-	minute, minuteDigits := c.number(2)
-	seconds, secondDigits, fraction := 0, 2, 0
-	if c.take(":") {
-		seconds, secondDigits = c.number(2)
-		fraction = c.fraction()
-	}
-	if len(*c) > 1 {
-		if afternoon := c.word("pm"); afternoon || c.word("am") {
-			if hour < 1 || hour > 12 {
-				return 0, false
-			}
-			if hour %= 12; afternoon {
-				hour += 12
-			}
-		}
-	}
-	offset, okZone := c.zone()
-	ok := hourDigits > 0 && colon && minuteDigits == 2 && secondDigits == 2 && hour < 24 && minute < 60 && seconds <= 60
-	return int64(hour*3600+minute*60+seconds-offset)*second + int64(fraction), ok && okZone
-}
-
-// fraction takes a fraction of a second, as microseconds.
-func (c *cursor) fraction() int {
-	if !c.take(".,") {
-		return 0
-	}
-	micros, digits := c.number(6)
-	c.number(6)
-	return micros * int(powersOfTen[6-digits])
-}
-
-// zone reads the rest as a zone, and returns its seconds east of UTC.
-func (c *cursor) zone() (int, bool) {
-	c.take(" ")
-	if len(*c) == 0 || c.take("Zz") {
-		return 0, len(*c) == 0
-	}
-	if (c.word("utc") || c.word("gmt")) && len(*c) == 0 {
-		return 0, true
-	}
-	c.take(" ")
-	sign := 1
-	if c.take("-") {
-		sign = -1
-	} else if !c.take("+") {
-		return 0, false
-	}
-	hours, hourDigits := c.number(2)
-	c.take(":")
-	minutes, minuteDigits := c.number(2)
-	if c.take(" ") { // Go's own spelling names the zone as well
-		*c = nil
-	}
-	return sign * (hours*3600 + minutes*60), len(*c) == 0 && hourDigits > 0 && hours < 24 && minuteDigits != 1 && minutes < 60
-}
-
-// Dates with the month's name: those that a clock may follow, and those with one inside.
-var (
-	wordyDays = []string{
-		"2 Jan 2006", "2 January 2006", "2-Jan-2006", "2-Jan-06", "2/Jan/2006", "2006-Jan-2", "2. January 2006",
-		"Jan 2, 2006", "January 2, 2006", "Jan 2 2006", "January 2 2006",
-		"Mon, 2 Jan 2006", "Mon Jan 2 2006", "Monday, January 2, 2006", "Monday, 2 January 2006",
-	}
-	wordyTimes = []string{time.ANSIC, time.RubyDate, time.UnixDate, "20060102T150405Z0700", "20060102T150405"}
-)
-
-func wordyDate(text string) (int64, error) {
-	date := text
-	if toHour, _, found := strings.Cut(text, ":"); found {
-		date = strings.TrimSuffix(text[:max(0, strings.LastIndexByte(toHour, ' '))], ",")
-	}
-	rest := cursor(text[len(date):])
-	if since, ok := rest.clock(); ok {
-		for _, layout := range wordyDays {
-			if midnight, err := time.Parse(layout, date); err == nil {
-				return midnight.UnixMicro() + since, nil
-			}
-		}
-	}
-	for _, layout := range wordyTimes {
-		if micros, err := parseLayout(layout, text); err == nil || errors.Is(err, errZone) {
-			return micros, err
-		}
-	}
-	return 0, errTime
+	return micros, ok && (len(rest) == 0 || string(rest) == "Z" || string(rest) == " UTC")
 }

@@ -13,19 +13,13 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 )
 
 var (
-	errNumber    = errors.New("is not a number")
-	errThousands = errors.New("could have a decimal comma or a thousands separator")
-
-	powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14}
-
-	// grouped matches a whole number with two or more thousands separators.
-	grouped = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^-?[1-9]\d{0,2}((,\d{3}){2,}|(\.\d{3}){2,}|(['’ \x{a0}\x{202f}]\d{3}){2,})$`)
-	})
+	errNumber = errors.New("is not a number")
+	// thousands matches what begins like 1,234, and grouped a whole number with two or more such separators.
+	thousands = regexp.MustCompile(`^\s*[+-]?[1-9]\d{0,2},`)
+	grouped   = regexp.MustCompile(`^-?[1-9]\d{0,2}((,\d{3}){2,}|(\.\d{3}){2,}|(['’ \x{a0}\x{202f}]\d{3}){2,})$`)
 )
 
 // Digits reads a text of 1 to 16 decimal digits and nothing else. It is fastest
@@ -39,12 +33,8 @@ func Digits(text []byte) (uint64, bool) {
 		high, okHigh := EightDigits(binary.LittleEndian.Uint64(text), n-8)
 		low, okLow := EightDigits(binary.LittleEndian.Uint64(text[n-8:]), 8)
 		return high*1e8 + low, okHigh && okLow
-	case cap(text) < 8:
-		var padded [8]byte
-		copy(padded[:], text)
-		return EightDigits(binary.LittleEndian.Uint64(padded[:]), n)
 	}
-	return EightDigits(binary.LittleEndian.Uint64(text[:8]), n)
+	return EightDigits(binary.LittleEndian.Uint64(slices.Grow(text, 8-n)[:8]), n)
 }
 
 // EightDigits is [Digits] for the first n bytes of a little-endian word, 1 to 8 of
@@ -61,50 +51,30 @@ func EightDigits(word uint64, n int) (uint64, bool) {
 // such as 1,234 is refused unless decimalComma says that the file has those.
 func Number(text []byte, decimalComma bool) (float64, error) {
 	// Up to 15 digits and a power of ten are exact, so their quotient is rounded correctly.
-	var digits uint64
-	point := -1
-	for i, c := range text {
-		switch {
-		case c-'0' <= 9:
-			digits = digits*10 + uint64(c-'0')
-		case point < 0 && i > 0 && (c == '.' || c == ',' && decimalComma):
-			point = i
-		default:
-			return rareNumber(text, decimalComma)
+	if whole, digits, rest := leadingNumber(text, false); digits > 0 && len(text) <= 15 && (len(rest) == 0 || rest[0] == '.' || rest[0] == ',' && decimalComma) {
+		if fraction, decimals, rest := leadingNumber(rest[min(1, len(rest)):], false); len(rest) == 0 {
+			return (float64(whole)*math.Pow10(decimals) + float64(fraction)) / math.Pow10(decimals), nil
 		}
 	}
-	switch {
-	case len(text) == 0 || len(text) > 15:
-		return rareNumber(text, decimalComma)
-	case point < 0:
-		return float64(int64(digits)), nil
+	plain := string(bytes.TrimSpace(text))
+	if whole, fraction, comma := strings.Cut(plain, ","); comma {
+		if !decimalComma && len(fraction) == 3 && thousands.Match(text) {
+			return 0, errors.New("could have a decimal comma or a thousands separator")
+		}
+		plain = whole + "." + fraction
 	}
-	return float64(int64(digits)) / powersOfTen[len(text)-1-point], nil
+	value, err := strconv.ParseFloat(plain, 64)
+	if err != nil && grouped.Match(bytes.TrimSpace(text)) {
+		value, err = strconv.ParseFloat(string(slices.DeleteFunc([]byte(plain), func(c byte) bool { return c != '-' && c-'0' > 9 })), 64)
+	}
+	if err != nil || math.IsNaN(value) || math.IsInf(value, 0) || strings.Contains(plain, "_") {
+		return 0, errNumber
+	}
+	return value, nil
 }
 
 // IsNumber reports whether text is a number in any spelling.
 func IsNumber(text string) bool {
 	_, err := Number([]byte(text), true)
 	return err == nil
-}
-
-func rareNumber(text []byte, decimalComma bool) (float64, error) {
-	text = bytes.TrimSpace(text)
-	whole, fraction, _ := bytes.Cut(bytes.TrimLeft(text, "+-"), []byte(","))
-	if _, ok := Digits(whole); ok && !decimalComma && len(whole) <= 3 && whole[0] != '0' && len(fraction) == 3 {
-		return 0, errThousands
-	}
-	if value, ok := finite(strings.Replace(string(text), ",", ".", 1)); ok {
-		return value, nil
-	}
-	if !grouped().Match(text) {
-		return 0, errNumber
-	}
-	value, _ := finite(string(slices.DeleteFunc(slices.Clone(text), func(c byte) bool { return c != '-' && c-'0' > 9 })))
-	return value, nil
-}
-
-func finite(text string) (float64, bool) {
-	value, err := strconv.ParseFloat(text, 64)
-	return value, err == nil && !math.IsNaN(value) && !math.IsInf(value, 0) && !strings.Contains(text, "_")
 }

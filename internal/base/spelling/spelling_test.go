@@ -33,6 +33,7 @@ func TestTimes(t *testing.T) {
 			"2023-11-14T22:13:20", "2023-11-14 22:13:20Z", "2023/11/14 22:13:20 UTC", "2023-11-15T00:13:20+02:00", "2023-11-14 17:13:20-05",
 			"2023-11-15 03:43:20 +0530", "2023-11-14 23:13:20 +0100 CET", "14.11.2023 22:13:20", "11/14/2023, 10:13:20\u202fPM",
 			"14 Nov 2023 22:13:20", "November 14, 2023, 10:13:20 pm", "Tue, 14 Nov 2023 22:13:20 GMT", "Tue Nov 14 22:13:20 +0000 2023",
+			"Tue Nov 14 2023 23:13:20 GMT+0100 (Central European Time)", "Tue Nov 14 22:13:20 UTC 2023",
 			"20231114T221320Z", "2023-11-14 22:13:20.000 Z", "seconds|1700000000", "milliseconds|1700000000000", "nanoseconds|1700000000000000999",
 			"day-first|14/11/23 22:13:20", "%d%m%Y %I.%M.%S %p %z|14112023 11.13.20 PM +0100", "02 01 2006 15h04m05|14 11 2023 22h13m20",
 		},
@@ -67,7 +68,7 @@ func TestTimes(t *testing.T) {
 func FuzzSpelling(f *testing.F) {
 	for _, seed := range []string{
 		"0", "12345678", "1234567890123456", "0.029", "4,5", "2023-11-14T22:13:20.5+02:00", "1/2/2024 1:05 PM", "2 Jan 2006",
-		"2024-02-29", "2023-11-14 22:13:20", "2023-11-14T22:13:20Z",
+		"2024-02-29", "2023-11-14 22:13:20", "2023-11-14T22:13:20Z", "22:13", "22:13:20.25 UTC",
 	} {
 		f.Add(seed)
 	}
@@ -80,9 +81,9 @@ func FuzzSpelling(f *testing.F) {
 		if want, err := strconv.ParseFloat(text, 64); err == nil && ours == nil && got != want {
 			t.Errorf("Number gave %v", got)
 		}
-		if fast, ok := plainDate([]byte(text)); ok {
-			if want, _, ok := numericDate([]byte(text), Certain); !ok || fast != want {
-				t.Errorf("plainDate gave %v", time.UnixMicro(fast))
+		if fast, ok := plainClock([]byte(" " + text)); ok && len(text) > 2 && !strings.HasSuffix(strings.TrimRight(text, "Z UTC"), ".") {
+			if want, ok := parseAny(clocks, new(int), text); !ok || fast != want-new(time.Time).AddDate(-1, 0, 0).UnixMicro() {
+				t.Errorf("plainClock gave %v", fast)
 			}
 		}
 		micros, _, ours := new(TimeFormat).Text([]byte(text), false)
@@ -90,4 +91,17 @@ func FuzzSpelling(f *testing.F) {
 			t.Errorf("Text gave %v", time.UnixMicro(micros))
 		}
 	})
+}
+
+func TestCivilAgreesWithPackageTime(t *testing.T) {
+	for _, year := range []int{0, 1, 1900, 1969, 1970, 2000, 2023, 2024, 2100, 9999} {
+		for i := range 14 * 33 {
+			month, dayOfMonth := i/33, i%33
+			want := time.Date(year, time.Month(month), dayOfMonth, 0, 0, 0, 0, time.UTC)
+			exists := int(want.Month()) == month && want.Day() == dayOfMonth
+			if got, ok := civil(year, month, dayOfMonth); ok != exists || ok && got != want.UnixMicro() {
+				t.Errorf("%d-%d-%d gave %v, %v", year, month, dayOfMonth, time.UnixMicro(got).UTC(), ok)
+			}
+		}
+	}
 }

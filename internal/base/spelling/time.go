@@ -26,92 +26,91 @@ const (
 )
 
 // TimeFormat reads times as microseconds since 1970. One without a zone is UTC.
-// The zero TimeFormat goes by each time's spelling and size.
+// The zero TimeFormat goes by each time's spelling and size. Each thread needs its own copy.
 type TimeFormat struct {
-	unit   float64 // the microseconds in a number's unit, if stated
-	epoch  int64   // the time of the number 0
-	order  Form    // DayFirst or MonthFirst, if stated
-	layout string  // for time.Parse, if stated
+	unit                float64 // the microseconds in a number's unit, if stated
+	epoch               int64   // the time of the number 0
+	order               Form    // DayFirst or MonthFirst, if stated
+	layout              string  // for time.Parse, if stated
+	lastDate, lastClock int     // the layouts that fitted last
 }
 
 const (
-	longestTime = 100 // bytes
-
 	second = 1_000_000
 	day    = 24 * 60 * 60 * second
 	// A Unix time is taken in the unit that puts it between these, 1973 and 2200.
 	// They are less than a thousandfold apart, so at most one unit does.
 	earliest, latest = 100_000_000, 7_258_118_400
-	// Spreadsheets number the first days of those years so.
+	// Spreadsheets number the first days of 1970 and 2100 so.
 	serial1970, serial2100 = 25_569, 73_051
 )
 
 var (
 	errTime = errors.New("is not a time in a known format")
 	errUnit = errors.New("is after the year 2200 or before 1973 in every unit of Unix time")
-	errZone = errors.New("names a zone without its offset")
-)
 
-var namedFormats = map[string]TimeFormat{
-	"": {}, "iso": {}, "day-first": {order: DayFirst}, "month-first": {order: MonthFirst},
-	"seconds": {unit: second}, "milliseconds": {unit: 1000}, "microseconds": {unit: 1}, "nanoseconds": {unit: 0.001},
-	"excel": {unit: day, epoch: -serial1970 * day},
-}
+	namedFormats = map[string]TimeFormat{
+		"": {}, "iso": {}, "day-first": {order: DayFirst}, "month-first": {order: MonthFirst},
+		"seconds": {unit: second}, "milliseconds": {unit: 1000}, "microseconds": {unit: 1}, "nanoseconds": {unit: 0.001},
+		"excel": {unit: day, epoch: -serial1970 * day},
+	}
+	// strftime turns a pattern into a layout. Numbers need no leading zero, except where they touch one another.
+	strftime = strings.NewReplacer(
+		"%Y%m%d", "20060102", "%d%m%Y", "02012006", "%m%d%Y", "01022006", "%H%M%S", "150405",
+		"%F", "2006-1-2", "%T", "15:4:5", "%Y", "2006", "%y", "06", "%m", "1", "%d", "2", "%e", "2", "%j", "002",
+		"%b", "Jan", "%B", "January", "%a", "Mon", "%A", "Monday",
+		"%H", "15", "%I", "3", "%M", "4", "%S", "5", "%f", "999999999", "%p", "PM", "%z", "Z0700", "%:z", "Z07:00", "%Z", "MST")
+)
 
 // NewTimeFormat reads the time_format of a sweep.
 func NewTimeFormat(format string) (TimeFormat, error) {
 	if known, ok := namedFormats[strings.ToLower(format)]; ok {
 		return known, nil
 	}
-	layout := strftime(format)
-	if strings.Contains(layout, "%") || !strings.Contains(layout, "06") {
-		return TimeFormat{}, fmt.Errorf("%q is not seconds, milliseconds, microseconds, nanoseconds, excel, iso, day-first, month-first, "+
-			"or a pattern with a year, such as '%%d/%%m/%%Y %%H:%%M'", format)
+	if layout := strftime.Replace(format); !strings.Contains(layout, "%") && strings.Contains(layout, "06") {
+		return TimeFormat{layout: layout}, nil
 	}
-	return TimeFormat{layout: layout}, nil
-}
-
-// strftime turns a strftime pattern into a layout. Numbers need no leading zero,
-// except where they touch one another.
-func strftime(pattern string) string {
-	return strings.NewReplacer(
-		"%Y%m%d", "20060102", "%d%m%Y", "02012006", "%m%d%Y", "01022006", "%H%M%S", "150405",
-		"%F", "2006-1-2", "%T", "15:4:5", "%Y", "2006", "%y", "06", "%m", "1", "%d", "2", "%e", "2", "%j", "002",
-		"%b", "Jan", "%B", "January", "%a", "Mon", "%A", "Monday",
-		"%H", "15", "%I", "3", "%M", "4", "%S", "5", "%f", "999999999", "%p", "PM",
-		"%z", "Z0700", "%:z", "Z07:00", "%Z", "MST",
-	).Replace(pattern)
+	return TimeFormat{}, fmt.Errorf("%q is not seconds, milliseconds, microseconds, nanoseconds, excel, iso, day-first, month-first, "+
+		"or a pattern with a year, such as '%%d/%%m/%%Y %%H:%%M'", format)
 }
 
 // Text reads a time from text. decimalComma is as for [Number].
 func (f *TimeFormat) Text(text []byte, decimalComma bool) (int64, Form, error) {
-	if len(text) > longestTime {
+	const longest = 100
+	if len(text) > longest {
 		return 0, Certain, errTime
+	} else if f.layout != "" {
+		return f.byLayout(string(bytes.TrimSpace(text)))
 	}
-	if f.layout != "" {
-		micros, err := parseLayout(f.layout, string(bytes.TrimSpace(text)))
-		return micros, Certain, err
-	}
-	if micros, ok := plainDate(text); ok {
-		return micros, Certain, nil
-	}
-	if whole, ok := Digits(text); ok {
-		return f.Whole(int64(whole))
-	}
-	text = bytes.TrimSpace(text)
-	if micros, form, ok := numericDate(text, f.order); ok {
+	if micros, form, ok := f.numericDate(text); ok {
 		return micros, form, nil
-	}
-	if len(text) > 16 && text[4] != '-' { // nanoseconds, which a float64 would round
-		if whole, err := strconv.ParseInt(string(text), 10, 64); err == nil {
-			return f.Whole(whole)
-		}
+	} else if trimmed := bytes.TrimSpace(text); len(trimmed) < len(text) {
+		return f.Text(trimmed, decimalComma)
 	}
 	if number, err := Number(text, decimalComma); err == nil {
+		if math.Abs(number) > 1<<53 { // nanoseconds, which a float64 rounds
+			if whole, err := strconv.ParseInt(string(text), 10, 64); err == nil {
+				return f.Whole(whole)
+			}
+		}
 		return f.Real(number)
 	}
-	micros, err := wordyDate(string(text))
-	return micros, Certain, err
+	if micros, ok := f.wordyDate(text); ok {
+		return micros, Certain, nil
+	}
+	return 0, Certain, errTime
+}
+
+func (f *TimeFormat) byLayout(text string) (int64, Form, error) {
+	t, err := time.ParseInLocation(f.layout, text, time.UTC)
+	if err != nil {
+		return 0, Certain, errors.New("does not fit time_format")
+	}
+	// Package time takes an unknown zone such as EST for UTC.
+	if zone, offset := t.Zone(); offset == 0 && zone != "UTC" && zone != "GMT" && zone != "" {
+		return 0, Certain, errors.New("names a zone without its offset")
+	}
+	return t.UnixMicro(), Certain, nil
 }
 
 // Moment returns the time that text spells, or 0 if it is none or only a counter. It tells columns apart; it does not settle them.
@@ -132,8 +131,7 @@ func Moment(text string) int64 {
 // IsTime reports whether text is a date, or a number that is large enough for one.
 func IsTime(text string) bool { return Moment(text) != 0 }
 
-// IsUnix is a quick test for the commonest case, in which [TimeFormat.Whole]
-// takes n for seconds and is certain of it.
+// IsUnix is a quick test for the commonest case, in which [TimeFormat.Whole] takes n for seconds and is certain of it.
 func (f *TimeFormat) IsUnix(n int64) bool {
 	return earliest <= n && n < latest && f.unit == 0 && f.layout == ""
 }
@@ -143,27 +141,24 @@ func (f *TimeFormat) Whole(n int64) (int64, Form, error) {
 	size := max(n, -n)
 	switch {
 	case f.layout != "":
-		return f.Text(strconv.AppendInt(nil, n, 10), false)
+		return f.byLayout(strconv.FormatInt(n, 10))
 	case f.unit >= 1:
 		return f.Real(float64(n))
-	case f.unit > 0:
+	case f.unit > 0, earliest*1e9 <= size && size < latest*1e9:
 		return n / 1000, Certain, nil
+	case earliest*1e6 <= size && size < latest*1e6:
+		return n, Certain, nil
+	case earliest*1e3 <= size && size < latest*1e3:
+		return n * 1000, Certain, nil
 	case earliest <= size && size < latest:
 		return n * second, Certain, nil
+	case serial1970 <= n && n < serial2100:
+		return n * second, SerialDay, nil
 	case 0 <= size && size < earliest:
 		if _, ok := compactDate(n * 1e6); ok {
 			return n * second, CompactDate, nil
 		}
-		if serial1970 <= n && n < serial2100 {
-			return n * second, SerialDay, nil
-		}
 		return n * second, Counter, nil
-	case earliest*1e3 <= size && size < latest*1e3:
-		return n * 1000, Certain, nil
-	case earliest*1e6 <= size && size < latest*1e6:
-		return n, Certain, nil
-	case earliest*1e9 <= size && size < latest*1e9:
-		return n / 1000, Certain, nil
 	}
 	if micros, ok := compactDate(n); ok {
 		return micros, Certain, nil
@@ -195,16 +190,4 @@ func compactDate(n int64) (int64, bool) {
 	year, hour, minute, seconds := int(n/1e10), part(1e4), part(100), part(1)
 	midnight, ok := civil(year, part(1e8), part(1e6))
 	return midnight + int64(hour*3600+minute*60+seconds)*second, ok && 1900 <= year && year < 2200 && hour < 24 && minute < 60 && seconds < 60
-}
-
-func parseLayout(layout, text string) (int64, error) {
-	t, err := time.ParseInLocation(layout, text, time.UTC)
-	if err != nil {
-		return 0, errors.New("does not fit time_format")
-	}
-	// Package time takes an unknown zone such as EST for UTC.
-	if zone, offset := t.Zone(); offset == 0 && zone != "UTC" && zone != "GMT" && zone != "" {
-		return 0, errZone
-	}
-	return t.UnixMicro(), nil
 }

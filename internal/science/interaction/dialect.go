@@ -1,6 +1,7 @@
 package interaction
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -49,21 +50,14 @@ func (d Dialect) Check() (key string, err error) {
 }
 
 func (d Dialect) checkColumns() error {
-	taken := map[string]string{}
 	for _, role := range slices.Sorted(maps.Keys(d.Columns)) {
 		column, optional := d.Columns[role], slices.Contains([]string{"rating", "time", "event", "weight", "label", "split"}, role)
-		position, err := strconv.Atoi(column)
-		switch {
+		switch position, err := strconv.Atoi(column); {
 		case !optional && role != "user" && role != "item":
 			return fmt.Errorf("there is no column for %q; there are user, item, rating, time, event, weight, label and split", role)
-		case column == NoColumn && optional:
-			continue
-		case column == "", column == NoColumn, err == nil && position < 1:
+		case column == "", column == NoColumn && !optional, err == nil && position < 1:
 			return fmt.Errorf("%s needs a name from the header, or a position from 1", role)
-		case taken[column] != "":
-			return fmt.Errorf("%s and %s are both %q", taken[column], role, column)
 		}
-		taken[column] = role
 	}
 	return nil
 }
@@ -71,10 +65,7 @@ func (d Dialect) checkColumns() error {
 // Separator returns the characters that Delimiter stands for.
 func (d Dialect) Separator() string {
 	named := map[string]string{"tab": "\t", `\t`: "\t", "space": " ", "comma": ",", "semicolon": ";"}
-	if separator, ok := named[d.Delimiter]; ok {
-		return separator
-	}
-	return d.Delimiter
+	return cmp.Or(named[d.Delimiter], d.Delimiter)
 }
 
 // Decoding returns what Encoding names, or nil for UTF-8, which needs none.
