@@ -24,6 +24,8 @@ var (
 	// colonPair matches a time of day or a feature with its value, and shortDate a date whose year has two digits.
 	colonPair = lazily(`^\d+:\d`)
 	shortDate = lazily(`^\d\d?/\d\d?/\d\d( |$)|^\d\d[.-]\d\d[.-]\d\d( |$)`)
+	// dateAndClock matches a time whatever its zone, so that one which cannot be read is asked about.
+	dateAndClock = lazily(`^(\d+[-/.]\d+[-/.]\d+|[\w, ]{5,24} \d{4}),?[ T]\d\d?:\d\d`)
 	// numberName matches the names of long numbers that could pass for Unix times.
 	numberName = lazily(`(id|no|num|number|code|key|hash|phone|ean|upc|isbn|price|amount|size|bytes)$`)
 )
@@ -85,8 +87,11 @@ func (c *columns) holdsTimes(column int) bool {
 	numbered := numberName().MatchString(c.name(column))
 	dated := strings.HasSuffix(strings.TrimSuffix(c.name(column), "e"), "dat")
 	return c.mostly(column, func(text string) bool {
-		micros, spreadsheetDay := spelling.Moment(text), dated && numberIn(32874, 51136)(text)
-		return shortDate().MatchString(text) || spreadsheetDay || micros != 0 && (!spelling.IsNumber(text) || !numbered && 631e12 < micros && micros < 2209e12)
+		if shortDate().MatchString(text) || dateAndClock().MatchString(text) || dated && numberIn(32874, 51136)(text) { // as a spreadsheet counts days
+			return true
+		}
+		micros := spelling.Moment(text)
+		return micros != 0 && (!spelling.IsNumber(text) || !numbered && 631e12 < micros && micros < 2209e12)
 	})
 }
 

@@ -69,7 +69,8 @@ func readLog(ctx context.Context, parts []bundle.File, s *schema, dialect intera
 		}
 		return r, err
 	}
-	if r.files[0].Notices = slices.Concat(r.files[0].Notices, r.leftOut(), notices); r.rows.Load() == 0 {
+	r.files[0].Notices = slices.Concat(r.files[0].Notices, r.leftOut(), notices)
+	if r.rows.Load() == 0 {
 		return nil, fault.Inputf("%s has no rows%s", parts[0].Path, strings.Join(append([]string{""}, r.files[0].Notices...), "; "))
 	}
 	if err := r.finish(ctx); err != nil {

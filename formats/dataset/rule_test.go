@@ -140,6 +140,7 @@ func TestOtherFilesOfEachKind(t *testing.T) {
 	twelve := "1,1,3\n1,2,3\n1,3,3\n2,1,3\n2,2,3\n2,3,3\n3,1,3\n3,2,3\n3,3,3\n4,1,3\n4,2,3\n4,3,3\n"
 	for text, want := range map[string]string{
 		"user,item,when\na,x,1704067200\na,y,1704153600\n":                                                       "|a x" + jan1 + "|a y" + jan2,
+		"user,item,when\na,x,2024-01-01 10:00 GMT+2\na,y,2024-01-02 10:00 EST\n":                                 "columns: {*time: none}|a x|a y",
 		"user,item,order_no\na,x,1704067200\n":                                                                   "|a x",
 		"user,item,date,click_ts\na,x,2024-01-01,1704067201\n":                                                   "|a x 2024-01-01T00:00:01Z",
 		"user,item,date,shipped\na,x,2024-01-01,2024-01-09\n":                                                    "|a x" + jan1,
@@ -200,6 +201,12 @@ func TestDroppedRowsAreCountedAndAKeyKeepsThem(t *testing.T) {
 	report := read(t, Source{Path: path}).Files[0]
 	same(t, []any{report.Dropped, report.Notices}, []any{14, []string{`dropped 14 rows of 30, in which "label" says no (columns: {label: none} keeps them)`}})
 	same(t, sizes(read(t, Source{Path: path, Dialect: dialect{Columns: naming{"label": "none"}}}).Log), thirty)
+}
+
+func TestUsersWithOnlyDroppedRowsAreKeptButNotThoseOfBadRows(t *testing.T) {
+	path := file(t, "user,item,rating,label\na,x,1,1\nb,y,1,0\n7,y,bad,0\nc,z,bad,1\nd,z,1,1\n")
+	log := read(t, Source{Path: path, Dialect: dialect{SkipBadRows: true}}).Log
+	same(t, []any{sizes(log), log.Dropped}, []any{"2 rows, 4 users, 2 items", 2})
 }
 
 func TestEventsAndWeights(t *testing.T) {

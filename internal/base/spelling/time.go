@@ -79,12 +79,14 @@ func (f *TimeFormat) Text(text []byte, decimalComma bool) (int64, Form, error) {
 	const longest = 100
 	if len(text) > longest {
 		return 0, Certain, errTime
-	} else if f.layout != "" {
+	}
+	if f.layout != "" {
 		return f.byLayout(string(bytes.TrimSpace(text)))
 	}
 	if micros, form, ok := f.numericDate(text); ok {
 		return micros, form, nil
-	} else if trimmed := bytes.TrimSpace(text); len(trimmed) < len(text) {
+	}
+	if trimmed := bytes.TrimSpace(text); len(trimmed) < len(text) {
 		return f.Text(trimmed, decimalComma)
 	}
 	if number, err := Number(text, decimalComma); err == nil {
