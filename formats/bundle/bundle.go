@@ -174,27 +174,23 @@ func (b *Bundle) listFile(ctx context.Context, file File) error {
 	if err != nil {
 		return err
 	}
-	head, _ := stream.Peek(512) // whoever reads the file meets the same error
-	isZip := stream.plain != nil && bytes.HasPrefix(head, []byte("PK\x03\x04"))
-	isTar := len(head) == 512 && bytes.HasPrefix(head[257:], []byte("ustar")) && bytes.IndexByte(head, 0) >= 0
-	switch err := stream.Close(); {
-	case err != nil:
-		return err
-	case isZip:
-		return b.listZip(file)
-	case isTar:
-		return b.listTar(ctx, file)
+	switch head, _ := stream.Peek(512); { // whoever reads the file meets the same error
+	case stream.plain != nil && bytes.HasPrefix(head, []byte("PK\x03\x04")):
+		return b.listZip(stream)
+	case len(head) == 512 && bytes.HasPrefix(head[257:], []byte("ustar")) && bytes.IndexByte(head, 0) >= 0:
+		return b.listTar(ctx, stream)
 	}
 	b.Files = append(b.Files, file)
-	return nil
+	return stream.Close()
 }
 
-func (b *Bundle) listZip(root File) error {
-	archive, err := zip.OpenReader(root.Path)
+func (b *Bundle) listZip(stream *Stream) error {
+	b.closers = append(b.closers, stream)
+	root := stream.File
+	archive, err := zip.NewReader(stream.plain, root.Size)
 	if err != nil {
 		return damaged(root.Path, err)
 	}
-	b.closers = append(b.closers, archive)
 	for _, member := range archive.File {
 		if member.Name == "[Content_Types].xml" || member.Name == "META-INF/manifest.xml" {
 			return fault.Inputf("%s is a spreadsheet's own format; save the sheet as CSV", root.Path)

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 	"unicode"
@@ -38,34 +39,23 @@ func isID(text string) bool {
 	return (spelling.IsNumber(text) || !spelling.IsTime(text)) && !strings.ContainsFunc(text, func(r rune) bool { return r != '_' && r != '-' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 
-func (a *adjacency) newSplitter(b *Batch) splitter {
+func (a *adjacency) split(b *Batch, chunk []byte) {
 	var fields []field
-	item := 1 // the next field of a line that did not fit the last batch
-	return func(at, end int) int {
-		for at < end {
-			var next int
-			fields, next = a.row(fields[:0], b.Data[:end], at)
-			if user := &fields[0]; user.From < user.To && b.Data[user.To-1] == ':' {
-				user.To--
-			}
-			for ; item < len(fields) && !isComment(b.Data[at:]); item++ {
-				if b.Len == BatchRows {
-					return at
-				}
-				if fields[item].From == fields[item].To {
-					continue
-				}
-				for _, c := range b.stored {
-					c.Spans[b.Len] = fields[c.number*item].Span
-				}
-				b.starts[b.Len] = uint32(at)
-				if item == MaxFields {
-					b.Reject(b.Len, "the line has more than the limit of %d fields", MaxFields)
-				}
-				b.Len++
-			}
-			at, item = next, 1
+	for at, next := 0, 0; at < len(chunk); at = next {
+		if fields, next = a.row(fields[:0], chunk, at); bytes.HasSuffix(fields[0].of(chunk), []byte(":")) {
+			fields[0].To--
 		}
-		return at
+		for item := 1; item < len(fields) && !isComment(chunk[at:]); item++ {
+			if fields[item].From == fields[item].To {
+				continue
+			}
+			row := b.addLine(at)
+			for _, c := range b.stored {
+				c.Spans[row] = fields[c.number*item].Span
+			}
+			if item == MaxFields {
+				b.Reject(row, "the line has more than the limit of %d fields", MaxFields)
+			}
+		}
 	}
 }

@@ -5,42 +5,46 @@ import (
 	"encoding/binary"
 	"errors"
 	"io"
+	"slices"
 
 	"github.com/apache/arrow-go/v18/arrow/ipc"
 	"github.com/apache/arrow-go/v18/arrow/memory"
+	flatbuffers "github.com/google/flatbuffers/go"
 )
 
 // The Arrow library trusts the counts in a file's metadata, and allocates for them
 // outside its allocator, so a damaged one would end the process. What follows
 // checks them first. Like the library, it panics at an offset out of range.
 
-var errArrowMetadata = errors.New("its metadata do not add up")
-
-// The fields of Arrow's File.fbs, Message.fbs and Schema.fbs, by position, and
-// the members of their unions.
+// The slots of the fields of Arrow's File.fbs, Message.fbs and Schema.fbs, and the members of their unions.
 const (
-	footerSchema, footerDictionaries, footerBatches              = 1, 2, 3
-	messageKind, messageHeader, messageBodySize, messageMetadata = 1, 2, 3, 4
-	schemaFields, schemaMetadata                                 = 1, 2
-	fieldKind, fieldEncoding, fieldChildren, fieldMetadata       = 2, 4, 5, 6
-	encodingID, dictionaryID, dictionaryBatch                    = 0, 0, 1
-	batchBuffers, batchViewCounts                                = 2, 4
+	footerSchema, footerDictionaries, footerBatches              = 6, 8, 10
+	messageKind, messageHeader, messageBodySize, messageMetadata = 6, 8, 10, 12
+	schemaFields, schemaMetadata                                 = 6, 8
+	fieldKind, fieldEncoding, fieldChildren, fieldMetadata       = 8, 12, 14, 16
+	dictionaryID, dictionaryBatch, batchBuffers, batchViewCounts = 4, 6, 8, 12
 	binaryView, stringView                                       = 23, 24
 )
 
+var errArrowMetadata = errors.New("its metadata do not add up")
+
 // checkArrowFile checks a file's footer, and each message that it points to.
 func checkArrowFile(file *io.SectionReader) error {
-	data, err := readFooter(file, "ARROW1")
+	const tailSize, blockSize = 10, 24 // a block is an offset, the metadata's length and the body's
+	end := file.Size() - tailSize
+	tail, err := readExactly(io.NewSectionReader(file, end, tailSize), tailSize)
+	if err != nil || string(tail[4:]) != "ARROW1" {
+		return cmp.Or(err, errors.New("it ends in no footer"))
+	}
+	size := int64(binary.LittleEndian.Uint32(tail))
+	data, err := readExactly(io.NewSectionReader(file, end-size, size), size)
 	if err != nil {
 		return err
 	}
-	var messages arrowMessages
-	footer := flat{data: data}.follow()
-	messages.checkSchema(footer.field(footerSchema).follow())
-	const blockSize = 24 // offset, metadata's length, body's length
+	m, footer := new(arrowMessages), root(data)
+	m.checkSchema(footer.table(footerSchema))
 	for _, block := range append(footer.vector(footerDictionaries, blockSize), footer.vector(footerBatches, blockSize)...) {
-		messages.in = io.NewSectionReader(file, block.int(0, 8), block.int(8, 4))
-		if _, err := messages.metadata(); err != nil {
+		if _, err := m.metadata(io.NewSectionReader(file, footer.GetInt64(block), int64(footer.GetInt32(block+8)))); err != nil {
 			return err
 		}
 	}
@@ -62,38 +66,39 @@ func (*arrowMessages) Retain()  {}
 func (*arrowMessages) Release() {}
 
 func (m *arrowMessages) Message() (*ipc.Message, error) {
-	message, err := m.metadata()
+	message, err := m.metadata(m.in)
 	if err != nil {
 		return nil, err
 	}
-	body, err := readExactly(m.in, message.field(messageBodySize).int(0, 8))
+	body, err := readExactly(m.in, message.GetInt64Slot(messageBodySize, 0))
 	if err != nil {
 		return nil, err
 	}
-	return ipc.NewMessage(memory.NewBufferBytes(message.data), memory.NewBufferBytes(body)), nil
+	return ipc.NewMessage(memory.NewBufferBytes(message.Bytes), memory.NewBufferBytes(body)), nil
 }
 
 // metadata reads and checks a message up to its body.
-func (m *arrowMessages) metadata() (message flat, err error) {
+func (m *arrowMessages) metadata(in io.Reader) (message flat, err error) {
 	var size int32
-	if err = binary.Read(m.in, binary.LittleEndian, &size); size == -1 { // a marker, since Arrow 0.15
-		if err = binary.Read(m.in, binary.LittleEndian, &size); errors.Is(err, io.EOF) {
+	if err = binary.Read(in, binary.LittleEndian, &size); size == -1 { // a marker, since Arrow 0.15
+		if err = binary.Read(in, binary.LittleEndian, &size); errors.Is(err, io.EOF) {
 			err = io.ErrUnexpectedEOF
 		}
 	}
 	if err != nil || size == 0 {
 		return message, cmp.Or(err, io.EOF)
 	}
-	if message.data, err = readExactly(m.in, int64(size)); err != nil {
+	data, err := readExactly(in, int64(size))
+	if err != nil {
 		return message, err
 	}
-	message = message.follow()
+	message = root(data)
 	message.vector(messageMetadata, 4)
-	switch header := message.field(messageHeader).follow(); ipc.MessageType(message.field(messageKind).int(0, 1)) {
+	switch header := message.table(messageHeader); ipc.MessageType(message.GetByteSlot(messageKind, 0)) {
 	case ipc.MessageSchema:
 		m.checkSchema(header)
 	case ipc.MessageDictionaryBatch:
-		checkBatch(header.field(dictionaryBatch).follow(), m.dictionaryViews[header.field(dictionaryID).int(0, 8)])
+		checkBatch(header.table(dictionaryBatch), m.dictionaryViews[header.GetInt64Slot(dictionaryID, 0)])
 	case ipc.MessageRecordBatch:
 		checkBatch(header, m.views)
 	default:
@@ -104,26 +109,27 @@ func (m *arrowMessages) metadata() (message flat, err error) {
 
 func (m *arrowMessages) checkSchema(schema flat) {
 	schema.vector(schemaMetadata, 4)
-	m.dictionaryViews, m.fieldsLeft = map[int64]int{}, len(schema.data)/4
-	m.views = m.checkFields(schema.vector(schemaFields, 4))
+	m.dictionaryViews, m.fieldsLeft = map[int64]int{}, len(schema.Bytes)/4
+	m.views = m.checkFields(schema, schemaFields)
 }
 
-// checkFields returns the number of views among fields and their children.
-func (m *arrowMessages) checkFields(fields []flat) (views int) {
+// checkFields returns the number of views among a list of fields and their children.
+func (m *arrowMessages) checkFields(parent flat, list flatbuffers.VOffsetT) (views int) {
+	fields := parent.vector(list, 4)
 	if m.fieldsLeft -= len(fields); m.fieldsLeft < 0 {
 		panic(errArrowMetadata)
 	}
-	for _, field := range fields {
-		field = field.follow()
+	for _, at := range fields {
+		field := parent.follow(at)
 		field.vector(fieldMetadata, 4)
-		own := m.checkFields(field.vector(fieldChildren, 4))
-		if kind := field.field(fieldKind).int(0, 1); kind == binaryView || kind == stringView {
+		own := m.checkFields(field, fieldChildren)
+		if kind := field.GetByteSlot(fieldKind, 0); kind == binaryView || kind == stringView {
 			own++
 		}
-		if encoding := field.field(fieldEncoding); encoding.data != nil {
-			m.dictionaryViews[encoding.follow().field(encodingID).int(0, 8)] = own
-		} else {
+		if field.Offset(fieldEncoding) == 0 {
 			views += own
+		} else {
+			m.dictionaryViews[field.table(fieldEncoding).GetInt64Slot(dictionaryID, 0)] = own
 		}
 	}
 	return views
@@ -132,51 +138,41 @@ func (m *arrowMessages) checkFields(fields []flat) (views int) {
 // checkBatch checks that no view claims more buffers than its batch has.
 func checkBatch(batch flat, views int) {
 	buffers := batch.vector(batchBuffers, 16)
-	for _, count := range batch.vector(batchViewCounts, 8)[:views] {
-		if count.int(0, 8) > int64(len(buffers)) {
+	for _, at := range slices.Clip(batch.vector(batchViewCounts, 8))[:views] {
+		if batch.GetInt64(at) > int64(len(buffers)) {
 			panic(errArrowMetadata)
 		}
 	}
 }
 
-// flat is a place in a FlatBuffer. The zero value is an absent field.
-type flat struct {
-	data []byte
-	at   int64
+// readExactly reads size bytes, and allocates only for those that come.
+func readExactly(in io.Reader, size int64) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(in, size))
+	if err == nil && int64(len(data)) != size {
+		err = io.ErrUnexpectedEOF
+	}
+	return slices.Clip(data), err
 }
 
-// int returns the little-endian number of size bytes that lies skip bytes on, or 0 if f is absent.
-func (f flat) int(skip, size int64) int64 {
-	var word [8]byte
-	if f.data != nil {
-		copy(word[:], f.data[f.at+skip:][:size])
-	}
-	return int64(binary.LittleEndian.Uint64(word[:]))
+// flat is a table in a FlatBuffer.
+type flat struct{ *flatbuffers.Table }
+
+func root(data []byte) flat { return flat{&flatbuffers.Table{Bytes: data}}.follow(0) }
+
+func (f flat) follow(at flatbuffers.UOffsetT) flat {
+	return flat{&flatbuffers.Table{Bytes: f.Bytes, Pos: f.Indirect(at)}}
 }
 
-// follow returns what the offset at f points to.
-func (f flat) follow() flat { return flat{f.data, f.at + f.int(0, 4)} }
-
-// field returns a field of the table at f.
-func (f flat) field(position int64) flat {
-	layout := flat{f.data, f.at - int64(int32(f.int(0, 4)))}
-	if entry := 4 + 2*position; entry < layout.int(0, 2) && layout.int(entry, 2) != 0 {
-		return flat{f.data, f.at + layout.int(entry, 2)}
-	}
-	return flat{}
+func (f flat) table(slot flatbuffers.VOffsetT) flat {
+	return f.follow(f.Pos + flatbuffers.UOffsetT(f.Offset(slot)))
 }
 
-// vector returns the elements, of size bytes each, of a field of the table at f.
-// It panics unless they all lie in the buffer.
-func (f flat) vector(position, size int64) []flat {
-	vector := f.field(position).follow()
-	length := vector.int(0, 4)
-	if length*size > int64(len(f.data))-vector.at {
-		panic(errArrowMetadata)
-	}
-	elements := make([]flat, length)
-	for n := range elements {
-		elements[n] = flat{f.data, vector.at + 4 + int64(n)*size}
+// vector returns where the elements of a field are. It panics at the first that is not in the buffer.
+func (f flat) vector(slot flatbuffers.VOffsetT, size int) (elements []flatbuffers.UOffsetT) {
+	field := flatbuffers.UOffsetT(f.Offset(slot))
+	for i := 0; field != 0 && i < f.VectorLen(field); i++ {
+		elements = append(elements, f.Vector(field)+flatbuffers.UOffsetT(i*size))
+		f.GetByte(elements[i])
 	}
 	return elements
 }

@@ -29,6 +29,8 @@ const (
 // Span is a range of Batch.Data.
 type Span struct{ From, To uint32 }
 
+func (s Span) of(data []byte) []byte { return data[s.From:s.To] }
+
 // Column is one value for each row of a batch, in the array that Kind names.
 type Column struct {
 	Kind  Kind
@@ -65,6 +67,8 @@ type Batch struct {
 	// ends the file without a line end, so that it may have been cut off.
 	First, Unended bool
 
+	use             func(*Batch) error
+	err             error // the first that use returned
 	stored, derived []*Column
 	dropped         int
 	firstRejected   int
@@ -75,14 +79,30 @@ type Batch struct {
 	lines   bool
 	starts  [BatchRows]uint32
 	scratch []byte
+	section Span // in the Netflix Prize layout, the first field of the next row
 }
 
-// clear makes room for the next rows, and keeps Data.
-func (b *Batch) clear() {
-	if b.Rejects > 0 {
-		clear(b.Rejected[:])
+// flush passes on the rows and makes room for more, but keeps Data. Once that has failed, it drops them.
+func (b *Batch) flush() error {
+	if b.Len > 0 && b.err == nil {
+		for _, c := range b.derived {
+			b.derive(c)
+		}
+		b.err = b.use(b)
 	}
+	clear(b.Rejected[:])
 	b.Len, b.Rejects, b.dropped, b.cause, b.First, b.Unended = 0, 0, 0, nil, false, false
+	return b.err
+}
+
+// addLine adds and returns a row of text that begins at Data[start].
+func (b *Batch) addLine(start int) (row int) {
+	if b.Len == BatchRows {
+		_ = b.flush() // the error comes again at the end of the piece
+	}
+	b.starts[b.Len] = uint32(start)
+	b.Len++
+	return b.Len - 1
 }
 
 // Reject marks a row as bad. Its first cause is the one that counts.
@@ -120,8 +140,7 @@ func (b *Batch) text(c *Column, row int) []byte {
 	if c.Kind != Text {
 		return b.spell(c, row)
 	}
-	span := c.Spans[row]
-	return b.Data[span.From:span.To]
+	return c.Spans[row].of(b.Data)
 }
 
 // Wholes returns a column's values where they are whole numbers in their usual
@@ -177,17 +196,16 @@ func (b *Batch) spell(c *Column, row int) []byte {
 	return b.scratch
 }
 
-// keep adds text to Data.
-func (b *Batch) keep(text []byte) Span {
-	from := len(b.Data)
+// keep adds text to a batch's Data.
+func keep[Text string | []byte](b *Batch, text Text) Span {
 	b.Data = append(b.Data, text...)
-	return Span{uint32(from), uint32(len(b.Data))}
+	return Span{uint32(len(b.Data) - len(text)), uint32(len(b.Data))}
 }
 
-// rejectLine adds a bad row of empty fields.
-func (b *Batch) rejectLine(format string, args ...any) {
+// rejectLine rejects a row of text whose fields have not been set.
+func (b *Batch) rejectLine(row int, format string, args ...any) {
 	for _, c := range b.stored {
-		c.Spans[b.Len] = Span{}
+		c.Spans[row] = Span{}
 	}
-	b.Reject(b.Len, format, args...)
+	b.Reject(row, format, args...)
 }

@@ -1,79 +1,83 @@
 package table
 
 import (
-	"encoding/binary"
 	"errors"
 	"fmt"
-	"io"
-	"math/big"
-	"slices"
+	"sync"
 	"time"
 
 	"github.com/meander/meander/internal/base/fault"
 )
 
 const (
-	dayMicros = 24 * 60 * 60 * 1_000_000
+	day = 24 * time.Hour
 	// maxValue keeps a batch's text within the reach of a Span.
 	maxValue = 1 << 16
 )
 
-// foreign runs a library on a file's bytes. Such libraries panic on damaged files.
-func (t *Table) foreign(call func() error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("%v", cause)
+// A group is rows that are stored together, column by column: a row group of Parquet or a record batch of Arrow.
+type group struct {
+	rows int
+	// open sets a column's kind, and returns what fills it. That is nil for a column that cannot be read as one value a row.
+	open func(b *Batch, c *Column) filler
+}
+
+// A filler puts the next b.Len values into its column. They begin at an offset in the group.
+type filler func(offset int) error
+
+// readGroups makes the table's pieces of the groups that next returns, until that is nil.
+func (t *Table) readGroups(next func() (*group, error)) {
+	var turn sync.Mutex
+	passed := 0
+	t.next = func(*Batch) (_ piece, err error) {
+		turn.Lock()
+		defer turn.Unlock()
+		defer t.blame(&err)
+		g, err := next()
+		for g != nil && g.rows <= 0 {
+			g, err = next()
 		}
-		if err != nil && !errors.Is(err, fault.ErrInput) {
-			err = fault.Inputf("%s cannot be read as %s (%s); if it is damaged or cut short, write or copy it again", t.Path, t.Format, err.Error())
+		if g == nil {
+			return noMore, err
 		}
-	}()
-	return call()
-}
-
-// readFooter returns the footer of a file that ends in one, its 32-bit length, and magic.
-func readFooter(file *io.SectionReader, magic string) ([]byte, error) {
-	tail := make([]byte, 4+len(magic))
-	end := file.Size() - int64(len(tail))
-	if _, err := file.ReadAt(tail, end); err != nil {
-		return nil, err
-	}
-	size := int64(binary.LittleEndian.Uint32(tail))
-	if string(tail[4:]) != magic || size > end {
-		return nil, errors.New("it ends in no footer")
-	}
-	return readExactly(io.NewSectionReader(file, end-size, size), size)
-}
-
-// readExactly reads size bytes, and allocates only for those that come.
-func readExactly(in io.Reader, size int64) ([]byte, error) {
-	data, err := io.ReadAll(io.LimitReader(in, size))
-	if err == nil && int64(len(data)) != size {
-		err = io.ErrUnexpectedEOF
-	}
-	return slices.Clip(data), err
-}
-
-func (t *Table) notScalar(column int) error {
-	return fault.Inputf("%s: column %s does not hold one text, number or time a row; name another under columns", t.Path, Quote(t.Names[column]))
-}
-
-// emitRows passes on a stored group of rows, the first of which is at a given
-// position. fill puts b.Len values of a column into b, from an offset in the group.
-func (t *Table) emitRows(b *Batch, emit func() error, position, rows int, fill func(column, offset int) error) error {
-	for offset := 0; offset < rows; offset += BatchRows {
-		b.clear()
-		b.Len, b.base, b.First, b.Data = min(BatchRows, rows-offset), position+offset, position+offset == 1, b.Data[:0]
-		for column := range b.stored {
-			if err := t.foreign(func() error { return fill(column, offset) }); err != nil {
-				return err
+		first := passed + 1
+		passed += g.rows
+		return func(b *Batch) (err error) {
+			fillers := make([]filler, len(b.stored))
+			for offset := 0; offset < g.rows && err == nil; offset += BatchRows {
+				b.Len, b.base, b.Data = min(BatchRows, g.rows-offset), first+offset, b.Data[:0]
+				if err = t.fill(b, g, fillers, offset); err == nil {
+					err = b.flush()
+				}
 			}
+			return err
+		}, nil
+	}
+}
+
+func (t *Table) fill(b *Batch, g *group, fillers []filler, offset int) (err error) {
+	defer t.blame(&err)
+	for i, c := range b.stored {
+		if offset == 0 {
+			fillers[i] = g.open(b, c)
 		}
-		if err := emit(); err != nil {
+		if fillers[i] == nil {
+			return fault.Inputf("%s: column %s does not hold one text, number or time a row; name another under columns", t.Path, Quote(t.Names[c.number]))
+		} else if err := fillers[i](offset); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// blame, if deferred, puts a library's error or panic down to damage in the file.
+func (t *Table) blame(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("%v", cause)
+	}
+	if *err != nil && !errors.Is(*err, fault.ErrInput) {
+		*err = fault.Inputf("%s cannot be read as %s (%s); if it is damaged or cut short, write or copy it again", t.Path, t.Format, (*err).Error())
+	}
 }
 
 func putText[T string | []byte](b *Batch, c *Column, row int, text T) {
@@ -81,8 +85,7 @@ func putText[T string | []byte](b *Batch, c *Column, row int, text T) {
 		b.Reject(row, "%s is longer than the limit of %d bytes", Quote(text), maxValue)
 		text = text[:0]
 	}
-	c.Spans[row] = Span{uint32(len(b.Data)), uint32(len(b.Data) + len(text))}
-	b.Data = append(b.Data, text...)
+	c.Spans[row] = keep(b, text)
 }
 
 func micros(count int64, unit time.Duration) int64 {
@@ -90,19 +93,4 @@ func micros(count int64, unit time.Duration) int64 {
 		return count / int64(time.Microsecond/unit)
 	}
 	return count * int64(unit/time.Microsecond)
-}
-
-// decimal spells unscaled / 10^scale. Arrow allows a negative scale.
-func decimal(unscaled *big.Int, scale int32) string {
-	const maxScale = 76 // that of the widest decimal type
-	scale = min(max(scale, -maxScale), maxScale)
-	if scale == 0 {
-		return unscaled.String()
-	}
-	value, _ := new(big.Rat).SetString(fmt.Sprintf("%de%d", unscaled, -scale))
-	return value.FloatString(int(max(0, scale)))
-}
-
-func uuid(id []byte) string {
-	return fmt.Sprintf("%x-%x-%x-%x-%x", id[:4], id[4:6], id[6:8], id[8:10], id[10:])
 }

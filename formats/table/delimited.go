@@ -2,7 +2,6 @@ package table
 
 import (
 	"bytes"
-	"encoding/binary"
 	"math/bits"
 	"slices"
 )
@@ -20,9 +19,9 @@ type delimited struct {
 	// A row has at least least fields, and nothing in any after the first most.
 	least, most int
 	greedy      bool // the last field takes the rest of the line
-	// sections is the Netflix Prize layout: a line such as "17:" gives the first
-	// field of the rows below it.
-	sections bool
+	// unwritten is 1 in the Netflix Prize layout, where a line such as "17:" begins
+	// a section, and gives the first field of the rows below it.
+	unwritten int
 }
 
 // field is where a value is written, without its quotes.
@@ -47,29 +46,20 @@ func (d *delimited) isBlank(c byte) bool {
 // row appends the fields of the row at lines[at:], and returns where the next row
 // begins. lines ends in a line feed, and has capacity for padding.
 func (d *delimited) row(fields []field, lines []byte, at int) ([]field, int) {
-	padded, first, width := lines[:len(lines)+padding], uint64(d.delimiter[0])*ones, len(d.delimiter)
+	padded, first := lines[:len(lines)+padding], uint64(d.delimiter[0])*ones
 	for {
+		for lines[at] <= ' ' && d.isBlank(lines[at]) {
+			at++
+		}
 		f, end := field{}, -1
-		if lines[at] <= '"' {
-			for d.isBlank(lines[at]) {
-				at++
-			}
-			if lines[at] == '"' {
-				f, end = d.quoted(lines, at)
-			}
+		if lines[at] == '"' {
+			f, end = d.quoted(lines, at)
 		}
 		if end < 0 {
-			// Look for the delimiter or a line feed, eight bytes at a time.
-			for end = at; ; {
-				word := binary.LittleEndian.Uint64(padded[end:])
-				x, y := word^first, word^'\n'*ones
-				found := ((x-ones)&^x | (y-ones)&^y) & highs
-				if found == 0 {
-					end += 8
-				} else if end += bits.TrailingZeros64(found) / 8; width == 1 || d.ends(lines, end) {
+			for end = at; ; end++ {
+				found := markWord(padded[end:], first)
+				if end += min(7, bits.TrailingZeros64(found)/8); found != 0 && (len(d.delimiter) == 1 || d.ends(lines, end)) {
 					break
-				} else {
-					end++
 				}
 			}
 			to := end
@@ -84,18 +74,13 @@ func (d *delimited) row(fields []field, lines []byte, at int) ([]field, int) {
 		if lines[end] == '\n' {
 			return fields, end + 1
 		}
-		at = end + width
+		at = end + len(d.delimiter)
 	}
 }
 
 // ends reports whether a field ends at lines[at].
 func (d *delimited) ends(lines []byte, at int) bool {
-	for i := range len(d.delimiter) {
-		if lines[at+i] != d.delimiter[i] {
-			return lines[at] == '\n'
-		}
-	}
-	return true
+	return lines[at] == '\n' || lines[at] == d.delimiter[0] && (len(d.delimiter) == 1 || bytes.HasPrefix(lines[at:], []byte(d.delimiter)))
 }
 
 // quoted reads a field that begins with the quote at lines[open], and returns
@@ -129,8 +114,8 @@ func (d *delimited) quoted(lines []byte, open int) (f field, end int) {
 	return field{}, -1
 }
 
-func (d *delimited) whole(lines []byte, final bool) int {
-	if final || bytes.IndexByte(lines, '"') < 0 {
+func (d *delimited) whole(lines []byte) int {
+	if bytes.IndexByte(lines, '"') < 0 {
 		return len(lines)
 	}
 	var fields []field

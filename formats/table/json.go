@@ -10,8 +10,10 @@ import (
 )
 
 // jsonLines is one JSON object a line. Its columns are the keys of the first
-// objects, and those of inner objects, as in user.id. It checks the values that are asked for, and only finds the end of
-// the others, which is what makes it several times faster than a JSON decoder.
+// objects, and those of inner objects, as in user.id.
+//
+// It checks the values that are asked for, and only finds the end of the others. JSON
+// libraries are slower, or refuse Python's NaN and Infinity, or let a cut-off line pass.
 type jsonLines struct {
 	paths  [][]string // the keys that lead to each column, as they are spelled
 	nested bool
@@ -30,17 +32,18 @@ func isJSON(head []byte) bool {
 	return opensObject(head) || bytes.IndexByte(first, '"') < 0 && opensObject(rest)
 }
 
-func (t *Table) sniffJSON(c *chunker, head []byte) (int, error) {
+func (t *Table) sniffJSON(c *chunker, head []byte) error {
 	j := &jsonLines{nested: t.options.Nested}
 	c.grammar, t.Format = j, "JSON lines"
 	known, objects := map[string]bool{}, 0
 	var add func(members []member, line []byte, path []string, name string)
 	add = func(members []member, line []byte, path []string, name string) {
 		for _, m := range members {
-			key := string(line[m.key.From:m.key.To])
+			key := string(m.key.of(line))
 			path, name := append(slices.Clip(path), key), name
+			_ = json.Unmarshal([]byte(`"`+key+`"`), &key)   // wrong escapes stay as they are
 			if !strings.HasPrefix(key, "$") || name == "" { // MongoDB gives a value's type as in {"$date": "2024-01-31"}
-				name = strings.TrimPrefix(name+"."+decodeJSON(key), ".")
+				name = strings.TrimPrefix(name+"."+key, ".")
 			}
 			if inner, _ := object(nil, line, int(m.value.From)); m.value.spelling == nested && len(inner) > 0 && len(path) < 3 {
 				add(inner, line, path, name)
@@ -50,7 +53,7 @@ func (t *Table) sniffJSON(c *chunker, head []byte) (int, error) {
 		}
 	}
 	for line := range bytes.Lines(head) {
-		members, _ := object(nil, line, 0)
+		members, _ := object(nil, line, skipBlanks(line, 0))
 		add(members, line, nil, "")
 		if objects += min(1, len(members)); objects == sampleRows || len(j.paths) > MaxFields {
 			break
@@ -58,88 +61,68 @@ func (t *Table) sniffJSON(c *chunker, head []byte) (int, error) {
 	}
 	switch quote := bytes.IndexAny(head, `"'`); {
 	case objects == 0 && head[quote] == '\'':
-		return 0, fault.Inputf("%s holds Python's dictionaries, which are neither JSON nor CSV; "+
+		return fault.Inputf("%s holds Python's dictionaries, which are neither JSON nor CSV; "+
 			"convert each line with json.dumps(ast.literal_eval(line))", t.Path)
 	case objects == 0 || bytes.TrimSpace(head)[0] == '[':
-		return 0, fault.Inputf("%s is JSON, but not one whole object a line; an array converts with: jq -c '.[]'", t.Path)
+		return fault.Inputf("%s is JSON, but not one whole object a line; an array converts with: jq -c '.[]'", t.Path)
 	}
-	return 0, nil
+	return nil
 }
 
-// decodeJSON undoes the escapes of a key, or leaves it as it is if they are wrong.
-func decodeJSON(key string) string {
-	_ = json.Unmarshal([]byte(`"`+key+`"`), &key)
-	return key
-}
+func (j *jsonLines) whole(lines []byte) int { return len(lines) }
 
-func (j *jsonLines) whole(lines []byte, _ bool) int { return len(lines) }
-
-func (j *jsonLines) newSplitter(b *Batch) splitter {
+func (j *jsonLines) split(b *Batch, chunk []byte) {
 	var members []member
-	return func(at, end int) int {
-		for lines := b.Data[:end]; at < end && b.Len < BatchRows; {
-			start := at
-			at += bytes.IndexByte(lines[at:], '\n') + 1
-			if lines[skipBlanks(lines, start)] == '\n' {
-				continue
-			}
-			b.starts[b.Len] = uint32(start)
-			var after int
-			if members, after = object(members[:0], lines[:at], start); after != at-1 {
-				b.rejectLine("the line is not one whole JSON object: it is cut off or malformed")
-			} else {
-				for _, c := range b.stored {
-					c.Spans[b.Len] = j.value(b, members, j.paths[c.number])
-				}
-			}
-			b.Len++
+	for at, next, after := 0, 0, 0; at < len(chunk); at = next {
+		next = at + bytes.IndexByte(chunk[at:], '\n') + 1
+		if at = skipBlanks(chunk, at); at == next-1 {
+			continue
 		}
-		return at
+		row := b.addLine(at)
+		if members, after = object(members[:0], chunk[:next], at); after != next-1 || chunk[at] != '{' {
+			b.rejectLine(row, "the line is not one whole JSON object: it is cut off or malformed")
+			continue
+		}
+		for _, c := range b.stored {
+			c.Spans[row] = j.value(b, row, members, j.paths[c.number])
+		}
 	}
 }
 
 // value returns the text of a key's value, which is empty if there is none.
-func (j *jsonLines) value(b *Batch, members []member, path []string) Span {
-	key := path[0]
+func (j *jsonLines) value(b *Batch, row int, members []member, path []string) Span {
 	for i := range members {
-		m := &members[i]
-		if int(m.key.To-m.key.From) != len(key) || string(b.Data[m.key.From:m.key.To]) != key {
+		switch m := &members[i]; {
+		case int(m.key.To-m.key.From) != len(path[0]) || string(m.key.of(b.Data)) != path[0]:
 			continue
-		}
-		switch {
 		case m.value.spelling == nested && len(path) > 1:
 			inner, _ := object(make([]member, 0, 8), b.Data, int(m.value.From))
-			return j.value(b, inner, path[1:])
+			return j.value(b, row, inner, path[1:])
 		case m.value.spelling == nested && !j.nested:
-			b.Reject(b.Len, "%s holds an array or an object, not one value", Quote(key))
-		case m.value.spelling == escaped && bytes.IndexByte(b.Data[m.value.From:m.value.To], '\\') >= 0:
+			b.Reject(row, "%s holds an array or an object, not one value", Quote(path[0]))
+		case m.value.spelling == escaped && bytes.IndexByte(m.value.of(b.Data), '\\') >= 0:
 			var text string
 			if err := json.Unmarshal(b.Data[m.value.From-1:m.value.To+1], &text); err != nil {
-				b.Reject(b.Len, "%s is not a JSON string: %w", Quote(key), err)
+				b.Reject(row, "%s is not a JSON string: %w", Quote(path[0]), err)
 			}
-			return b.keep([]byte(text))
+			return keep(b, text)
 		}
-		return m.value.Span
+		return members[i].value.Span
 	}
 	return Span{}
 }
 
-// object appends the members of the object at line[at:], and returns where the next thing
-// begins, or -1. The line ends in a line feed, which stops every loop below.
+// The functions below read what begins at line[at], and return where the next
+// thing begins. The line ends in a line feed, which stops every loop.
+
+// object appends an object's members. If it is malformed, the next thing is at -1.
 func object(members []member, line []byte, at int) ([]member, int) {
-	if at = skipBlanks(line, at); line[at] != '{' {
-		return nil, -1
-	}
-	for {
-		var m member
-		if at = skipBlanks(line, at+1); line[at] == '}' {
+	for mark := byte('{'); line[at] == mark; mark = ',' {
+		if at = skipBlanks(line, at+1); line[at] != '"' {
 			break
 		}
-		if line[at] != '"' {
-			return nil, -1
-		}
-		m.key, at = jsonString(line, at)
-		if at = skipBlanks(line, at); line[at] != ':' {
+		var m member
+		if m.key, at = jsonString(line, at); line[at] != ':' {
 			return nil, -1
 		}
 		start := skipBlanks(line, at+1)
@@ -149,11 +132,9 @@ func object(members []member, line []byte, at int) ([]member, int) {
 		if len(members) <= MaxFields {
 			members = append(members, m)
 		}
-		if at = skipBlanks(line, at); line[at] == '}' {
-			break
-		} else if line[at] != ',' {
-			return nil, -1
-		}
+	}
+	if line[at] != '}' {
+		return nil, -1
 	}
 	return members, skipBlanks(line, at+1)
 }
@@ -165,27 +146,26 @@ func skipBlanks(line []byte, at int) int {
 	return at
 }
 
-// jsonString reads the string that opens at line[open], and returns what follows
-// it. One that stays open takes the rest of the line.
-func jsonString(line []byte, open int) (field, int) {
-	for at := open + 1; ; at++ {
-		next := bytes.IndexByte(line[at:], '"')
+// jsonString reads a string. One that stays open takes the rest of the line.
+func jsonString(line []byte, at int) (field, int) {
+	for start := at + 1; ; {
+		next := bytes.IndexByte(line[at+1:], '"')
 		if next < 0 {
 			return field{}, len(line) - 1
 		}
-		at += next
+		at += 1 + next
 		backslashes := 0
 		for line[at-1-backslashes] == '\\' {
 			backslashes++
 		}
 		if backslashes%2 == 0 {
-			return field{Span{uint32(open + 1), uint32(at)}, escaped}, at + 1
+			return field{Span{uint32(start), uint32(at)}, escaped}, skipBlanks(line, at+1)
 		}
 	}
 }
 
-func jsonValue(line []byte, start int) (field, int) {
-	at := start
+func jsonValue(line []byte, at int) (field, int) {
+	start := at
 	switch line[at] {
 	case '"':
 		return jsonString(line, at)
@@ -202,14 +182,14 @@ func jsonValue(line []byte, start int) (field, int) {
 			}
 			at++
 		}
-		return field{Span{uint32(start), uint32(at)}, nested}, at
+		return field{Span{uint32(start), uint32(at)}, nested}, skipBlanks(line, at)
 	}
 	for line[at] > '"' && line[at] != ',' && line[at] != '}' {
 		at++
 	}
 	// Python writes NaN where it has no value.
 	if word := line[start:at]; string(word) == "null" || string(word) == "NaN" {
-		return field{}, at
+		start = at
 	}
-	return field{Span: Span{uint32(start), uint32(at)}}, at
+	return field{Span: Span{uint32(start), uint32(at)}}, skipBlanks(line, at)
 }

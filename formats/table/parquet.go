@@ -1,17 +1,17 @@
 package table
 
 import (
-	"encoding/binary"
+	"cmp"
 	"errors"
 	"io"
 	"math/big"
-	"slices"
 	"strconv"
-	"sync/atomic"
+	"time"
 
+	"github.com/apache/arrow-go/v18/arrow/decimal256"
 	"github.com/apache/arrow-go/v18/arrow/float16"
+	"github.com/google/uuid"
 	"github.com/parquet-go/parquet-go"
-	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/meander/meander/formats/bundle"
@@ -20,190 +20,136 @@ import (
 // julianEpoch is the Julian day of 1970-01-01, by which Spark's INT96 times count.
 const julianEpoch = 2_440_588
 
-func (t *Table) openParquet(stream *bundle.Stream) error {
-	t.Format = "Parquet"
+func (t *Table) openParquet(stream *bundle.Stream) (err error) {
 	contents, err := stream.Random()
 	if err != nil {
 		return err
 	}
-	return t.foreign(func() error {
-		if err := checkParquetFooter(contents); err != nil {
-			return err
-		}
-		file, err := parquet.OpenFile(contents, contents.Size(),
-			parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true), parquet.ReadBufferSize(1<<16))
-		if err != nil {
-			return err
-		}
-		for _, column := range file.Root().Columns() {
-			t.Names = append(t.Names, column.Name())
-			mendLZ4(leafOf(column))
-		}
-		t.Declared, t.begin = file.NumRows(), func(bool) func(*Batch) source { return t.beginParquet(file) }
-		return nil
-	})
-}
-
-// checkParquetFooter skips through a footer, to see that its lists are as long as
-// they say. parquet-go allocates them first, and too much ends the process.
-func checkParquetFooter(file *io.SectionReader) error {
-	footer, err := readFooter(file, "PAR1")
+	defer t.blame(&err)
+	file, err := parquet.OpenFile(contents, contents.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true), parquet.ReadBufferSize(1<<16))
 	if err != nil {
 		return err
 	}
-	return thrift.NewDecoder(new(thrift.CompactProtocol).NewReaderFromBytes(footer)).Decode(new(struct{}))
-}
-
-// leafOf returns the column that holds a column's values: itself, or the elements of its lists.
-func leafOf(column *parquet.Column) *parquet.Column {
-	for len(column.Columns()) == 1 {
-		column = column.Columns()[0]
+	columns, groups := file.Root().Columns(), file.RowGroups()
+	for _, column := range columns {
+		t.Names = append(t.Names, column.Name())
 	}
-	return column
-}
-
-// beginParquet hands out row groups.
-func (t *Table) beginParquet(file *parquet.File) func(*Batch) source {
-	groups, firstRows := file.RowGroups(), []int{1}
-	for i, group := range groups {
-		firstRows = append(firstRows, firstRows[i]+int(group.NumRows()))
-	}
-	leaves := slices.DeleteFunc(slices.Clone(file.Metadata().Schema[1:]), func(node format.SchemaElement) bool { return !node.Type.Valid })
-	var taken atomic.Int64
-	return func(b *Batch) source {
-		values := make([]parquet.Value, BatchRows)
-		return func(emit func() error) (bool, error) {
-			at := int(taken.Add(1)) - 1
-			if at >= len(groups) {
-				return false, nil
-			}
-			fills := make([]func() error, len(b.stored))
-			for i, c := range b.stored {
-				leaf := leafOf(file.Root().Columns()[c.number])
-				lists := leaf.MaxRepetitionLevel() > 0
-				if !leaf.Leaf() || lists && !t.options.Nested {
-					return false, t.notScalar(c.number)
-				}
-				in := parquet.NewColumnChunkValueReader(groups[at].ColumnChunks()[leaf.Index()])
-				defer in.Close()
-				put := parquetValues(b, c, leaf.Type(), leaves[leaf.Index()].LogicalType.Value)
-				if fills[i] = func() error { return fillParquet(b, c, put, in, values) }; lists {
-					fills[i] = listFiller(b, c, in)
-				}
-			}
-			return true, t.emitRows(b, emit, firstRows[at], int(groups[at].NumRows()), func(i, _ int) error { return fills[i]() })
+	t.Declared = file.NumRows()
+	t.readGroups(func() (*group, error) {
+		if len(groups) == 0 {
+			return nil, nil
 		}
-	}
-}
-
-func fillParquet(b *Batch, c *Column, put func(int, *parquet.Value), in parquet.ValueReader, values []parquet.Value) error {
-	for row := 0; row < b.Len; {
-		n, err := in.ReadValues(values[:b.Len-row])
-		for i := range values[:n] { // which last only until the next read
-			if values[i].IsNull() {
-				c.setNull(row)
-			} else {
-				put(row, &values[i])
-			}
-			row++
-		}
-		if err != nil && (row < b.Len || !errors.Is(err, io.EOF)) {
-			return err
-		}
-	}
+		g := groups[0]
+		groups = groups[1:]
+		return &group{int(g.NumRows()), func(b *Batch, c *Column) filler { return t.parquetFiller(b, c, g, columns[c.number]) }}, nil
+	})
 	return nil
 }
 
-// listFiller returns a function that fills c with the next lists, each as text with | after its values.
-func listFiller(b *Batch, c *Column, in parquet.ValueReader) func() error {
-	var next [1]parquet.Value
-	held := 0 // 1 where next has been read
-	return func() (err error) {
-		for row := 0; row < b.Len && (err == nil || errors.Is(err, io.EOF)); row++ {
-			list := ""
-			for first := true; held > 0 || err == nil; first, held = false, 0 {
-				if held == 0 {
-					held, err = in.ReadValues(next[:])
+func (t *Table) parquetFiller(b *Batch, c *Column, g parquet.RowGroup, leaf *parquet.Column) filler {
+	for len(leaf.Columns()) == 1 { // down to the elements of a list
+		leaf = leaf.Columns()[0]
+	}
+	lists := leaf.MaxRepetitionLevel() > 0
+	if !leaf.Leaf() || lists && !t.options.Nested {
+		return nil
+	}
+	chunk := parquet.NewColumnChunkValueReader(g.ColumnChunks()[leaf.Index()])
+	in, valueType := parquet.ValueReader(chunk), leaf.Type()
+	if lists {
+		in, valueType = joinLists(in), parquet.ByteArrayType
+	}
+	kind, put := parquetValues(b, c, valueType)
+	values := make([]parquet.Value, b.Len)
+	c.Kind = kind
+	return func(offset int) error {
+		if offset+b.Len == int(g.NumRows()) {
+			defer chunk.Close() // which only gives back its buffers
+		}
+		for row := 0; row < b.Len; {
+			n, err := in.ReadValues(values[:b.Len-row])
+			for i := range values[:n] { // which last only until the next read
+				if values[i].IsNull() {
+					c.setNull(row)
+				} else {
+					put(row, &values[i])
 				}
-				if held == 0 || !first && next[0].RepetitionLevel() == 0 {
-					break
-				}
-				if !next[0].IsNull() && len(list) <= maxValue {
-					list += next[0].String() + "|"
-				}
+				row++
 			}
-			putText(b, c, row, list)
+			if err != nil && (row < b.Len || !errors.Is(err, io.EOF)) {
+				return err
+			}
 		}
-		if errors.Is(err, io.EOF) {
-			return nil
-		}
-		return err
+		return nil
 	}
 }
 
-// parquetValues sets c's kind, and returns a function that puts a value into one of its rows.
-func parquetValues(b *Batch, c *Column, t parquet.Type, stated format.LogicalTypeValue) func(row int, v *parquet.Value) {
-	whole := func(v *parquet.Value) int64 { return v.Int64() }
-	if t.Kind() == parquet.Int32 {
-		whole = func(v *parquet.Value) int64 { return int64(v.Int32()) }
+// joinLists reads each list as one text, with | after its values.
+func joinLists(in parquet.ValueReader) parquet.ValueReaderFunc {
+	ahead := make([]parquet.Value, 1)
+	held, err := in.ReadValues(ahead)
+	return func(lists []parquet.Value) (int, error) {
+		if held == 0 {
+			return 0, err
+		}
+		var list []byte
+		for first := true; held > 0 && (first || ahead[0].RepetitionLevel() > 0); first = false {
+			if !ahead[0].IsNull() && len(list) <= maxValue {
+				list = append(list, ahead[0].String()+"|"...)
+			}
+			held, err = in.ReadValues(ahead)
+		}
+		lists[0] = parquet.ByteArrayValue(list)
+		return 1, err
 	}
-	logical := stated // of which the library drops those that it does not know
-	if t.LogicalType() != nil {
-		logical = t.LogicalType().Value
-	}
-	as := func(kind Kind, put func(row int, v *parquet.Value)) func(int, *parquet.Value) {
-		c.Kind = kind
-		return put
-	}
-	switch logical := logical.(type) {
+}
+
+// parquetValues returns the kind of column that a type needs, and a function that puts a value into one of its rows.
+func parquetValues(b *Batch, c *Column, t parquet.Type) (Kind, func(row int, v *parquet.Value)) {
+	switch logical := cmp.Or(t.LogicalType(), new(format.LogicalType)).Value.(type) {
 	case *format.DateType:
-		return as(Instant, func(row int, v *parquet.Value) { c.Whole[row] = whole(v) * dayMicros })
+		return Instant, func(row int, v *parquet.Value) { c.Whole[row] = micros(int64(v.Int32()), day) }
 	case *format.TimestampType:
 		unit := logical.Unit.Value.Duration()
-		return as(Instant, func(row int, v *parquet.Value) { c.Whole[row] = micros(v.Int64(), unit) })
+		return Instant, func(row int, v *parquet.Value) { c.Whole[row] = micros(v.Int64(), unit) }
 	case *format.DecimalType:
-		return as(Text, func(row int, v *parquet.Value) {
-			unscaled := big.NewInt(whole(v))
-			if v.Kind() != parquet.Int32 && v.Kind() != parquet.Int64 {
-				unscaled = twosComplement(v.ByteArray())
-			}
-			putText(b, c, row, decimal(unscaled, logical.Scale))
-		})
+		return Text, func(row int, v *parquet.Value) { putText(b, c, row, unscaled(v).ToString(logical.Scale)) }
 	case *format.UUIDType:
-		return as(Text, func(row int, v *parquet.Value) { putText(b, c, row, uuid(v.ByteArray())) })
+		return Text, func(row int, v *parquet.Value) { putText(b, c, row, uuid.UUID(v.ByteArray()).String()) }
 	case *format.Float16Type:
-		return as(Real, func(row int, v *parquet.Value) { c.Real[row] = float64(float16.FromLEBytes(v.ByteArray()).Float32()) })
+		return Real, func(row int, v *parquet.Value) { c.Real[row] = float64(float16.FromLEBytes(v.ByteArray()).Float32()) }
 	case *format.IntType:
 		if !logical.IsSigned && logical.BitWidth == 64 {
-			return as(Text, func(row int, v *parquet.Value) {
+			return Text, func(row int, v *parquet.Value) {
 				putText(b, c, row, strconv.AppendUint(make([]byte, 0, 20), v.Uint64(), 10))
-			})
+			}
 		} else if !logical.IsSigned {
-			return as(Whole, func(row int, v *parquet.Value) { c.Whole[row] = int64(v.Uint32()) })
+			return Whole, func(row int, v *parquet.Value) { c.Whole[row] = int64(v.Uint32()) }
 		}
 	}
 	switch t.Kind() {
-	case parquet.Int32:
-		return as(Whole, func(row int, v *parquet.Value) { c.Whole[row] = int64(v.Int32()) })
-	case parquet.Int64, parquet.Boolean:
-		return as(Whole, func(row int, v *parquet.Value) { c.Whole[row] = v.Int64() })
+	case parquet.Int32, parquet.Int64, parquet.Boolean: // the library holds them all in 64 bits
+		return Whole, func(row int, v *parquet.Value) { c.Whole[row] = v.Int64() }
 	case parquet.Float:
-		return as(Real, func(row int, v *parquet.Value) { c.Real[row] = float64(v.Float()) })
+		return Real, func(row int, v *parquet.Value) { c.Real[row] = float64(v.Float()) }
 	case parquet.Double:
-		return as(Real, func(row int, v *parquet.Value) { c.Real[row] = v.Double() })
-	case parquet.Int96:
-		return as(Instant, func(row int, v *parquet.Value) {
-			nanos, day := binary.LittleEndian.Uint64(v.ByteArray()), binary.LittleEndian.Uint32(v.ByteArray()[8:])
-			c.Whole[row] = (int64(day)-julianEpoch)*dayMicros + int64(nanos/1000)
-		})
+		return Real, func(row int, v *parquet.Value) { c.Real[row] = v.Double() }
+	case parquet.Int96: // nanoseconds into the day, and then the day
+		return Instant, func(row int, v *parquet.Value) {
+			c.Whole[row] = micros(int64(v.Int96()[2])-julianEpoch, day) + micros(v.Int96().Int64(), time.Nanosecond)
+		}
 	}
-	return as(Text, func(row int, v *parquet.Value) { putText(b, c, row, v.ByteArray()) })
+	return Text, func(row int, v *parquet.Value) { putText(b, c, row, v.ByteArray()) }
 }
 
-func twosComplement(bigEndian []byte) *big.Int {
-	n := new(big.Int).SetBytes(bigEndian)
-	if len(bigEndian) > 0 && bigEndian[0] >= 0x80 {
-		n.Sub(n, new(big.Int).Lsh(big.NewInt(1), 8*uint(len(bigEndian))))
+// unscaled returns a decimal's digits, which are stored as an integer or in big-endian two's complement.
+func unscaled(v *parquet.Value) decimal256.Num {
+	if v.Kind() == parquet.Int32 || v.Kind() == parquet.Int64 {
+		return decimal256.FromI64(v.Int64())
 	}
-	return n
+	n := new(big.Int).SetBytes(v.ByteArray())
+	if bits := 8 * len(v.ByteArray()); n.BitLen() == bits && bits > 0 {
+		n.Sub(n, new(big.Int).Lsh(big.NewInt(1), uint(bits)))
+	}
+	return decimal256.FromBigInt(n)
 }

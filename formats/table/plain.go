@@ -24,29 +24,31 @@ const (
 // marks is where a window has a line feed or a delimiter's byte.
 type marks [2 * windowBytes]uint16
 
-// plain adds the rows of Data[at:end], if they are all plain. The batch has room for them.
-func (s *rowSplitter) plain(at, end, rows int) bool {
-	b, window := s.b, s.b.Data[at:end]
-	width, fields := len(s.delimiter), s.most-s.written
-	if width > 2 || s.delimiter[0] != s.delimiter[width-1] || bytes.IndexByte(window, '"') >= 0 {
+// plain adds the rows of a window that begins at Data[at], if they are all plain.
+func (d *delimited) plain(b *Batch, m *marks, window []byte, at int) bool {
+	width, rows := len(d.delimiter), bytes.Count(window, newline)
+	if rows == 0 || width > 2 || d.delimiter[0] != d.delimiter[width-1] || bytes.IndexByte(window, '"') >= 0 {
 		return false
 	}
-	stride := (fields-1)*width + 1
-	found := s.marks[:s.marks.find(window, s.delimiter[0])]
-	if len(found) != rows*stride || width == 2 && !paired(found, stride) || s.delimiter == " " && hasRun(window) {
+	stride := (d.most-d.unwritten-1)*width + 1
+	found := m[:m.find(window, d.delimiter[0])]
+	if len(found) != rows*stride || width == 2 && !paired(found, stride) || d.delimiter == " " && hasRun(window) {
 		return false
+	}
+	if b.Len+rows > BatchRows {
+		_ = b.flush() // the error comes again at the end of the piece
 	}
 	starts := b.starts[b.Len:][:rows]
 	if !endRows(window, found, stride, uint32(at), starts) {
 		return false
 	}
-	blanks := slices.ContainsFunc([]byte(" \t\r"), func(c byte) bool { return s.isBlank(c) && bytes.IndexByte(window, c) >= 0 })
+	blanks := slices.ContainsFunc([]byte(" \t\r"), func(c byte) bool { return d.isBlank(c) && bytes.IndexByte(window, c) >= 0 })
 	for _, c := range b.stored {
-		spans, field := c.Spans[b.Len:][:rows], c.number-s.written
+		spans, field := c.Spans[b.Len:][:rows], c.number-d.unwritten
 		switch {
 		case field < 0:
 			for row := range spans {
-				spans[row] = s.fields[0].Span
+				spans[row] = b.section
 			}
 			continue
 		case field == 0:
@@ -80,15 +82,19 @@ func (m *marks) find(window []byte, delimiter byte) int {
 	return int(n)
 }
 
-// markBlock returns a bit for each byte, set for a line feed and for the byte that fills delimiter.
+// markWord has the high bit set for each of eight bytes that is a line feed, or the byte that fills delimiter.
+func markWord(text []byte, delimiter uint64) uint64 {
+	word := binary.LittleEndian.Uint64(text)
+	x, y := word^delimiter, word^'\n'*ones
+	return ^((x&lows + lows | x) & (y&lows + lows | y)) & highs
+}
+
+// markBlock gathers those bits for a block.
 //
 //go:noinline
 func markBlock(block *[64]byte, delimiter uint64) (mask uint64) {
 	for i := 0; i <= 56; i += 8 {
-		word := binary.LittleEndian.Uint64(block[i : i+8])
-		x, y := word^delimiter, word^'\n'*ones
-		zeros := ^((x&lows + lows | x) & (y&lows + lows | y)) & highs
-		mask = mask>>8 | zeros*0x0002040810204081&(0xff<<56) // the product gathers the high bits
+		mask = mask>>8 | markWord(block[i:i+8], delimiter)*0x0002040810204081&(0xff<<56)
 	}
 	return mask
 }

@@ -9,19 +9,21 @@ import (
 
 // splitAll spells the rows that a splitter makes of a text's first and third fields.
 func splitAll(d *delimited, text string, fast bool) (rows []string) {
-	b := (&Table{Stored: 4}).newBatch([]int{2, 0})
-	b.Data, b.lines = []byte(text+strings.Repeat(d.delimiter, padding)), true
-	s := &rowSplitter{delimited: d, b: b}
-	split := s.anyRow
-	if fast {
-		split = s.split
-	}
-	for at := 0; at < len(text); b.clear() {
-		at = split(at, len(text))
+	b := (&Table{Stored: 4, lines: true}).newBatch([]int{2, 0}, func(b *Batch) error {
 		for row := range b.Len {
 			rows = append(rows, fmt.Sprintf("line %d: %q %q %v", b.Position(row), b.Text(0, row), b.Text(1, row), b.Rejected[row]))
 		}
+		return nil
+	})
+	b.Data = []byte(text + strings.Repeat(d.delimiter, padding))[:len(text)]
+	if chunk := b.Data; fast {
+		d.split(b, chunk)
+	} else {
+		for at := 0; at < len(chunk); {
+			_, at = d.anyRow(b, nil, chunk, at)
+		}
 	}
+	_ = b.flush() // whose function returns no error
 	return rows
 }
 

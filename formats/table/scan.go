@@ -2,8 +2,10 @@ package table
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
+	"math"
 	"sync"
 	"sync/atomic"
 
@@ -26,40 +28,34 @@ var errStop = errors.New("stop")
 // skipped, the scan ends soon after the first, with no error but [Tally.FirstBad].
 func (t *Table) Scan(ctx context.Context, threads int, columns []int, do func(thread int, b *Batch) error) (tally Tally, _ error) {
 	var stopped atomic.Bool
-	var turn sync.Mutex
-	firstBad := 0
+	var counting sync.Mutex
+	firstBad := math.MaxInt
 	count := func(b *Batch) error {
-		turn.Lock()
-		defer turn.Unlock()
+		counting.Lock()
+		defer counting.Unlock()
 		tally.Rows, tally.Dropped, tally.Bad = tally.Rows+b.Len-b.Rejects, tally.Dropped+b.dropped, tally.Bad+b.Rejects-b.dropped
-		if b.cause == nil {
-			return context.Cause(ctx)
+		if b.cause != nil && b.Position(b.firstRejected) < firstBad {
+			firstBad = b.Position(b.firstRejected)
+			tally.FirstBad = t.At(firstBad, "%w", b.cause)
 		}
-		if position := b.Position(b.firstRejected); tally.FirstBad == nil || position < firstBad {
-			firstBad, tally.FirstBad = position, t.At(position, "%w", b.cause)
-		}
-		if !t.options.SkipBadRows {
+		if b.cause != nil && !t.options.SkipBadRows {
 			return errStop
 		}
 		return context.Cause(ctx)
 	}
-	newSource := t.begin(false)
-	err := parallel.Ranges(ctx, threads, threads, 1, func(thread, _, _ int) (err error) {
-		b := t.newBatch(columns)
-		next := newSource(b)
-		emit := func() error {
-			b.derive()
-			if err := do(thread, b); err != nil {
-				return err
-			}
-			return count(b)
+	err := parallel.Ranges(ctx, threads, threads, 1, func(thread, turn, _ int) (err error) {
+		defer stopped.Store(true)
+		b := t.newBatch(columns, func(b *Batch) error { return cmp.Or(do(thread, b), count(b)) })
+		if b.First = turn == 0; b.First {
+			err = t.first(b)
 		}
 		// Pieces are handed out in order, so every row before a bad one is read.
-		for more := true; more && err == nil && !stopped.Load(); {
-			more, err = next(emit)
-		}
-		if err != nil {
-			stopped.Store(true)
+		for err == nil && !stopped.Load() {
+			next, failure := t.next(b)
+			if failure != nil {
+				return failure
+			}
+			err = next(b)
 		}
 		if errors.Is(err, errStop) {
 			return nil
@@ -69,41 +65,43 @@ func (t *Table) Scan(ctx context.Context, threads int, columns []int, do func(th
 	return tally, err
 }
 
-func (t *Table) newBatch(columns []int) *Batch {
-	b := &Batch{Columns: make([]*Column, len(columns)), lines: t.lines}
-	for i, column := range columns {
-		if column >= 0 {
-			b.Columns[i] = t.place(b, column)
-		}
-	}
+// newBatch returns a batch that passes its rows to use.
+func (t *Table) newBatch(columns []int, use func(*Batch) error) *Batch {
+	b := &Batch{lines: t.lines, use: use}
+	b.Columns = t.place(b, columns)
 	return b
 }
 
-// place gives a column room in a batch, and has it filled.
-func (t *Table) place(b *Batch, column int) *Column {
-	c := &Column{number: column}
-	if column < t.Stored {
-		b.stored = append(b.stored, c)
-		return c
+// place gives columns room in a batch, and has them filled.
+func (t *Table) place(b *Batch, columns []int) []*Column {
+	placed := make([]*Column, len(columns))
+	for i, column := range columns {
+		if column >= t.Stored {
+			from := t.derived[column-t.Stored]
+			placed[i] = &Column{constant: from.constant, joined: t.place(b, from.joined)}
+			b.derived = append(b.derived, placed[i])
+		} else if column >= 0 {
+			placed[i] = &Column{number: column}
+			b.stored = append(b.stored, placed[i])
+		}
 	}
-	c.constant = t.derived[column-t.Stored].constant
-	for _, part := range t.derived[column-t.Stored].joined {
-		c.joined = append(c.joined, t.place(b, part))
-	}
-	b.derived = append(b.derived, c)
-	return c
+	return placed
 }
 
-// derive fills the columns that the file does not store.
-func (b *Batch) derive() {
-	var joined []byte
-	for _, c := range b.derived {
-		constant := b.keep([]byte(c.constant))
-		for row := range b.Len {
-			if c.Spans[row] = constant; c.joined != nil && !b.Rejected[row] {
-				joined = b.join(joined[:0], c.joined, row)
-				c.Spans[row] = b.keep(joined)
-			}
+// derivation gives a column that the file does not store: a constant, or else a time in several columns.
+type derivation struct {
+	constant string
+	joined   []int
+}
+
+// derive fills such a column.
+func (b *Batch) derive(c *Column) {
+	var time []byte
+	constant := keep(b, c.constant)
+	for row := range b.Len {
+		if c.Spans[row] = constant; len(c.joined) > 0 && !b.Rejected[row] {
+			time = b.join(time[:0], c.joined, row)
+			c.Spans[row] = keep(b, time)
 		}
 	}
 }

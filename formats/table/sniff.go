@@ -34,14 +34,14 @@ type reading struct {
 	share     float64 // of rows that fit the width
 }
 
-// sniffDelimited works out the delimiter and the header, and returns where the rows begin.
-func (t *Table) sniffDelimited(c *chunker, head []byte) (int, error) {
+// sniffDelimited works out the delimiter and the header, and skips to the rows.
+func (t *Table) sniffDelimited(c *chunker, head []byte) error {
 	first, _, _ := bytes.Cut(bytes.TrimSpace(head), newline)
 	id, colon := bytes.CutSuffix(bytes.TrimSpace(first), []byte(":"))
 	if _, whole := spelling.Digits(id); colon && whole {
 		t.Format, t.Names = "Netflix Prize text", []string{"movie", "customer", "rating", "date"}
-		c.grammar, c.carry = &delimited{delimiter: ",", least: 4, most: 4, sections: true}, lastSection()
-		return 0, nil
+		c.grammar, c.section = &delimited{delimiter: ",", least: 4, most: 4, unwritten: 1}, []byte{}
+		return nil
 	}
 	tried := delimiters
 	if t.options.Delimiter != "" {
@@ -55,7 +55,8 @@ func (t *Table) sniffDelimited(c *chunker, head []byte) (int, error) {
 		r := t.read(head, delimiter)
 		if r.adjacency {
 			t.Format, t.Names, t.Adjacency, c.grammar = "adjacency lists", []string{"user", "item"}, true, &adjacency{r.delimited}
-			return r.rows[0].start, nil
+			c.skip(r.rows[0].start, nil)
+			return nil
 		}
 		trailing := t.options.Single && bytes.HasSuffix(bytes.TrimSpace(first), []byte(delimiter)) // one column, as in "sku,"
 		if (r.least > 1 || trailing) && (best == nil || r.beats(best)) {
@@ -67,14 +68,15 @@ func (t *Table) sniffDelimited(c *chunker, head []byte) (int, error) {
 	}
 	switch binary := checkText(t.Path, head[:min(len(head), 4096)], 32); {
 	case binary != nil && (best == nil || !best.known):
-		return 0, binary
+		return binary
 	case best == nil || best.least == 0:
-		return 0, fault.Inputf("%s: found only one column in %s; set delimiter to what stands between the fields", t.Path, Quote(first))
+		return fault.Inputf("%s: found only one column in %s; set delimiter to what stands between the fields", t.Path, Quote(first))
 	case best.misplaced:
-		return 0, fault.At(t.Path, lineOf(head, best.header.start), "the header is below rows of data; move it to the top")
+		return fault.At(t.Path, lineOf(head, best.header.start), "the header is below rows of data; move it to the top")
 	}
 	c.grammar = &best.delimited
-	return t.adopt(best, head), nil
+	c.skip(t.adopt(best, head), nil)
+	return nil
 }
 
 func lineOf(head []byte, at int) int { return 1 + bytes.Count(head[:at], newline) }
@@ -147,7 +149,7 @@ func (d *delimited) records(head []byte) (rows []record) {
 			break
 		}
 		for _, f := range fields {
-			row.fields = append(row.fields, strings.ReplaceAll(string(head[f.From:f.To]), `""`, `"`))
+			row.fields = append(row.fields, strings.ReplaceAll(string(f.of(head)), `""`, `"`))
 		}
 		if d.delimiter == " " {
 			row.fields = trimEmpty(row.fields)

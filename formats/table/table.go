@@ -8,7 +8,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding"
@@ -63,34 +62,31 @@ type Table struct {
 
 	options Options
 	lines   bool // Batch.Position counts lines, not rows
-	derived []derived
+	derived []derivation
 	samples map[int][]string
-	// begin starts a scan, and returns what gives each thread a source for its batch.
-	// A peek stops at the first batch, and leaves the table as it was.
-	begin func(peek bool) func(*Batch) source
+	// next reads the piece that a batch's thread is to take, and is safe for concurrent use.
+	// first has been read by Open, and can be taken any number of times.
+	next  func(*Batch) (piece, error)
+	first piece
 }
 
-// A source takes the next piece of a file that no thread has yet, and passes
-// its rows to emit, in its batch. It reports whether it got a piece.
-type source func(emit func() error) (bool, error)
+// A piece is as much of a file as a thread takes at a time. It passes its rows through a batch.
+type piece func(*Batch) error
 
-// derived is a column that the file does not store: a constant, or else a time in several columns.
-type derived struct {
-	constant string
-	joined   []int
-}
+// noMore is the piece after the last.
+func noMore(*Batch) error { return errStop }
 
 // Open reads the start of a stream to learn its format and columns.
-func Open(stream *bundle.Stream, options Options) (*Table, error) {
+func Open(stream *bundle.Stream, options Options) (_ *Table, err error) {
 	t := &Table{Path: stream.File.Path, Named: true, options: options, samples: map[int][]string{}}
 	open := t.openText
 	switch magic, _ := stream.Peek(8); { // an error comes again at the next read
 	case bytes.HasPrefix(magic, []byte("PAR1")) && len(magic) > 4 && magic[4] < ' ':
-		open = t.openParquet
+		t.Format, open = "Parquet", t.openParquet
 	case bytes.HasPrefix(magic, []byte("ARROW1\x00\x00")):
-		open = t.openArrowFile
+		t.Format, open = "Arrow", t.openArrowFile
 	case bytes.HasPrefix(magic, []byte("\xff\xff\xff\xff")):
-		open = t.openArrowStream
+		t.Format, open = "Arrow", t.openArrowStream
 	}
 	if err := open(stream); err != nil {
 		return nil, err
@@ -104,38 +100,34 @@ func Open(stream *bundle.Stream, options Options) (*Table, error) {
 	if stream.Compression != "" {
 		t.Format = stream.Compression + ", " + t.Format
 	}
-	return t, nil
+	t.first, err = t.next(new(Batch))
+	return t, err
 }
 
 // Constant adds a column that has one value in every row, as a partition key does.
 func (t *Table) Constant(name, value string) {
-	t.Names, t.derived = append(t.Names, name), append(t.derived, derived{constant: value})
+	t.Names, t.derived = append(t.Names, name), append(t.derived, derivation{constant: value})
 }
 
 // Join adds and returns a column of times, from columns of a date and a time of
 // day, or of a year, a month, a day and perhaps an hour, a minute and a second.
 func (t *Table) Join(name string, columns []int) int {
-	t.Names, t.derived = append(t.Names, name), append(t.derived, derived{joined: columns})
+	t.Names, t.derived = append(t.Names, name), append(t.derived, derivation{joined: columns})
 	return len(t.Names) - 1
 }
 
 // Sample returns a column's first values as text. Those that cannot be read are empty.
 func (t *Table) Sample(column int) []string {
 	if _, known := t.samples[column]; !known {
-		b, values := t.newBatch([]int{column}), []string{}
-		next, keep := t.begin(true)(b), func() error {
-			b.derive()
-			for row := range min(b.Len, sampleRows) {
-				if values = append(values, ""); !b.Rejected[row] {
-					values[row] = string(b.Text(0, row))
+		_ = t.first(t.newBatch([]int{column}, func(b *Batch) error { // a scan meets any error again
+			t.samples[column] = make([]string, min(b.Len, sampleRows))
+			for row := range t.samples[column] {
+				if !b.Rejected[row] {
+					t.samples[column][row] = string(b.Text(0, row))
 				}
 			}
 			return errStop
-		}
-		for more, err := true, error(nil); more && err == nil; { // a scan meets any error again
-			more, err = next(keep)
-		}
-		t.samples[column] = slices.Clip(values)
+		}))
 	}
 	return t.samples[column]
 }

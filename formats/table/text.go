@@ -25,7 +25,7 @@ const (
 	chunkBytes = 256 << 10
 	// A file's layout is worked out from at least this much of its start.
 	headBytes, headLines = 32 << 10, 20
-	// padding follows a chunk, so that its last bytes can be loaded as a block.
+	// padding is a chunk's spare capacity, which lets its last bytes be loaded as a block.
 	padding = 64
 )
 
@@ -34,92 +34,48 @@ var newline = []byte{'\n'}
 // A grammar is a way to write rows as text. Its methods are safe for concurrent use.
 type grammar interface {
 	// whole returns the length of the complete rows with which lines begins.
-	// If final, there is no more text, and every row counts as complete.
-	whole(lines []byte, final bool) int
-	// newSplitter returns a splitter for one thread.
-	newSplitter(b *Batch) splitter
+	whole(lines []byte) int
+	// split adds the rows of a chunk, with which b.Data begins.
+	split(b *Batch, chunk []byte)
 }
-
-// A splitter adds the rows of Data[at:end] to its batch until that is full, and
-// returns where it stopped.
-type splitter func(at, end int) int
 
 // chunker cuts a text into chunks of whole rows. Threads take turns at it, and
 // split their chunks while another reads.
 type chunker struct {
 	sync.Mutex
+	grammar
 	path    string
 	in      io.Reader
-	grammar grammar
-	rest    []byte // read, but in no chunk yet
-	line    int    // the one with which rest begins
-	started bool
-	ended   bool // in has no more
-	unended bool // in lacked a last line end
-	// returns says that lines end in CR alone.
-	returns bool
-	// carry, if set, returns a line to put before the next chunk, in which its rows
-	// need it.
-	carry func(chunk []byte) []byte
+	text    []byte // read, but in no chunk yet
+	line    int    // the one with which text begins
+	size    int    // of the next chunk
+	ended   bool   // in has no more
+	unended bool   // in lacked a last line end
+	returns bool   // lines end in CR alone
+	section []byte // the last one so far in the Netflix Prize layout, and otherwise nil
 }
 
 func (t *Table) openText(stream *bundle.Stream) error {
-	t.lines = true
-	c := &chunker{path: t.Path, in: stream, line: 1}
+	c := &chunker{path: t.Path, in: stream, line: 1, size: headBytes}
+	t.lines, t.next = true, c.next
 	// UTF-8 that begins with no byte order mark needs no decoder, whose copying would slow the scan.
 	if first, _ := stream.Peek(1); t.options.Encoding != nil || len(first) > 0 && first[0] >= utf8.RuneSelf {
 		c.in = transform.NewReader(stream, unicode.BOMOverride(cmp.Or(t.options.Encoding, encoding.Nop).NewDecoder()))
 	}
-	head, err := c.readHead()
-	if err != nil {
+	if err := cmp.Or(c.fill(headBytes), checkText(t.Path, c.text[:min(len(c.text), 256)], 4)); err != nil {
 		return err
 	}
-	if len(bytes.TrimSpace(head)) == 0 && c.ended {
-		return nil // with no columns
+	if c.returns = bytes.Count(c.text, []byte("\r")) > 2*bytes.Count(c.text, newline); c.returns {
+		returnsToFeeds(c.text)
 	}
-	sniff := t.sniffDelimited
+	head, err := c.read(func(lines []byte) int { return len(lines) * min(1, bytes.Count(lines, newline)/headLines) })
+	if err != nil || len(bytes.TrimSpace(head)) == 0 && c.ended {
+		return err // and there are no columns
+	}
 	if isJSON(head) {
-		sniff = t.sniffJSON
+		return t.sniffJSON(c, head)
 	}
-	start, err := sniff(c, head)
-	if err != nil {
-		return err
-	}
-	c.line += bytes.Count(head[:start], newline)
-	c.rest, head = c.rest[start:], slices.Clone(head[start:])
-	t.begin = func(peek bool) func(*Batch) source {
-		if peek {
-			return (&chunker{grammar: c.grammar, rest: slices.Clone(head), ended: true}).source
-		}
-		return c.source
-	}
-	return nil
-}
-
-// readHead reads the start of the text into rest, and returns its whole lines.
-func (c *chunker) readHead() ([]byte, error) {
-	for size := headBytes; ; size *= 4 {
-		var err error
-		if c.rest, err = c.fill(c.rest, min(size, MaxLine)); err != nil {
-			return nil, err
-		}
-		if err := checkText(c.path, c.rest[:min(len(c.rest), 256)], 4); err != nil {
-			return nil, err
-		}
-		feeds, returns := bytes.Count(c.rest, newline), bytes.Count(c.rest, []byte("\r"))
-		if returns > 2*feeds {
-			c.returns, feeds = true, returns
-			returnsToFeeds(c.rest)
-		}
-		if feeds >= headLines || c.ended || size >= MaxLine {
-			break
-		}
-	}
-	head := c.rest[:bytes.LastIndexByte(c.rest, '\n')+1]
-	if len(head) == 0 && len(c.rest) > 0 {
-		return nil, c.tooLong()
-	}
-	return head, nil
+	return t.sniffDelimited(c, head)
 }
 
 // checkText refuses a file in whose start more than one byte in so many is a control character.
@@ -134,83 +90,70 @@ func checkText(path string, start []byte, oneIn int) error {
 	return fault.Inputf("%s is in a format that is not read; %s", path, bundle.Formats)
 }
 
-func (c *chunker) tooLong() error {
-	return fault.At(c.path, c.line, "the line is longer than the limit of %d MiB; give each row a line of its own", MaxLine>>20)
-}
-
 // fill reads until text has size bytes. It ends the last line if the file does not.
-func (c *chunker) fill(text []byte, size int) ([]byte, error) {
-	from := len(text)
-	if c.ended || from >= size {
-		return slices.Grow(text, padding), nil
+func (c *chunker) fill(size int) error {
+	from := len(c.text)
+	if c.text = slices.Grow(c.text, max(0, size-from)+1+padding); c.ended || from >= size {
+		return nil
 	}
-	text = slices.Grow(text, size-from+1+padding)
-	n, err := io.ReadFull(c.in, text[from:size])
-	text = text[:from+n]
-	if c.returns {
-		returnsToFeeds(text[from:])
+	n, err := io.ReadFull(c.in, c.text[from:size])
+	if c.text = c.text[:from+n]; c.returns {
+		returnsToFeeds(c.text[from:])
 	}
 	if c.ended = errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF); !c.ended {
-		return text, err
+		return err
 	}
-	if len(text) > 0 && text[len(text)-1] != '\n' {
-		c.unended = text[len(text)-1] != '\r'
-		text = append(text, '\n')
+	if last := len(c.text) - 1; last >= 0 && c.text[last] != '\n' {
+		c.unended, c.text = c.text[last] != '\r', append(c.text, '\n')
 	}
-	return text, nil
+	return nil
 }
 
 func returnsToFeeds(text []byte) { copy(text, bytes.ReplaceAll(text, []byte("\r"), newline)) }
 
-// next puts the next chunk into b.Data, with padding. It returns the chunk's
-// length, which is 0 at the end, and whether its last line lacked an end.
-func (c *chunker) next(b *Batch) (end int, unended bool, err error) {
-	c.Lock()
-	defer c.Unlock()
-	text := b.Data[:0]
-	text = append(text, c.rest...)
-	c.rest = c.rest[:0]
-	for size := chunkBytes; ; size *= 4 {
-		if text, err = c.fill(text, min(size, MaxLine)); err != nil || len(text) == 0 {
-			c.ended = true
-			return 0, false, err
+// read reads on until usable finds a length of lines that it can use, and returns those. At the
+// end of the text or at MaxLine it returns every line, so a quote that stays open is only a character.
+func (c *chunker) read(usable func(lines []byte) int) ([]byte, error) {
+	for size := c.size; ; size *= 4 {
+		if err := c.fill(min(size, MaxLine)); err != nil || c.ended {
+			return c.text, err
 		}
-		lines := text[:bytes.LastIndexByte(text, '\n')+1]
-		if end = c.grammar.whole(lines, c.ended); end == 0 && size >= MaxLine {
-			end = c.grammar.whole(lines, true) // so a quote that stays open this long is only a character
-		}
-		if c.carry != nil && end <= len(c.carry(nil)) && !c.ended {
-			end = 0
-		}
-		if end > 0 {
-			break
-		}
-		if size >= MaxLine {
-			c.ended = true
-			return 0, false, c.tooLong()
+		lines := c.text[:bytes.LastIndexByte(c.text, '\n')+1]
+		switch end := usable(lines); {
+		case end > 0:
+			return lines[:end], nil
+		case size >= MaxLine && len(lines) > 0:
+			return lines, nil
+		case size >= MaxLine:
+			return nil, fault.At(c.path, c.line, "the line is longer than the limit of %d MiB; give each row a line of its own", MaxLine>>20)
 		}
 	}
-	b.base, b.First, c.started = c.line, !c.started, true
-	c.line += bytes.Count(text[:end], newline)
-	if c.carry != nil && !c.ended {
-		c.rest = append(c.rest, c.carry(text[:end])...)
-		c.line -= bytes.Count(c.rest, newline)
-	}
-	c.rest = append(c.rest, text[end:]...)
-	b.Data = text[:end+padding]
-	return end, c.ended && c.unended, nil
 }
 
-func (c *chunker) source(b *Batch) source {
-	split := c.grammar.newSplitter(b)
-	return func(emit func() error) (bool, error) {
-		b.clear()
-		end, unended, err := c.next(b)
-		for at := 0; at < end && err == nil; b.clear() {
-			at = split(at, end)
-			b.Unended = unended && at == end
-			err = emit()
-		}
-		return end > 0, err
+// skip passes over some bytes of text. It moves the rest into room, and so leaves them untouched.
+func (c *chunker) skip(length int, room []byte) {
+	c.line += bytes.Count(c.text[:length], newline)
+	c.text = append(room[:0], c.text[length:]...)
+}
+
+// next gives a batch the next chunk as its Data, in exchange for the memory that it had.
+func (c *chunker) next(b *Batch) (piece, error) {
+	c.Lock()
+	defer c.Unlock()
+	chunk, err := c.read(c.whole)
+	if err != nil || len(chunk) == 0 {
+		return noMore, err
 	}
+	line, section, unended := c.line, c.section, c.unended
+	c.skip(len(chunk), b.Data)
+	if b.Data, c.size = chunk, chunkBytes; section != nil {
+		c.section = lastSection(chunk, section)
+	}
+	return func(b *Batch) error {
+		b.Data = append(b.Data[:0], chunk...) // which moves nothing, except for the first piece
+		b.base, b.section = line, keep(b, section)
+		c.split(b, chunk)
+		b.Unended = unended
+		return b.flush()
+	}, nil
 }
