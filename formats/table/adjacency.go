@@ -41,7 +41,8 @@ func isID(text string) bool {
 
 func (a *adjacency) split(b *Batch, chunk []byte) {
 	var fields []field
-	for at, next := 0, 0; at < len(chunk); at = next {
+	var next int
+	for at := 0; at < len(chunk); at = next {
 		if fields, next = a.row(fields[:0], chunk, at); bytes.HasSuffix(fields[0].of(chunk), []byte(":")) {
 			fields[0].To--
 		}

@@ -48,17 +48,20 @@ func (d *delimited) isBlank(c byte) bool {
 func (d *delimited) row(fields []field, lines []byte, at int) ([]field, int) {
 	padded, first := lines[:len(lines)+padding], uint64(d.delimiter[0])*ones
 	for {
-		for lines[at] <= ' ' && d.isBlank(lines[at]) {
-			at++
-		}
 		f, end := field{}, -1
-		if lines[at] == '"' {
-			f, end = d.quoted(lines, at)
+		if lines[at] <= '"' {
+			for d.isBlank(lines[at]) {
+				at++
+			}
+			if lines[at] == '"' {
+				f, end = d.quoted(lines, at)
+			}
 		}
 		if end < 0 {
 			for end = at; ; end++ {
-				found := markWord(padded[end:], first)
-				if end += min(7, bits.TrailingZeros64(found)/8); found != 0 && (len(d.delimiter) == 1 || d.ends(lines, end)) {
+				if found := markWord(padded[end:], first); found == 0 {
+					end += 7
+				} else if end += bits.TrailingZeros64(found) / 8; len(d.delimiter) == 1 || d.ends(lines, end) {
 					break
 				}
 			}

@@ -73,7 +73,8 @@ func (j *jsonLines) whole(lines []byte) int { return len(lines) }
 
 func (j *jsonLines) split(b *Batch, chunk []byte) {
 	var members []member
-	for at, next, after := 0, 0, 0; at < len(chunk); at = next {
+	var next, after int
+	for at := 0; at < len(chunk); at = next {
 		next = at + bytes.IndexByte(chunk[at:], '\n') + 1
 		if at = skipBlanks(chunk, at); at == next-1 {
 			continue
@@ -91,19 +92,20 @@ func (j *jsonLines) split(b *Batch, chunk []byte) {
 
 // value returns the text of a key's value, which is empty if there is none.
 func (j *jsonLines) value(b *Batch, row int, members []member, path []string) Span {
+	key := path[0]
 	for i := range members {
 		switch m := &members[i]; {
-		case int(m.key.To-m.key.From) != len(path[0]) || string(m.key.of(b.Data)) != path[0]:
+		case int(m.key.To-m.key.From) != len(key) || string(m.key.of(b.Data)) != key:
 			continue
 		case m.value.spelling == nested && len(path) > 1:
 			inner, _ := object(make([]member, 0, 8), b.Data, int(m.value.From))
 			return j.value(b, row, inner, path[1:])
 		case m.value.spelling == nested && !j.nested:
-			b.Reject(row, "%s holds an array or an object, not one value", Quote(path[0]))
+			b.Reject(row, "%s holds an array or an object, not one value", Quote(key))
 		case m.value.spelling == escaped && bytes.IndexByte(m.value.of(b.Data), '\\') >= 0:
 			var text string
 			if err := json.Unmarshal(b.Data[m.value.From-1:m.value.To+1], &text); err != nil {
-				b.Reject(row, "%s is not a JSON string: %w", Quote(path[0]), err)
+				b.Reject(row, "%s is not a JSON string: %w", Quote(key), err)
 			}
 			return keep(b, text)
 		}

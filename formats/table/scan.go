@@ -51,11 +51,10 @@ func (t *Table) Scan(ctx context.Context, threads int, columns []int, do func(th
 		}
 		// Pieces are handed out in order, so every row before a bad one is read.
 		for err == nil && !stopped.Load() {
-			next, failure := t.next(b)
-			if failure != nil {
-				return failure
+			var next piece
+			if next, err = t.next(b); err == nil {
+				err = next(b)
 			}
-			err = next(b)
 		}
 		if errors.Is(err, errStop) {
 			return nil

@@ -68,7 +68,12 @@ func (t *Table) openText(stream *bundle.Stream) error {
 	if c.returns = bytes.Count(c.text, []byte("\r")) > 2*bytes.Count(c.text, newline); c.returns {
 		returnsToFeeds(c.text)
 	}
-	head, err := c.read(func(lines []byte) int { return len(lines) * min(1, bytes.Count(lines, newline)/headLines) })
+	head, err := c.read(func(lines []byte) int {
+		if bytes.Count(lines, newline) < headLines {
+			return 0
+		}
+		return len(lines)
+	})
 	if err != nil || len(bytes.TrimSpace(head)) == 0 && c.ended {
 		return err // and there are no columns
 	}
@@ -93,9 +98,11 @@ func checkText(path string, start []byte, oneIn int) error {
 // fill reads until text has size bytes. It ends the last line if the file does not.
 func (c *chunker) fill(size int) error {
 	from := len(c.text)
-	if c.text = slices.Grow(c.text, max(0, size-from)+1+padding); c.ended || from >= size {
+	if c.ended || from >= size {
+		c.text = slices.Grow(c.text, padding)
 		return nil
 	}
+	c.text = slices.Grow(c.text, size-from+1+padding)
 	n, err := io.ReadFull(c.in, c.text[from:size])
 	if c.text = c.text[:from+n]; c.returns {
 		returnsToFeeds(c.text[from:])
