@@ -128,7 +128,9 @@ func parquetValues(b *Batch, c *Column, t parquet.Type) (Kind, func(row int, v *
 		}
 	}
 	switch t.Kind() {
-	case parquet.Int32, parquet.Int64, parquet.Boolean: // the library holds them all in 64 bits
+	case parquet.Int32:
+		return Whole, func(row int, v *parquet.Value) { c.Whole[row] = int64(v.Int32()) }
+	case parquet.Int64, parquet.Boolean:
 		return Whole, func(row int, v *parquet.Value) { c.Whole[row] = v.Int64() }
 	case parquet.Float:
 		return Real, func(row int, v *parquet.Value) { c.Real[row] = float64(v.Float()) }
@@ -144,7 +146,9 @@ func parquetValues(b *Batch, c *Column, t parquet.Type) (Kind, func(row int, v *
 
 // unscaled returns a decimal's digits, which are stored as an integer or in big-endian two's complement.
 func unscaled(v *parquet.Value) decimal256.Num {
-	if v.Kind() == parquet.Int32 || v.Kind() == parquet.Int64 {
+	if v.Kind() == parquet.Int32 {
+		return decimal256.FromI64(int64(v.Int32()))
+	} else if v.Kind() == parquet.Int64 {
 		return decimal256.FromI64(v.Int64())
 	}
 	n := new(big.Int).SetBytes(v.ByteArray())
