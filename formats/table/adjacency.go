@@ -43,7 +43,7 @@ func (a *adjacency) split(b *Batch, chunk []byte) {
 	var fields []field
 	var next int
 	for at := 0; at < len(chunk); at = next {
-		if fields, next = a.row(fields[:0], chunk, at); bytes.HasSuffix(fields[0].of(chunk), []byte(":")) {
+		if fields, next = a.row(fields[:0], chunk, at); bytes.HasSuffix(fields[0].Of(chunk), []byte(":")) {
 			fields[0].To--
 		}
 		for item := 1; item < len(fields) && !isComment(chunk[at:]); item++ {

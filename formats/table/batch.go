@@ -2,14 +2,13 @@ package table
 
 import (
 	"bytes"
-	"encoding/binary"
 	"fmt"
 	"math"
 	"slices"
 	"strconv"
 	"time"
 
-	"github.com/meander/meander/internal/base/spelling"
+	"github.com/meander/meander/internal/numeric/vec"
 )
 
 // BatchRows is the most rows in a batch: few enough to stay in a core's cache.
@@ -27,9 +26,7 @@ const (
 )
 
 // Span is a range of Batch.Data.
-type Span struct{ From, To uint32 }
-
-func (s Span) of(data []byte) []byte { return data[s.From:s.To] }
+type Span = vec.Span
 
 // Column is one value for each row of a batch, in the array that Kind names.
 type Column struct {
@@ -140,7 +137,7 @@ func (b *Batch) text(c *Column, row int) []byte {
 	if c.Kind != Text {
 		return b.spell(c, row)
 	}
-	return c.Spans[row].of(b.Data)
+	return c.Spans[row].Of(b.Data)
 }
 
 // Wholes returns a column's values where they are whole numbers in their usual
@@ -150,32 +147,12 @@ func (b *Batch) Wholes(column int) []int64 {
 	c := b.Columns[column]
 	switch c.Kind {
 	case Text:
-		readWholes(b.Data, c.Spans[:b.Len], c.Whole[:b.Len])
+		b.Data = slices.Grow(b.Data, padding)
+		vec.ReadWholes(c.Whole[:], b.Data, c.Spans[:b.Len])
 	case Real, Instant:
 		return slices.Repeat([]int64{-1}, b.Len)
 	}
 	return c.Whole[:b.Len]
-}
-
-func readWholes(data []byte, spans []Span, wholes []int64) {
-	wholes, data = wholes[:len(spans)], data[:cap(data)]
-	for row, span := range spans {
-		from, size := int(span.From), int(span.To-span.From)
-		wholes[row] = -1
-		if size == 0 || size > 1 && data[from] == '0' {
-			continue
-		}
-		var n uint64
-		var ok bool
-		if size <= 8 && from+8 <= len(data) {
-			n, ok = spelling.EightDigits(binary.LittleEndian.Uint64(data[from:from+8:from+8]), size)
-		} else {
-			n, ok = spelling.Digits(data[from:span.To])
-		}
-		if ok {
-			wholes[row] = int64(n)
-		}
-	}
 }
 
 func (b *Batch) spell(c *Column, row int) []byte {
@@ -199,7 +176,7 @@ func (b *Batch) spell(c *Column, row int) []byte {
 // keep adds text to a batch's Data.
 func keep[Text string | []byte](b *Batch, text Text) Span {
 	b.Data = append(b.Data, text...)
-	return Span{uint32(len(b.Data) - len(text)), uint32(len(b.Data))}
+	return Span{From: uint32(len(b.Data) - len(text)), To: uint32(len(b.Data))}
 }
 
 // rejectLine rejects a row of text whose fields have not been set.

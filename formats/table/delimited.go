@@ -2,6 +2,7 @@ package table
 
 import (
 	"bytes"
+	"encoding/binary"
 	"math/bits"
 	"slices"
 )
@@ -69,7 +70,7 @@ func (d *delimited) row(fields []field, lines []byte, at int) ([]field, int) {
 			for to > at && lines[to-1] <= ' ' && d.isBlank(lines[to-1]) {
 				to--
 			}
-			f.Span = Span{uint32(at), uint32(to)}
+			f.Span = Span{From: uint32(at), To: uint32(to)}
 		}
 		if len(fields) <= MaxFields {
 			fields = append(fields, f)
@@ -79,6 +80,20 @@ func (d *delimited) row(fields []field, lines []byte, at int) ([]field, int) {
 		}
 		at = end + len(d.delimiter)
 	}
+}
+
+// Words of eight equal bytes.
+const (
+	ones  = 0x0101010101010101
+	lows  = 0x7f * ones
+	highs = 0x80 * ones
+)
+
+// markWord has the high bit set for each of eight bytes that is a line feed, or the byte that fills delimiter.
+func markWord(text []byte, delimiter uint64) uint64 {
+	word := binary.LittleEndian.Uint64(text)
+	x, y := word^delimiter, word^'\n'*ones
+	return ^((x&lows + lows | x) & (y&lows + lows | y)) & highs
 }
 
 // ends reports whether a field ends at lines[at].
@@ -108,7 +123,7 @@ func (d *delimited) quoted(lines []byte, open int) (f field, end int) {
 	// must not swallow the rows between them.
 	swallows := d.delimiter == "\t" && bytes.Contains(inside, newline) && bytes.Count(inside, []byte("\t")) >= max(1, d.least-1)
 	if d.ends(lines, end) && !swallows {
-		f.Span = Span{uint32(open + 1), uint32(closing)}
+		f.Span = Span{From: uint32(open + 1), To: uint32(closing)}
 		return f, end
 	}
 	if bytes.Contains(inside, newline) {

@@ -39,7 +39,7 @@ func (t *Table) sniffJSON(c *chunker, head []byte) error {
 	var add func(members []member, line []byte, path []string, name string)
 	add = func(members []member, line []byte, path []string, name string) {
 		for _, m := range members {
-			key := string(m.key.of(line))
+			key := string(m.key.Of(line))
 			path, name := append(slices.Clip(path), key), name
 			_ = json.Unmarshal([]byte(`"`+key+`"`), &key)   // wrong escapes stay as they are
 			if !strings.HasPrefix(key, "$") || name == "" { // MongoDB gives a value's type as in {"$date": "2024-01-31"}
@@ -95,14 +95,14 @@ func (j *jsonLines) value(b *Batch, row int, members []member, path []string) Sp
 	key := path[0]
 	for i := range members {
 		switch m := &members[i]; {
-		case int(m.key.To-m.key.From) != len(key) || string(m.key.of(b.Data)) != key:
+		case int(m.key.To-m.key.From) != len(key) || string(m.key.Of(b.Data)) != key:
 			continue
 		case m.value.spelling == nested && len(path) > 1:
 			inner, _ := object(make([]member, 0, 8), b.Data, int(m.value.From))
 			return j.value(b, row, inner, path[1:])
 		case m.value.spelling == nested && !j.nested:
 			b.Reject(row, "%s holds an array or an object, not one value", Quote(key))
-		case m.value.spelling == escaped && bytes.IndexByte(m.value.of(b.Data), '\\') >= 0:
+		case m.value.spelling == escaped && bytes.IndexByte(m.value.Of(b.Data), '\\') >= 0:
 			var text string
 			if err := json.Unmarshal(b.Data[m.value.From-1:m.value.To+1], &text); err != nil {
 				b.Reject(row, "%s is not a JSON string: %w", Quote(key), err)
@@ -161,7 +161,7 @@ func jsonString(line []byte, at int) (field, int) {
 			backslashes++
 		}
 		if backslashes%2 == 0 {
-			return field{Span{uint32(start), uint32(at)}, escaped}, skipBlanks(line, at+1)
+			return field{Span{From: uint32(start), To: uint32(at)}, escaped}, skipBlanks(line, at+1)
 		}
 	}
 }
@@ -184,7 +184,7 @@ func jsonValue(line []byte, at int) (field, int) {
 			}
 			at++
 		}
-		return field{Span{uint32(start), uint32(at)}, nested}, skipBlanks(line, at)
+		return field{Span{From: uint32(start), To: uint32(at)}, nested}, skipBlanks(line, at)
 	}
 	for line[at] > '"' && line[at] != ',' && line[at] != '}' {
 		at++
@@ -193,5 +193,5 @@ func jsonValue(line []byte, at int) (field, int) {
 	if word := line[start:at]; string(word) == "null" || string(word) == "NaN" {
 		start = at
 	}
-	return field{Span: Span{uint32(start), uint32(at)}}, skipBlanks(line, at)
+	return field{Span: Span{From: uint32(start), To: uint32(at)}}, skipBlanks(line, at)
 }

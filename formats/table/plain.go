@@ -2,9 +2,9 @@ package table
 
 import (
 	"bytes"
-	"encoding/binary"
-	"math/bits"
 	"slices"
+
+	"github.com/meander/meander/internal/numeric/vec"
 )
 
 // Most rows are plain: of the right width, with no quote, and with no blanks
@@ -14,15 +14,8 @@ import (
 // windowBytes is the longest window. It has too few lines to overfill a batch.
 const windowBytes = BatchRows
 
-// Words of eight equal bytes.
-const (
-	ones  = 0x0101010101010101
-	lows  = 0x7f * ones
-	highs = 0x80 * ones
-)
-
 // marks is where a window has a line feed or a delimiter's byte.
-type marks [2 * windowBytes]uint16
+type marks [windowBytes]uint16
 
 // plain adds the rows of a window that begins at Data[at], if they are all plain.
 func (d *delimited) plain(b *Batch, m *marks, window []byte, at int) bool {
@@ -31,7 +24,7 @@ func (d *delimited) plain(b *Batch, m *marks, window []byte, at int) bool {
 		return false
 	}
 	stride := (d.most-d.unwritten-1)*width + 1
-	found := m[:m.find(window, d.delimiter[0])]
+	found := vec.FindBytes(m[:], window, d.delimiter[0], '\n')
 	if len(found) != rows*stride || width == 2 && !paired(found, stride) || d.delimiter == " " && hasRun(window) {
 		return false
 	}
@@ -53,7 +46,7 @@ func (d *delimited) plain(b *Batch, m *marks, window []byte, at int) bool {
 			continue
 		case field == 0:
 			for row, start := range starts {
-				spans[row] = Span{start, uint32(at) + uint32(found[row*stride])}
+				spans[row] = Span{From: start, To: uint32(at) + uint32(found[row*stride])}
 			}
 		default:
 			between(found[field*width-1:], stride, uint32(at), spans)
@@ -64,39 +57,6 @@ func (d *delimited) plain(b *Batch, m *marks, window []byte, at int) bool {
 	}
 	b.Len += rows
 	return true
-}
-
-// find fills m, and returns the number of marks. The window has capacity for padding.
-func (m *marks) find(window []byte, delimiter byte) int {
-	n := uint(0)
-	for at := 0; at < len(window); at += 64 {
-		mask := markBlock((*[64]byte)(window[at:at+64]), uint64(delimiter)*ones)
-		if left := len(window) - at; left < 64 {
-			mask &= 1<<left - 1
-		}
-		for ; mask != 0; mask &= mask - 1 {
-			m[n%uint(len(m))] = uint16(at + bits.TrailingZeros64(mask))
-			n++
-		}
-	}
-	return int(n)
-}
-
-// markWord has the high bit set for each of eight bytes that is a line feed, or the byte that fills delimiter.
-func markWord(text []byte, delimiter uint64) uint64 {
-	word := binary.LittleEndian.Uint64(text)
-	x, y := word^delimiter, word^'\n'*ones
-	return ^((x&lows + lows | x) & (y&lows + lows | y)) & highs
-}
-
-// markBlock gathers those bits for a block.
-//
-//go:noinline
-func markBlock(block *[64]byte, delimiter uint64) (mask uint64) {
-	for i := 0; i <= 56; i += 8 {
-		mask = mask>>8 | markWord(block[i:i+8], delimiter)*0x0002040810204081&(0xff<<56)
-	}
-	return mask
 }
 
 // hasRun reports whether a window may have several blanks in a row.
@@ -137,7 +97,7 @@ func endRows(window []byte, found []uint16, stride int, base uint32, starts []ui
 // between sets each span to what lies between a mark and the next.
 func between(found []uint16, stride int, base uint32, spans []Span) {
 	for row := range spans {
-		spans[row] = Span{base + uint32(found[row*stride]) + 1, base + uint32(found[row*stride+1])}
+		spans[row] = Span{From: base + uint32(found[row*stride]) + 1, To: base + uint32(found[row*stride+1])}
 	}
 }
 

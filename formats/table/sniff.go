@@ -149,7 +149,7 @@ func (d *delimited) records(head []byte) (rows []record) {
 			break
 		}
 		for _, f := range fields {
-			row.fields = append(row.fields, strings.ReplaceAll(string(f.of(head)), `""`, `"`))
+			row.fields = append(row.fields, strings.ReplaceAll(string(f.Of(head)), `""`, `"`))
 		}
 		if d.delimiter == " " {
 			row.fields = trimEmpty(row.fields)

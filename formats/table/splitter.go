@@ -27,7 +27,7 @@ func (d *delimited) anyRow(b *Batch, fields []field, chunk []byte, at int) (_ []
 	switch written, last := fields[d.unwritten:], fields[len(fields)-1]; {
 	case allEmpty(written):
 	case d.unwritten > 0 && len(written) == 1 && chunk[last.To-1] == ':':
-		b.section = Span{last.From, last.To - 1}
+		b.section = Span{From: last.From, To: last.To - 1}
 	case len(fields) < d.least:
 		b.rejectLine(b.addLine(at), "the row ends after field %d of %d: it is cut off, or lacks a value", len(written), d.least-d.unwritten)
 	case len(fields) > d.most && !d.greedy && !allEmpty(fields[d.most:]):
@@ -48,9 +48,9 @@ func (b *Batch) setFields(row int, fields []field) {
 		f := fields[c.number]
 		switch c.Spans[row] = f.Span; f.spelling {
 		case escaped:
-			c.Spans[row] = keep(b, bytes.ReplaceAll(f.of(b.Data), []byte(`""`), []byte(`"`)))
+			c.Spans[row] = keep(b, bytes.ReplaceAll(f.Of(b.Data), []byte(`""`), []byte(`"`)))
 		case unclosed, undecided:
-			b.Reject(row, "the quote in %s is never closed", Quote(f.of(b.Data)))
+			b.Reject(row, "the quote in %s is never closed", Quote(f.Of(b.Data)))
 		}
 	}
 }

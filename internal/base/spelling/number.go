@@ -30,16 +30,16 @@ func Digits(text []byte) (uint64, bool) {
 	case n == 0 || n > 16:
 		return 0, false
 	case n > 8:
-		high, okHigh := EightDigits(binary.LittleEndian.Uint64(text), n-8)
-		low, okLow := EightDigits(binary.LittleEndian.Uint64(text[n-8:]), 8)
+		high, okHigh := eightDigits(binary.LittleEndian.Uint64(text), n-8)
+		low, okLow := eightDigits(binary.LittleEndian.Uint64(text[n-8:]), 8)
 		return high*1e8 + low, okHigh && okLow
 	}
-	return EightDigits(binary.LittleEndian.Uint64(slices.Grow(text, 8-n)[:8]), n)
+	return eightDigits(binary.LittleEndian.Uint64(slices.Grow(text, 8-n)[:8]), n)
 }
 
-// EightDigits is [Digits] for the first n bytes of a little-endian word, 1 to 8 of
+// eightDigits is [Digits] for the first n bytes of a little-endian word, 1 to 8 of
 // them. It joins digits into pairs, pairs into fours, and fours into one number.
-func EightDigits(word uint64, n int) (uint64, bool) {
+func eightDigits(word uint64, n int) (uint64, bool) {
 	word = (word ^ 0x3030303030303030) << ((64 - 8*uint(n)) & 63)
 	ok := (word|(word+0x7676767676767676))&0x8080808080808080 == 0
 	word = word * (10<<8 + 1) >> 8 & 0x00ff00ff00ff00ff
