@@ -1,6 +1,6 @@
 # From the root of a clone:
 #   docker build -f deploy/Dockerfile --build-arg VERSION=$(git describe --tags --always) -t meander .
-FROM --platform=$BUILDPLATFORM golang:1.26 AS build
+FROM --platform=$BUILDPLATFORM golang:1.27 AS build
 WORKDIR /src
 COPY go.mod go.sum ./
 RUN go mod download

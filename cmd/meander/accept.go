@@ -1,9 +1,10 @@
 package main
 
 import (
+	"context"
 	"fmt"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"github.com/meander/meander/internal/base/plaintext"
 	"github.com/meander/meander/job"
@@ -24,18 +25,18 @@ Example:
 	})
 }
 
-func accept(c *cli.Context) error {
-	run, err := openRun(c, c.Args().First())
+func accept(ctx context.Context, c *cli.Command) error {
+	run, err := openRun(ctx, c, c.Args().First())
 	if err != nil {
 		return err
 	}
-	verdict, err := job.Accept(c.Context, run)
+	verdict, err := job.Accept(ctx, run)
 	if err != nil {
 		return err
 	}
 	if c.Bool("json") {
 		return printJSON(c, map[string]any{"run": run.Name, "gate": verdict})
 	}
-	_, err = fmt.Fprintf(c.App.Writer, "Accepted %s. It can be exported, and later runs are compared with it.\n", plaintext.Clean(run.Name))
+	_, err = fmt.Fprintf(c.Writer, "Accepted %s. It can be exported, and later runs are compared with it.\n", plaintext.Clean(run.Name))
 	return err
 }

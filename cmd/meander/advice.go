@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"os"
@@ -9,7 +10,7 @@ import (
 	"strings"
 
 	"al.essio.dev/pkg/shellescape"
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"github.com/meander/meander/internal/base/plaintext"
 	"github.com/meander/meander/internal/science/param"
@@ -19,7 +20,7 @@ import (
 
 // mendCommand returns the command line that resumes a run. It repeats no
 // URL that holds a secret.
-func mendCommand(c *cli.Context, run *shard.Run) string {
+func mendCommand(c *cli.Command, run *shard.Run) string {
 	command := "meander rerun " + shellescape.Quote(run.Name)
 	if place := c.String("store"); place != "" {
 		command += " --store " + shellescape.Quote(place)
@@ -37,8 +38,8 @@ func mendCommand(c *cli.Context, run *shard.Run) string {
 }
 
 // runHint ends the message about a reference that finds no run, where the store shows what was meant.
-func runHint(c *cli.Context, runs store.Store, ref string) string {
-	histories, _ := shard.ReadHistories(c.Context, runs) // the message stands without a hint
+func runHint(ctx context.Context, c *cli.Command, runs store.Store, ref string) string {
+	histories, _ := shard.ReadHistories(ctx, runs) // the message stands without a hint
 	name, _, _ := strings.Cut(ref, "@")
 	sweeps := slices.Sorted(maps.Keys(histories))
 	for _, sweep := range sweeps {
@@ -57,5 +58,5 @@ func runHint(c *cli.Context, runs store.Store, ref string) string {
 
 // nextRun tells how to go on from a new data set.
 func nextRun(dir string) string {
-	return "Next: meander run " + plaintext.Clean(shellescape.Quote(dir))
+	return "Next: meander tune " + plaintext.Clean(shellescape.Quote(dir))
 }

@@ -1,11 +1,12 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"log/slog"
 	"time"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"github.com/meander/meander/internal/base/plaintext"
 	"github.com/meander/meander/shard"
@@ -26,12 +27,12 @@ Example:
 	})
 }
 
-func cancelRun(c *cli.Context) error {
-	run, err := openRun(c, c.Args().First())
+func cancelRun(ctx context.Context, c *cli.Command) error {
+	run, err := openRun(ctx, c, c.Args().First())
 	if err != nil {
 		return err
 	}
-	status, err := run.Status(c.Context)
+	status, err := run.Status(ctx)
 	if err != nil {
 		return err
 	}
@@ -39,19 +40,19 @@ func cancelRun(c *cli.Context) error {
 		notice(c, "%s is complete, so there is nothing to cancel.", run.Name)
 		return nil
 	}
-	if err := run.Cancel(c.Context); err != nil {
+	if err := run.Cancel(ctx); err != nil {
 		return err
 	}
 	// While a search lasts, the tasks are those of its round.
-	busy, _, err := run.Busy(c.Context)
+	busy, _, err := run.Busy(ctx)
 	if err == nil && busy != run {
-		err = busy.Cancel(c.Context)
+		err = busy.Cancel(ctx)
 	}
 	if err != nil {
 		return err
 	}
 	if onCluster(c) {
-		if err := withdraw(c, busy); err != nil {
+		if err := withdraw(ctx, c, busy); err != nil {
 			notice(c, "The queue was not cleared, so workers will drop the run's shards as they come up: %v", err)
 		}
 	}
@@ -59,15 +60,15 @@ func cancelRun(c *cli.Context) error {
 	if run.Searching() {
 		reached = "in the middle of its search"
 	}
-	_, err = fmt.Fprintln(c.App.Writer, plaintext.Clean(fmt.Sprintf("Cancelled %s %s. To resume: %s", run.Name, reached, mendCommand(c, run))))
+	_, err = fmt.Fprintln(c.Writer, plaintext.Clean(fmt.Sprintf("Cancelled %s %s. To resume: %s", run.Name, reached, mendCommand(c, run))))
 	return err
 }
 
-func withdraw(c *cli.Context, run *shard.Run) error {
-	q, err := queue.Connect(c.Context, natsConfig(c, time.Second), slog.Default())
+func withdraw(ctx context.Context, c *cli.Command, run *shard.Run) error {
+	q, err := queue.Connect(ctx, natsConfig(c, time.Second), slog.Default())
 	if err != nil {
 		return err
 	}
 	defer q.Close()
-	return q.Withdraw(c.Context, run)
+	return q.Withdraw(ctx, run)
 }

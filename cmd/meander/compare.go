@@ -1,9 +1,10 @@
 package main
 
 import (
+	"context"
 	"errors"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"github.com/meander/meander/job"
 	"github.com/meander/meander/reducer/compare"
@@ -38,12 +39,12 @@ Example:
 	})
 }
 
-func compareRuns(c *cli.Context) error {
-	request, err := compareRequest(c)
+func compareRuns(ctx context.Context, c *cli.Command) error {
+	request, err := compareRequest(ctx, c)
 	if err != nil {
 		return err
 	}
-	result, err := job.Compare(c.Context, request)
+	result, err := job.Compare(ctx, request)
 	switch {
 	case result == nil:
 		return err
@@ -55,7 +56,7 @@ func compareRuns(c *cli.Context) error {
 	return err
 }
 
-func compareRequest(c *cli.Context) (request job.CompareRequest, err error) {
+func compareRequest(ctx context.Context, c *cli.Command) (request job.CompareRequest, err error) {
 	if c.IsSet("dataset") {
 		if err := need(c, "cell"); err != nil {
 			return request, err
@@ -69,12 +70,12 @@ func compareRequest(c *cli.Context) (request job.CompareRequest, err error) {
 		}
 		request.Rules = append(request.Rules, rule)
 	}
-	if request.After, err = openRun(c, c.Args().Get(1)); err != nil {
+	if request.After, err = openRun(ctx, c, c.Args().Get(1)); err != nil {
 		return request, err
 	}
 	// The sweep's @previous counts back from AFTER, so that a repeated old night is compared with the night before it.
 	if ref := c.Args().First(); ref != request.After.Sweep.Name+"@previous" {
-		request.Before, err = openRun(c, ref)
+		request.Before, err = openRun(ctx, c, ref)
 	}
 	return request, err
 }

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"github.com/meander/meander/internal/base/plaintext"
 	"github.com/meander/meander/internal/science/metric"
@@ -24,8 +24,8 @@ import (
 // mostChanges is how many rows of a comparison, or failures of a gate, are printed for people.
 const mostChanges = 20
 
-func printComparison(c *cli.Context, v *job.Compared, request job.CompareRequest) error {
-	out, after := c.App.Writer, request.After
+func printComparison(c *cli.Command, v *job.Compared, request job.CompareRequest) error {
+	out, after := c.Writer, request.After
 	if v.Winners {
 		fmt.Fprintf(out, "From %s to %s. Each run's best setting is compared with the other's.\n\n", plaintext.Clean(v.Before), plaintext.Clean(v.After))
 	} else {
@@ -96,7 +96,7 @@ func bySize(v *compare.Comparison) [][]string {
 }
 
 // printMetrics prints each metric's mean over the rows, and its extreme changes.
-func printMetrics(c *cli.Context, v *compare.Comparison) error {
+func printMetrics(c *cli.Command, v *compare.Comparison) error {
 	if len(v.Rows) == 0 {
 		return nil
 	}
@@ -110,7 +110,7 @@ func printMetrics(c *cli.Context, v *compare.Comparison) error {
 			}
 		}
 	}
-	_, err := fmt.Fprint(c.App.Writer, "\n", plaintext.Table(rows), cautions.String())
+	_, err := fmt.Fprint(c.Writer, "\n", plaintext.Table(rows), cautions.String())
 	return err
 }
 
@@ -129,14 +129,14 @@ func rowDescriber(run *shard.Run) func(compare.Key) []string {
 }
 
 // printSome prints the start of a table, unless it is only a header.
-func printSome(c *cli.Context, rows [][]string) error {
+func printSome(c *cli.Command, rows [][]string) error {
 	if len(rows) == 1 {
 		return nil
 	}
-	fmt.Fprintln(c.App.Writer)
-	err := printTable(c.App.Writer, rows[:min(len(rows), 1+mostChanges)])
+	fmt.Fprintln(c.Writer)
+	err := printTable(c.Writer, rows[:min(len(rows), 1+mostChanges)])
 	if more := len(rows) - 1 - mostChanges; more > 0 {
-		fmt.Fprintf(c.App.Writer, "and %d more; --json gives all\n", more)
+		fmt.Fprintf(c.Writer, "and %d more; --json gives all\n", more)
 	}
 	return err
 }

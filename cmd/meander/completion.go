@@ -1,14 +1,15 @@
 package main
 
 import (
+	"context"
 	"fmt"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"github.com/meander/meander/internal/base/fault"
 )
 
-// These scripts ask the program for commands and flags, and fall back on file names.
+// These scripts ask the program for commands and flags, each as NAME:USAGE, and fall back on file names.
 const (
 	bashCompletion = `_meander() {
   local word=${COMP_WORDS[COMP_CWORD]} ask=()
@@ -16,7 +17,7 @@ const (
     [[ $word == -* ]] || return
     ask=("${COMP_WORDS[1]}" -)
   fi
-  COMPREPLY=($(compgen -W "$(SHELL=bash meander "${ask[@]}" --generate-bash-completion 2>/dev/null)" -- "$word"))
+  COMPREPLY=($(compgen -W "$(meander "${ask[@]}" --generate-shell-completion 2>/dev/null | cut -d: -f1)" -- "$word"))
 }
 complete -o default -F _meander meander
 `
@@ -26,10 +27,10 @@ autoload -U +X bashcompinit && bashcompinit
 	fishCompletion = `function __meander
   set -l words (commandline -opc)
   if test (count $words) -eq 1
-    SHELL=bash meander --generate-bash-completion
+    meander --generate-shell-completion
   else if string match -q -- '-*' (commandline -ct)
-    SHELL=bash meander $words[2] - --generate-bash-completion
-  end 2>/dev/null
+    meander $words[2] - --generate-shell-completion
+  end 2>/dev/null | string replace : \t
 end
 complete -c meander -a '(__meander)'
 complete -c meander -f -n 'test (count (commandline -opc)) -eq 1'
@@ -49,11 +50,11 @@ func init() {
 	})
 }
 
-func printCompletion(c *cli.Context) error {
+func printCompletion(_ context.Context, c *cli.Command) error {
 	script, known := map[string]string{"bash": bashCompletion, "zsh": zshCompletion, "fish": fishCompletion}[c.Args().First()]
 	if !known {
 		return fault.Inputf("there is no completion for %q; choose bash, zsh or fish", c.Args().First())
 	}
-	_, err := fmt.Fprint(c.App.Writer, script)
+	_, err := fmt.Fprint(c.Writer, script)
 	return err
 }

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"net"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"github.com/meander/meander/explore"
 	"github.com/meander/meander/internal/base/fault"
@@ -34,29 +34,29 @@ Example:
 	})
 }
 
-func serveExplorer(c *cli.Context) error {
-	run, err := openRun(c, c.Args().First())
+func serveExplorer(ctx context.Context, c *cli.Command) error {
+	run, err := openRun(ctx, c, c.Args().First())
 	if err != nil {
 		return err
 	}
-	explorer, err := explore.New(c.Context, run)
+	explorer, err := explore.New(ctx, run)
 	if err != nil {
 		return err
 	}
 	defer explorer.Close()
 
-	listener, err := new(net.ListenConfig).Listen(c.Context, "tcp", c.String("listen"))
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", c.String("listen"))
 	if err != nil {
 		return fault.Inputf("%w; give --listen another HOST:PORT, such as 127.0.0.1:0 for any free port", err)
 	}
 	if address, ok := listener.Addr().(*net.TCPAddr); ok && !address.IP.IsLoopback() {
 		notice(c, "The page has no login: anyone who can reach %s can read every user's history.", address)
 	}
-	fmt.Fprintf(c.App.Writer, "http://%s/\n", listener.Addr())
+	fmt.Fprintf(c.Writer, "http://%s/\n", listener.Addr())
 	notice(c, "Exploring %s. Press Ctrl-C to stop.", run.Name)
 
-	site := explore.Site{Label: report.NewLabels(run.Cells).Cell, Picks: markedCells(c.Context, run), Hosts: c.StringSlice("host")}
-	return serveHTTP(c.Context, listener, explorer.Handler(site))
+	site := explore.Site{Label: report.NewLabels(run.Cells).Cell, Picks: markedCells(ctx, run), Hosts: c.StringSlice("host")}
+	return serveHTTP(ctx, listener, explorer.Handler(site))
 }
 
 // markedCells returns the cells of each model's best setting, and whether that

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"github.com/meander/meander/formats/lists"
 	"github.com/meander/meander/internal/base/fault"
@@ -39,24 +39,24 @@ Example:
 			choiceFlag("fill", "top up short and empty lists from `SOURCE`", "none", "popular"),
 			choiceFlag("users", "which `USERS` get lists: those that the filters kept, or everyone in the input", "kept", "all"),
 			choiceFlag("layout", "the file's `LAYOUT`, with a row for each listed item or for each list", "flat", "nested"),
-			&cli.BoolFlag{Name: "similar", Usage: "write similar items for each item, instead of users' lists", DisableDefaultText: true},
-			&cli.BoolFlag{Name: "as-evaluated", Usage: "write the lists that were scored on the test set, without training again", DisableDefaultText: true},
-			&cli.BoolFlag{Name: "if-latest", Usage: "do nothing if the sweep has a newer complete run, even one that finishes meanwhile", DisableDefaultText: true},
-			&cli.BoolFlag{Name: "force", Usage: "write the file even if it has no lists, or under 80% of the users in the existing file", DisableDefaultText: true},
+			&cli.BoolFlag{Name: "similar", Usage: "write similar items for each item, instead of users' lists"},
+			&cli.BoolFlag{Name: "as-evaluated", Usage: "write the lists that were scored on the test set, without training again"},
+			&cli.BoolFlag{Name: "if-latest", Usage: "do nothing if the sweep has a newer complete run, even one that finishes meanwhile"},
+			&cli.BoolFlag{Name: "force", Usage: "write the file even if it has no lists, or under 80% of the users in the existing file"},
 			storeFlag, threadsFlag, shardsFlag, jsonFlag,
 		}, queueFlags...),
 		Action: exportLists,
 	})
 }
 
-func exportLists(c *cli.Context) error {
+func exportLists(ctx context.Context, c *cli.Command) error {
 	if err := need(c, "out"); err != nil {
 		return err
 	}
 	if c.String("out") == "-" {
 		return fault.Inputf("--out needs a file's name or an s3:// URL; lists do not go to standard output")
 	}
-	wanted, err := wantedLists(c)
+	wanted, err := wantedLists(ctx, c)
 	if err != nil {
 		return err
 	}
@@ -64,11 +64,11 @@ func exportLists(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	run, err := openRun(c, c.Args().First())
+	run, err := openRun(ctx, c, c.Args().First())
 	if err != nil {
 		return err
 	}
-	files, err := withRunner(c, func(ctx context.Context, r *job.Runner) ([]job.Exported, error) {
+	files, err := withRunner(ctx, c, func(ctx context.Context, r *job.Runner) ([]job.Exported, error) {
 		return r.Export(ctx, run, job.ExportRequest{
 			Cell: c.String("cell"), Dataset: c.String("dataset"), Out: c.String("out"), Format: format,
 			Request: wanted, Inputs: slices.Concat(c.StringSlice("allow"), c.StringSlice("deny")), Force: c.Bool("force"),

@@ -1,10 +1,11 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"strings"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"github.com/meander/meander/coordinator/export"
 	"github.com/meander/meander/internal/base/fault"
@@ -16,15 +17,15 @@ import (
 )
 
 var (
-	allowFlag = &cli.StringSliceFlag{Name: "allow", KeepSpace: true, Usage: "list only the items in `FILE`, a table of ids that is local or on S3"}
-	denyFlag  = &cli.StringSliceFlag{Name: "deny", KeepSpace: true, Usage: "never list the items in `FILE`"}
+	allowFlag = &cli.StringSliceFlag{Name: "allow", Usage: "list only the items in `FILE`, a table of ids that is local or on S3"}
+	denyFlag  = &cli.StringSliceFlag{Name: "deny", Usage: "never list the items in `FILE`"}
 )
 
 // choiceFlag takes one of two words, and by default the first.
 func choiceFlag(name, usage, first, second string) cli.Flag {
 	return &cli.StringFlag{
 		Name: name, Value: first, Usage: fmt.Sprintf("%s (%s or %s)", usage, first, second),
-		Action: func(_ *cli.Context, value string) error {
+		Action: func(_ context.Context, _ *cli.Command, value string) error {
 			if value != first && value != second {
 				return fault.Inputf("--%s must be %s or %s, but is %q", name, first, second, value)
 			}
@@ -33,20 +34,20 @@ func choiceFlag(name, usage, first, second string) cli.Flag {
 	}
 }
 
-func itemFilter(c *cli.Context) (serve.Filter, error) {
-	return job.ReadFilter(c.Context, c.StringSlice("allow"), c.StringSlice("deny"))
+func itemFilter(ctx context.Context, c *cli.Command) (serve.Filter, error) {
+	return job.ReadFilter(ctx, c.StringSlice("allow"), c.StringSlice("deny"))
 }
 
 // wantedLists returns what export's flags say about the lists.
-func wantedLists(c *cli.Context) (export.Request, error) {
-	filter, err := itemFilter(c)
+func wantedLists(ctx context.Context, c *cli.Command) (export.Request, error) {
+	filter, err := itemFilter(ctx, c)
 	return export.Request{
 		K: c.Int("k"), AsEvaluated: c.Bool("as-evaluated"), Filter: filter, Similar: c.Bool("similar"),
 		AllUsers: c.String("users") == "all", Fill: c.String("fill") == "popular", Nested: c.String("layout") == "nested",
 	}, err
 }
 
-func printExported(c *cli.Context, run *shard.Run, file job.Exported) error {
+func printExported(c *cli.Command, run *shard.Run, file job.Exported) error {
 	if c.Bool("json") {
 		return printJSON(c, file)
 	}
@@ -79,6 +80,6 @@ func printExported(c *cli.Context, run *shard.Run, file job.Exported) error {
 	for n, line := range lines {
 		lines[n] = plaintext.Clean(line)
 	}
-	_, err = fmt.Fprintln(c.App.Writer, strings.Join(lines, "\n"))
+	_, err = fmt.Fprintln(c.Writer, strings.Join(lines, "\n"))
 	return err
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"os"
@@ -12,7 +13,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 	"github.com/schollz/progressbar/v3"
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"github.com/meander/meander/formats/grouplens"
 	"github.com/meander/meander/internal/base/fault"
@@ -35,7 +36,7 @@ Example:
    meander fetch ml-1m`,
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "out", Value: "data", Usage: "put the release's folder into `FOLDER`"},
-			&cli.StringFlag{Name: "mirror", EnvVars: []string{"MEANDER_MIRROR"}, DefaultText: grouplens.Site, Usage: "download NAME.zip from the folder at this `URL`"},
+			&cli.StringFlag{Name: "mirror", Sources: cli.EnvVars("MEANDER_MIRROR"), DefaultText: grouplens.Site, Usage: "download NAME.zip from the folder at this `URL`"},
 			&cli.StringFlag{Name: "checksum", Usage: "expect this SHA-256 or MD5 `SUM`, in place of the known one"},
 		},
 		Action: fetchRelease,
@@ -50,7 +51,7 @@ func releaseNames() string {
 	return strings.Join(names, ", ")
 }
 
-func fetchRelease(c *cli.Context) error {
+func fetchRelease(ctx context.Context, c *cli.Command) error {
 	at := slices.IndexFunc(grouplens.Releases, func(r grouplens.Release) bool { return strings.EqualFold(r.Name, c.Args().First()) })
 	if at < 0 {
 		return fault.Inputf("there is no release %q; there are %s. Yelp's data must be downloaded by hand, from %s",
@@ -61,7 +62,7 @@ func fetchRelease(c *cli.Context) error {
 	dir := filepath.Join(c.String("out"), release.Name)
 	outcome := "is there already, and was left as it is; delete it to download it again"
 	if entries, _ := os.ReadDir(dir); len(entries) == 0 {
-		err := release.Fetch(c.Context, dir, grouplens.Options{
+		err := release.Fetch(ctx, dir, grouplens.Options{
 			Site: cmp.Or(c.String("mirror"), grouplens.Site), Patience: time.Minute,
 			Progress: func(size int64) io.Writer { return downloadProgress(c, release.Name, size) },
 		})
@@ -70,12 +71,12 @@ func fetchRelease(c *cli.Context) error {
 		}
 		outcome = "was downloaded, and has the right checksum"
 	}
-	fmt.Fprintf(c.App.Writer, "%s %s.\n\n%s\n\n%s\n", plaintext.Clean(dir), outcome, movieLensTerms, nextRun(dir))
+	fmt.Fprintf(c.Writer, "%s %s.\n\n%s\n\n%s\n", plaintext.Clean(dir), outcome, movieLensTerms, nextRun(dir))
 	return nil
 }
 
 // downloadProgress draws a bar on a terminal. Elsewhere it writes a line every few seconds.
-func downloadProgress(c *cli.Context, name string, size int64) io.Writer {
+func downloadProgress(c *cli.Command, name string, size int64) io.Writer {
 	if isTerminal(os.Stderr) {
 		return progressbar.DefaultBytes(size, name)
 	}
@@ -83,7 +84,7 @@ func downloadProgress(c *cli.Context, name string, size int64) io.Writer {
 }
 
 type downloadLines struct {
-	c          *cli.Context
+	c          *cli.Command
 	name       string
 	size, done int64
 	last       time.Time

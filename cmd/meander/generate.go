@@ -1,10 +1,11 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"path/filepath"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"github.com/meander/meander/internal/base/plaintext"
 	"github.com/meander/meander/internal/support/synthetic"
@@ -30,8 +31,8 @@ Example:
 			&cli.IntFlag{Name: "items", Value: 1000, Usage: "make `N` items"},
 			&cli.IntFlag{Name: "interactions", DefaultText: fmt.Sprint(defaultDegree, " a user"), Usage: "make `N` interactions"},
 			&cli.IntFlag{Name: "seed", Value: 1, Usage: "seed the random numbers with `N`"},
-			&cli.BoolFlag{Name: "genome", DisableDefaultText: true, Usage: "also write genome-scores.csv, with 1,128 tags for each item"},
-			&cli.BoolFlag{Name: "series", DisableDefaultText: true, Usage: "also write series.csv"},
+			&cli.BoolFlag{Name: "genome", Usage: "also write genome-scores.csv, with 1,128 tags for each item"},
+			&cli.BoolFlag{Name: "series", Usage: "also write series.csv"},
 			&cli.IntFlag{
 				Name: "text-bytes", Usage: "give each Yelp review about `N` bytes of text",
 				Action: within("text-bytes", 0, synthetic.MaxTextBytes),
@@ -46,7 +47,7 @@ Example:
 	})
 }
 
-func generate(c *cli.Context) error {
+func generate(ctx context.Context, c *cli.Command) error {
 	shape := synthetic.Shape{Users: c.Int("users"), Items: c.Int("items"), Interactions: c.Int("interactions"), Seed: c.Int("seed")}
 	if !c.IsSet("interactions") {
 		shape.Interactions = shape.Users * max(1, min(defaultDegree, shape.Items/5))
@@ -56,7 +57,7 @@ func generate(c *cli.Context) error {
 		return err
 	}
 	dir := c.String("out")
-	err = world.Write(c.Context, dir, synthetic.Options{
+	err = world.Write(ctx, dir, synthetic.Options{
 		Layout: c.String("layout"), Genome: c.Bool("genome"), Series: c.Bool("series"),
 		TextBytes: c.Int("text-bytes"), Days: c.Int("days"), Threads: threads(c),
 	})
@@ -67,7 +68,7 @@ func generate(c *cli.Context) error {
 	if c.String("layout") == synthetic.Events {
 		data = filepath.Join(dir, synthetic.Events)
 	}
-	fmt.Fprintf(c.App.Writer, "Wrote a synthetic data set to %s: %s users, %s items, %s interactions.\n%s\n",
+	fmt.Fprintf(c.Writer, "Wrote a synthetic data set to %s: %s users, %s items, %s interactions.\n%s\n",
 		plaintext.Clean(dir), grouped(shape.Users), grouped(shape.Items), grouped(shape.Interactions), nextRun(data))
 	return nil
 }

@@ -14,7 +14,7 @@ import (
 	"syscall"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"github.com/meander/meander/internal/base/array"
 	"github.com/meander/meander/internal/base/fault"
@@ -43,14 +43,21 @@ const (
 	useResults = "Use the results"
 )
 
-var commands []*cli.Command
+var (
+	commands []*cli.Command
+	// parsed says that the flags and their variables have been read. Any error before that is a wrong one.
+	parsed bool
+)
 
 // register adds a command to the program. Its ArgsUsage, such as "RUN RUN" or
 // "[RUN]", decides how many arguments it takes. Its Description ends with an
 // "Example:" line and indented commands.
 func register(command *cli.Command) {
-	command.Before = func(c *cli.Context) error { return errors.Join(checkArguments(c), setUpLog(c)) }
-	command.OnUsageError = usageError
+	command.Before = func(ctx context.Context, c *cli.Command) (context.Context, error) {
+		parsed = true
+		return ctx, errors.Join(checkArguments(c), setUpLog(c))
+	}
+	command.DisableSliceFlagSeparator = true // ids may hold commas
 	command.HideHelpCommand = true
 	commands = append(commands, command)
 }
@@ -61,15 +68,15 @@ func main() {
 	// Make the collector work harder, rather than be killed, near a container's limit.
 	_, _ = memlimit.Set(memlimit.WithProvider(memlimit.FromCgroup)) // there may be no limit
 	array.PadHeap()
-	if err := newApp().RunContext(ctx, flagsFirst(os.Args)); err != nil {
+	if err := newApp().Run(ctx, commandFirst(os.Args)); err != nil {
 		fmt.Fprintln(os.Stderr, "meander:", plaintext.Clean(err.Error()))
 		os.Exit(exitStatus(err))
 	}
 }
 
-func newApp() *cli.App {
+func newApp() *cli.Command {
 	slices.SortFunc(commands, func(a, b *cli.Command) int { return strings.Compare(a.Name, b.Name) })
-	return &cli.App{
+	return &cli.Command{
 		Name:      "meander",
 		Usage:     "find the best recommender for your data",
 		UsageText: "meander COMMAND [ARGUMENTS] [FLAGS]",
@@ -83,13 +90,12 @@ Example:
 		Version:  fmt.Sprintf("%s (results version %d)", version, shard.ResultsVersion),
 		Commands: commands,
 
-		EnableBashCompletion:      true,
-		DisableSliceFlagSeparator: true, // ids may hold commas
-		OnUsageError:              usageError,
-		ExitErrHandler:            func(*cli.Context, error) {}, // main prints and exits
-		Action: func(c *cli.Context) error {
+		EnableShellCompletion: true,
+		OnUsageError:          func(_ context.Context, c *cli.Command, err error, _ bool) error { return usageError(c, err) },
+		ExitErrHandler:        func(context.Context, *cli.Command, error) {}, // main prints and exits
+		Action: func(_ context.Context, c *cli.Command) error {
 			if !c.Args().Present() {
-				return cli.ShowAppHelp(c)
+				return cli.ShowRootCommandHelp(c)
 			}
 			var names []string
 			for _, command := range commands {
@@ -101,11 +107,10 @@ Example:
 }
 
 func exitStatus(err error) int {
-	var unknownTopic cli.ExitCoder // the library's only one: help for no command
 	switch {
 	case errors.Is(err, job.ErrGate):
 		return exitGate
-	case errors.Is(err, fault.ErrInput), errors.Is(err, store.ErrSetup), errors.As(err, &unknownTopic):
+	case errors.Is(err, fault.ErrInput), errors.Is(err, store.ErrSetup), !parsed:
 		return exitWrongInput
 	}
 	return exitIncomplete

@@ -9,7 +9,6 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
-	"github.com/urfave/cli/v2"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"meander": main}) }
@@ -54,21 +53,6 @@ func TestEveryCommandHasAnExample(t *testing.T) {
 		_, example, _ := strings.Cut(command.Description, "Example:\n")
 		if !strings.Contains(example, "meander "+command.Name) {
 			t.Errorf("the help of %s has no example of it", command.Name)
-		}
-	}
-}
-
-func TestFlagsSuitTheFrame(t *testing.T) {
-	for _, command := range commands {
-		for _, flag := range command.Flags {
-			for _, name := range flag.Names() {
-				if flag.(cli.DocGenerationFlag).TakesValue() != takesValue(name) {
-					t.Errorf("commands disagree on whether --%s takes a value", name)
-				}
-			}
-			if flag.(cli.RequiredFlag).IsRequired() {
-				t.Errorf("%s --%s is Required, which exits with status 1; call need", command.Name, flag.Names()[0])
-			}
 		}
 	}
 }

@@ -4,7 +4,7 @@ import (
 	"os"
 	"time"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"github.com/meander/meander/shard/queue"
 )
@@ -13,7 +13,7 @@ const clusterCategory = "On a cluster:"
 
 var (
 	natsFlag = &cli.StringFlag{
-		Name: "nats", EnvVars: []string{"MEANDER_NATS"}, Category: clusterCategory,
+		Name: "nats", Sources: cli.EnvVars("MEANDER_NATS"), Category: clusterCategory,
 		Usage: "the `URL` of the NATS server that the workers use, or several separated by commas",
 	}
 	// natsFlags reach a server. Tokens and passwords have no flag, since anyone
@@ -28,11 +28,11 @@ var (
 )
 
 func natsFile(name, variable, usage string) cli.Flag {
-	return &cli.StringFlag{Name: name, EnvVars: []string{variable}, Usage: usage, TakesFile: true, Category: clusterCategory}
+	return &cli.StringFlag{Name: name, Sources: cli.EnvVars(variable), Usage: usage, TakesFile: true, Category: clusterCategory}
 }
 
 // natsConfig returns how to reach --nats, trying for as long as patience; zero is for ever.
-func natsConfig(c *cli.Context, patience time.Duration) queue.Config {
+func natsConfig(c *cli.Command, patience time.Duration) queue.Config {
 	return queue.Config{
 		URL:   c.String("nats"),
 		Token: os.Getenv("MEANDER_NATS_TOKEN"), User: os.Getenv("MEANDER_NATS_USER"), Password: os.Getenv("MEANDER_NATS_PASSWORD"),

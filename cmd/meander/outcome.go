@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"github.com/meander/meander/coordinator"
 	"github.com/meander/meander/internal/base/fault"
@@ -20,29 +20,28 @@ import (
 const lastLook = 3 * time.Second
 
 // printOutcome prints how run or rerun ended, and returns the error to exit with.
-func printOutcome(c *cli.Context, outcome job.Outcome, err error) error {
+func printOutcome(ctx context.Context, c *cli.Command, outcome job.Outcome, err error) error {
 	switch run := outcome.Run; {
 	case run == nil, run.Nested(), errors.Is(err, fault.ErrInput), errors.Is(err, shard.ErrDeleted):
 		return err
 	case err != nil:
-		return printUnfinished(c, run, err)
+		return printUnfinished(ctx, c, run, err)
 	case c.Bool("json"):
-		return showRun(c.Context, c, run)
+		return showRun(ctx, c, run)
 	}
 	return printTables(c, outcome)
 }
 
-func printTables(c *cli.Context, outcome job.Outcome) error {
-	if err := report.Terminal(c.App.Writer, outcome.Run, outcome.Tables); err != nil {
+func printTables(c *cli.Command, outcome job.Outcome) error {
+	if err := report.Terminal(c.Writer, outcome.Run, outcome.Tables); err != nil {
 		return err
 	}
-	_, err := fmt.Fprintln(c.App.Writer, "\nReport:", plaintext.Clean(reportPlace(outcome.Run)))
+	_, err := fmt.Fprintln(c.Writer, "\nReport:", plaintext.Clean(reportPlace(outcome.Run)))
 	return err
 }
 
 // printUnfinished shows what a run still lacks, and returns why it ended.
-func printUnfinished(c *cli.Context, run *shard.Run, cause error) error {
-	ctx := c.Context
+func printUnfinished(ctx context.Context, c *cli.Command, run *shard.Run, cause error) error {
 	if !errors.Is(cause, coordinator.ErrIncomplete) {
 		var cancel func()
 		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), lastLook)

@@ -3,7 +3,7 @@ package main
 import (
 	"context"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"github.com/meander/meander/coordinator"
 	"github.com/meander/meander/coordinator/plan"
@@ -26,16 +26,16 @@ Example:
 	})
 }
 
-func showPlan(c *cli.Context) error {
+func showPlan(ctx context.Context, c *cli.Command) error {
 	var request coordinator.Request
 	var err error
 	if request.Sweep, err = sweep.Load(c.Args().First()); err != nil {
 		return err
 	}
-	if request.Reuse, err = runToReuse(c); err != nil {
+	if request.Reuse, err = runToReuse(ctx, c); err != nil {
 		return err
 	}
-	summary, err := withRunner(c, func(ctx context.Context, r *job.Runner) (*plan.Summary, error) { return r.Plan(ctx, request) })
+	summary, err := withRunner(ctx, c, func(ctx context.Context, r *job.Runner) (*plan.Summary, error) { return r.Plan(ctx, request) })
 	if err != nil {
 		return err
 	}
@@ -46,9 +46,9 @@ func showPlan(c *cli.Context) error {
 		return printJSON(c, summary)
 	}
 	for _, set := range summary.Datasets {
-		if err := printDataset(c.App.Writer, set); err != nil {
+		if err := printDataset(c.Writer, set); err != nil {
 			return err
 		}
 	}
-	return printTotals(c.App.Writer, summary)
+	return printTotals(c.Writer, summary)
 }

@@ -8,16 +8,16 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize"
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"github.com/meander/meander/internal/base/plaintext"
 )
 
 // printJSON writes a command's result for machines.
-func printJSON(c *cli.Context, result any) error { return writeJSON(c.App.Writer, c, result) }
+func printJSON(c *cli.Command, result any) error { return writeJSON(c.Writer, c, result) }
 
 // writeJSON indents a result, unless it is one of a series, which gets a line each.
-func writeJSON(w io.Writer, c *cli.Context, result any) error {
+func writeJSON(w io.Writer, c *cli.Command, result any) error {
 	encoder := json.NewEncoder(w)
 	if !c.Bool("watch") {
 		encoder.SetIndent("", "  ")
@@ -27,7 +27,7 @@ func writeJSON(w io.Writer, c *cli.Context, result any) error {
 }
 
 // jsonText is printJSON into a string, for a result that holds no floats.
-func jsonText(c *cli.Context, result any) string {
+func jsonText(c *cli.Command, result any) string {
 	var text strings.Builder
 	_ = writeJSON(&text, c, result) // only NaN could fail
 	return text.String()
@@ -40,11 +40,11 @@ func printTable(w io.Writer, rows [][]string) error {
 }
 
 // notice prints a message on standard error, beside a command's result.
-func notice(c *cli.Context, format string, args ...any) {
+func notice(c *cli.Command, format string, args ...any) {
 	if text := fmt.Sprintf(format, args...); logsJSON(c) {
 		slog.Info(text)
 	} else {
-		fmt.Fprintln(c.App.ErrWriter, plaintext.Clean(text))
+		fmt.Fprintln(c.ErrWriter, plaintext.Clean(text))
 	}
 }
 

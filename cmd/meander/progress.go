@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/schollz/progressbar/v3"
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 	"golang.org/x/term"
 
 	"github.com/meander/meander/coordinator"
@@ -25,7 +25,7 @@ type progress struct {
 	logged   time.Time
 }
 
-func newProgress(c *cli.Context) *progress {
+func newProgress(c *cli.Command) *progress {
 	return &progress{terminal: !logsJSON(c) && isTerminal(os.Stderr)}
 }
 

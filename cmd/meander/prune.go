@@ -1,10 +1,11 @@
 package main
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/dustin/go-humanize"
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"github.com/meander/meander/internal/base/plaintext"
 	"github.com/meander/meander/shard"
@@ -23,24 +24,24 @@ Example:
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "name", Usage: "the sweep's `NAME`, as status shows it"},
 			&cli.IntFlag{Name: "keep", Usage: "keep the newest `N` runs", Action: within("keep", 0, 1_000_000), DefaultText: "none; it is required"},
-			&cli.BoolFlag{Name: "keep-reports", Usage: "keep run.json, sweep.yaml and report/ of the older complete runs", DisableDefaultText: true},
-			&cli.BoolFlag{Name: "dry-run", Usage: "say what would be deleted, and delete nothing", DisableDefaultText: true},
+			&cli.BoolFlag{Name: "keep-reports", Usage: "keep run.json, sweep.yaml and report/ of the older complete runs"},
+			&cli.BoolFlag{Name: "dry-run", Usage: "say what would be deleted, and delete nothing"},
 			storeFlag, jsonFlag,
 		},
 		Action: prune,
 	})
 }
 
-func prune(c *cli.Context) error {
+func prune(ctx context.Context, c *cli.Command) error {
 	if err := need(c, "name", "keep"); err != nil {
 		return err
 	}
-	runs, err := openStore(c)
+	runs, err := openStore(ctx, c)
 	if err != nil {
 		return err
 	}
 	name := c.String("name")
-	all, err := shard.Survey(c.Context, runs, func(sweep string) bool { return sweep == name },
+	all, err := shard.Survey(ctx, runs, func(sweep string) bool { return sweep == name },
 		func(err error) { notice(c, "Left alone: %v", err) })
 	if err != nil {
 		return err
@@ -48,24 +49,24 @@ func prune(c *cli.Context) error {
 	if len(all) == 0 {
 		notice(c, "No run belongs to a sweep called %q; meander status lists the runs and their sweeps.", name)
 	}
-	history, err := shard.ReadHistory(c.Context, runs, name)
+	history, err := shard.ReadHistory(ctx, runs, name)
 	if err != nil {
 		return err
 	}
-	cuts, err := shard.PlanPruning(c.Context, history, all, c.Int("keep"), c.Bool("keep-reports"))
+	cuts, err := shard.PlanPruning(ctx, history, all, c.Int("keep"), c.Bool("keep-reports"))
 	if err != nil {
 		return err
 	}
 	verb := "Would delete"
 	for _, cut := range cuts {
 		if !c.Bool("dry-run") {
-			if err := cut.Apply(c.Context); err != nil {
+			if err := cut.Apply(ctx); err != nil {
 				return err
 			}
 			verb = "Deleted"
 		}
 		if !c.Bool("json") {
-			fmt.Fprintln(c.App.Writer, verb, plaintext.Clean(describeCut(cut)))
+			fmt.Fprintln(c.Writer, verb, plaintext.Clean(describeCut(cut)))
 		}
 	}
 	if c.Bool("json") {

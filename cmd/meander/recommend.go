@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"math"
@@ -9,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"github.com/meander/meander/explore"
 	"github.com/meander/meander/internal/base/fault"
@@ -36,9 +37,9 @@ Example:
    meander recommend nightly@latest --items 260,1196 --deny sold-out.csv`,
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "user", Usage: "the user's `ID`"},
-			&cli.StringSliceFlag{Name: "items", KeepSpace: true, Usage: "a basket's item `IDS`, oldest first, separated by commas as in CSV"},
+			&cli.StringSliceFlag{Name: "items", Usage: "a basket's item `IDS`, oldest first, separated by commas as in CSV"},
 			cellFlag, datasetFlag, allowFlag, denyFlag,
-			&cli.StringSliceFlag{Name: "zoom", KeepSpace: true, Usage: "zoom in on the listed item with this `ID`; repeat it to go deeper"},
+			&cli.StringSliceFlag{Name: "zoom", Usage: "zoom in on the listed item with this `ID`; repeat it to go deeper"},
 			&cli.IntFlag{Name: "k", DefaultText: "the k at which the winner was picked", Usage: "list `N` items"},
 			&cli.IntFlag{
 				Name: "history", Value: 10, Usage: "show the last `N` items of the history; --json has all",
@@ -50,18 +51,18 @@ Example:
 	})
 }
 
-func recommend(c *cli.Context) error {
+func recommend(ctx context.Context, c *cli.Command) error {
 	basket, err := basketOf(c)
 	if err != nil {
 		return err
 	}
-	run, err := openRun(c, c.Args().First())
+	run, err := openRun(ctx, c, c.Args().First())
 	if err != nil {
 		return err
 	}
 	chosen := 0 // a run's only cell needs no report to be picked
 	if len(run.Cells) != 1 || c.IsSet("cell") || c.IsSet("dataset") {
-		if chosen, err = job.ChooseCell(c.Context, run, c.String("cell"), c.String("dataset")); err != nil {
+		if chosen, err = job.ChooseCell(ctx, run, c.String("cell"), c.String("dataset")); err != nil {
 			return err
 		}
 	}
@@ -70,21 +71,21 @@ func recommend(c *cli.Context) error {
 	if c.IsSet("k") {
 		query.K = c.Int("k")
 	}
-	explorer, err := explore.New(c.Context, run)
+	explorer, err := explore.New(ctx, run)
 	if err != nil {
 		return err
 	}
 	defer explorer.Close()
-	if explorer.Filter, err = itemFilter(c); err != nil {
+	if explorer.Filter, err = itemFilter(ctx, c); err != nil {
 		return err
 	}
-	list, err := explorer.List(c.Context, query)
+	list, err := explorer.List(ctx, query)
 	if err != nil {
 		return err
 	}
 	user := &explore.User{History: list.Basket, HeldOut: []explore.Item{}}
 	if basket == nil {
-		if user, err = explorer.User(c.Context, query.Cell, query.User); err != nil {
+		if user, err = explorer.User(ctx, query.Cell, query.User); err != nil {
 			return err
 		}
 	}
@@ -95,7 +96,7 @@ func recommend(c *cli.Context) error {
 }
 
 // basketOf returns the ids of --items, or nil where the command is about a user.
-func basketOf(c *cli.Context) (basket []string, err error) {
+func basketOf(c *cli.Command) (basket []string, err error) {
 	if !c.IsSet("items") {
 		return nil, need(c, "user")
 	}
@@ -112,7 +113,7 @@ func basketOf(c *cli.Context) (basket []string, err error) {
 	return basket, nil
 }
 
-func printRecommendation(c *cli.Context, run *shard.Run, cell *sweep.Cell, user *explore.User, list *explore.List) error {
+func printRecommendation(c *cli.Command, run *shard.Run, cell *sweep.Cell, user *explore.User, list *explore.List) error {
 	if c.Bool("json") {
 		return printJSON(c, struct {
 			Run     string         `json:"run"`
@@ -133,13 +134,13 @@ func printRecommendation(c *cli.Context, run *shard.Run, cell *sweep.Cell, user 
 	if list.Group != segment.All {
 		facts = append(facts, []string{"group", list.Group})
 	}
-	if err := printTable(c.App.Writer, facts); err != nil {
+	if err := printTable(c.Writer, facts); err != nil {
 		return err
 	}
-	if err := printHistory(c.App.Writer, user.History, c.Int("history")); err != nil {
+	if err := printHistory(c.Writer, user.History, c.Int("history")); err != nil {
 		return err
 	}
-	return printList(c.App.Writer, list)
+	return printList(c.Writer, list)
 }
 
 func printHistory(w io.Writer, history []explore.Item, most int) error {

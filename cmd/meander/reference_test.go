@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"regexp"
@@ -8,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"github.com/meander/meander/test/testenv"
 )
@@ -96,15 +97,15 @@ func writeCommand(page *strings.Builder, command *cli.Command, sharedRows []stri
 
 func flagRow(f cli.Flag) string {
 	flag := f.(cli.DocGenerationFlag)
-	name, usage, preset := "--"+flag.Names()[0], flag.GetUsage(), ""
+	name, usage, preset := "--"+f.Names()[0], flag.GetUsage(), ""
 	if parts := strings.SplitN(usage, "`", 3); len(parts) == 3 {
 		name, usage = name+" "+parts[1], strings.Join(parts, "")
 	}
 	if variables := flag.GetEnvVars(); len(variables) > 0 {
 		name += "`, `$" + variables[0]
 	}
-	if flag.TakesValue() {
-		preset = strings.Trim(flag.GetDefaultText(), `"`)
+	if value := strings.Trim(flag.GetValue(), `"`); flag.TakesValue() {
+		preset = cmp.Or(flag.GetDefaultText(), value)
 	}
 	return fmt.Sprintf("| `%s` | %s | %s |\n", name, markdown(usage), markdown(preset))
 }

@@ -3,7 +3,7 @@ package main
 import (
 	"context"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"github.com/meander/meander/job"
 )
@@ -21,7 +21,7 @@ Example:
    meander report nightly-3f9a2c1b --partial`,
 		Flags: []cli.Flag{
 			&cli.BoolFlag{
-				Name: "partial", DisableDefaultText: true,
+				Name:  "partial",
 				Usage: "report on an incomplete run; every output is marked as partial",
 			},
 			storeFlag, threadsFlag, jsonFlag,
@@ -30,12 +30,12 @@ Example:
 	})
 }
 
-func reportAgain(c *cli.Context) error {
-	run, err := openRun(c, c.Args().First())
+func reportAgain(ctx context.Context, c *cli.Command) error {
+	run, err := openRun(ctx, c, c.Args().First())
 	if err != nil {
 		return err
 	}
-	outcome, err := withRunner(c, func(ctx context.Context, r *job.Runner) (job.Outcome, error) {
+	outcome, err := withRunner(ctx, c, func(ctx context.Context, r *job.Runner) (job.Outcome, error) {
 		return r.Report(ctx, run, c.Bool("partial"))
 	})
 	if err != nil {

@@ -3,7 +3,7 @@ package main
 import (
 	"context"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"github.com/meander/meander/internal/base/fault"
 	"github.com/meander/meander/job"
@@ -28,16 +28,16 @@ Example:
 	})
 }
 
-func rerun(c *cli.Context) error {
-	run, err := openRun(c, c.Args().First())
+func rerun(ctx context.Context, c *cli.Command) error {
+	run, err := openRun(ctx, c, c.Args().First())
 	if err != nil {
 		return err
 	}
 	if run.Cluster && !onCluster(c) && !c.Bool("local") {
 		return fault.Inputf("%s began on a cluster; give --nats to finish it there, or --local to compute on this machine", run.Name)
 	}
-	outcome, err := withRunner(c, func(ctx context.Context, r *job.Runner) (job.Outcome, error) {
+	outcome, err := withRunner(ctx, c, func(ctx context.Context, r *job.Runner) (job.Outcome, error) {
 		return r.Rerun(ctx, run, c.StringSlice("shard"))
 	})
-	return printOutcome(c, outcome, err)
+	return printOutcome(ctx, c, outcome, err)
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"github.com/meander/meander/job"
 	"github.com/meander/meander/shard/queue"
@@ -28,22 +28,21 @@ var queueFlags = slices.Concat([]cli.Flag{
 	logFlag,
 }, natsFlags, []cli.Flag{
 	&cli.BoolFlag{
-		Name: "local", Category: clusterCategory, DisableDefaultText: true,
+		Name: "local", Category: clusterCategory,
 		Usage: "compute in this process, whatever --nats says",
 	},
 	&cli.DurationFlag{
-		Name: "lease", EnvVars: []string{"MEANDER_LEASE"}, Value: queue.DefaultLease, Category: clusterCategory,
+		Name: "lease", Sources: cli.EnvVars("MEANDER_LEASE"), Value: queue.DefaultLease, Category: clusterCategory,
 		Action: within("lease", queue.MinLease, time.Hour),
 		Usage:  "count a worker as lost after this `TIME` of silence; applies to every run on the queue",
 	},
 })
 
 // onCluster reports whether other processes do the computing.
-func onCluster(c *cli.Context) bool { return c.String("nats") != "" && !c.Bool("local") }
+func onCluster(c *cli.Command) bool { return c.String("nats") != "" && !c.Bool("local") }
 
 // withRunner does a job as the flags say, within --timeout.
-func withRunner[T any](c *cli.Context, do func(context.Context, *job.Runner) (T, error)) (T, error) {
-	ctx := c.Context
+func withRunner[T any](ctx context.Context, c *cli.Command, do func(context.Context, *job.Runner) (T, error)) (T, error) {
 	if timeout := c.Duration("timeout"); timeout > 0 {
 		var cancel func()
 		ctx, cancel = context.WithTimeoutCause(ctx, timeout, fmt.Errorf("the --timeout of %s has passed", timeout))

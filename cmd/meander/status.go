@@ -1,11 +1,12 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"time"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"github.com/meander/meander/internal/base/fault"
 	"github.com/meander/meander/shard"
@@ -24,11 +25,11 @@ Example:
 		Flags: []cli.Flag{
 			storeFlag, jsonFlag,
 			&cli.BoolFlag{
-				Name: "watch", DisableDefaultText: true,
+				Name:  "watch",
 				Usage: "keep showing changes; with RUN, wait for its end, and exit with status 1 unless it is complete",
 			},
 			&cli.BoolFlag{
-				Name: "prometheus", DisableDefaultText: true,
+				Name:  "prometheus",
 				Usage: "print each sweep's last success, gate, export and data age, for node_exporter's textfile collector",
 			},
 			&cli.StringFlag{Name: "listen", Usage: "serve the same figures as /metrics on this `ADDRESS`, such as :9090"},
@@ -37,58 +38,58 @@ Example:
 	})
 }
 
-func showStatus(c *cli.Context) error {
+func showStatus(ctx context.Context, c *cli.Command) error {
 	if (c.Bool("prometheus") || c.IsSet("listen")) && (c.Args().Present() || c.Bool("watch") || c.Bool("json")) {
 		return fault.Inputf("--prometheus and --listen are for the whole store, and take no RUN, --watch or --json")
 	}
 	if !c.Args().Present() {
-		return listRuns(c)
+		return listRuns(ctx, c)
 	}
-	run, err := openRun(c, c.Args().First())
+	run, err := openRun(ctx, c, c.Args().First())
 	if err != nil {
 		return err
 	}
 	if !c.Bool("watch") {
-		return showRun(c.Context, c, run)
+		return showRun(ctx, c, run)
 	}
 	var view *runView
-	err = watch(c, func() (text string, over bool, err error) {
+	err = watch(ctx, c, func() (text string, over bool, err error) {
 		// A search's manifest is replaced when its rounds end.
-		if run, err = shard.Open(c.Context, run.Store, run.Name); err != nil {
+		if run, err = shard.Open(ctx, run.Store, run.Name); err != nil {
 			return "", false, err
 		}
-		if view, err = viewRun(c.Context, c, run); err != nil {
+		if view, err = viewRun(ctx, c, run); err != nil {
 			return "", false, err
 		}
 		return view.render(c), view.State != shard.Running, nil
 	})
-	if err == nil && c.Err() == nil && view.State != shard.Complete {
+	if err == nil && ctx.Err() == nil && view.State != shard.Complete {
 		err = fmt.Errorf("the run is %s", view.State)
 	}
 	return err
 }
 
 // watch prints what look gives whenever it changes, until that is over or the user stops it.
-func watch(c *cli.Context, look func() (text string, over bool, err error)) error {
+func watch(ctx context.Context, c *cli.Command, look func() (text string, over bool, err error)) error {
 	for shown := ""; ; {
 		text, over, err := look()
-		if c.Err() != nil && c.Bool("watch") {
+		if ctx.Err() != nil && c.Bool("watch") {
 			return nil // Ctrl-C is how a watch ends
 		} else if err != nil {
 			return err
 		}
 		if text != shown && !c.Bool("json") && isTerminal(os.Stdout) {
-			fmt.Fprint(c.App.Writer, "\x1b[H\x1b[2J")
+			fmt.Fprint(c.Writer, "\x1b[H\x1b[2J")
 		}
 		if text != shown {
 			shown = text
-			_, err = fmt.Fprint(c.App.Writer, text)
+			_, err = fmt.Fprint(c.Writer, text)
 		}
 		if over || err != nil {
 			return err
 		}
 		select {
-		case <-c.Done():
+		case <-ctx.Done():
 		case <-time.After(shard.Beat):
 		}
 	}

@@ -1,28 +1,29 @@
 package main
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/dustin/go-humanize"
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"github.com/meander/meander/internal/base/plaintext"
 	"github.com/meander/meander/internal/support/store"
 	"github.com/meander/meander/shard"
 )
 
-func listRuns(c *cli.Context) error {
-	runs, err := openStore(c)
+func listRuns(ctx context.Context, c *cli.Command) error {
+	runs, err := openStore(ctx, c)
 	if err != nil {
 		return err
 	}
 	if c.Bool("prometheus") {
-		return writeMetrics(c.Context, c.App.Writer, runs)
+		return writeMetrics(ctx, c.Writer, runs)
 	} else if c.IsSet("listen") {
-		return serveMetrics(c.Context, c.String("listen"), runs)
+		return serveMetrics(ctx, c.String("listen"), runs)
 	}
-	return watch(c, func() (text string, over bool, err error) {
-		all, err := shard.Survey(c.Context, runs, func(string) bool { return true },
+	return watch(ctx, c, func() (text string, over bool, err error) {
+		all, err := shard.Survey(ctx, runs, func(string) bool { return true },
 			func(err error) { notice(c, "Left out: %v", err) })
 		if c.Bool("json") {
 			return jsonText(c, all), !c.Bool("watch"), err

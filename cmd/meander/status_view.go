@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/dustin/go-humanize"
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"github.com/meander/meander/internal/base/plaintext"
 	"github.com/meander/meander/shard"
@@ -38,15 +38,15 @@ type runView struct {
 	Mend    string   `json:"mend,omitempty"`
 }
 
-func showRun(ctx context.Context, c *cli.Context, run *shard.Run) error {
+func showRun(ctx context.Context, c *cli.Command, run *shard.Run) error {
 	view, err := viewRun(ctx, c, run)
 	if err == nil {
-		_, err = fmt.Fprint(c.App.Writer, view.render(c))
+		_, err = fmt.Fprint(c.Writer, view.render(c))
 	}
 	return err
 }
 
-func viewRun(ctx context.Context, c *cli.Context, run *shard.Run) (*runView, error) {
+func viewRun(ctx context.Context, c *cli.Command, run *shard.Run) (*runView, error) {
 	status, err := run.Status(ctx)
 	if err != nil {
 		return nil, err
@@ -73,7 +73,7 @@ func viewRun(ctx context.Context, c *cli.Context, run *shard.Run) (*runView, err
 	return view, err
 }
 
-func (v *runView) render(c *cli.Context) string {
+func (v *runView) render(c *cli.Command) string {
 	if c.Bool("json") {
 		return jsonText(c, v)
 	}

@@ -1,7 +1,9 @@
 package main
 
 import (
-	"github.com/urfave/cli/v2"
+	"context"
+
+	"github.com/urfave/cli/v3"
 
 	"github.com/meander/meander/internal/support/sweep"
 )
@@ -20,6 +22,6 @@ Example:
    meander tune data/ml-1m
    meander export ml-1m@latest --cell best --out lists.parquet`,
 		Flags:  runFlags(),
-		Action: func(c *cli.Context) error { return runSweep(c, sweep.LoadSearch) },
+		Action: func(ctx context.Context, c *cli.Command) error { return runSweep(ctx, c, sweep.LoadSearch) },
 	})
 }

@@ -2,12 +2,11 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"log/slog"
 	"net"
 	"time"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"github.com/meander/meander/internal/base/fault"
 	"github.com/meander/meander/job"
@@ -27,7 +26,7 @@ Example:
 		Flags: append([]cli.Flag{
 			storeFlag, threadsFlag,
 			&cli.StringFlag{
-				Name: "listen", EnvVars: []string{"MEANDER_LISTEN"},
+				Name: "listen", Sources: cli.EnvVars("MEANDER_LISTEN"),
 				Usage: "serve /healthz, /readyz and /metrics at this `ADDRESS`, such as :9090",
 			},
 			&cli.DurationFlag{
@@ -44,11 +43,11 @@ Example:
 	})
 }
 
-func work(c *cli.Context) error {
+func work(ctx context.Context, c *cli.Command) error {
 	if !onCluster(c) {
 		return fault.Inputf("worker needs --nats or MEANDER_NATS; without a cluster, meander run does the work itself")
 	}
-	runs, err := openStore(c)
+	runs, err := openStore(ctx, c)
 	if err != nil {
 		return err
 	}
@@ -58,20 +57,20 @@ func work(c *cli.Context) error {
 	if address := c.String("listen"); address != "" {
 		listener, err := net.Listen("tcp", address)
 		if err != nil {
-			return fmt.Errorf("--listen: %w", err)
+			return fault.Inputf("--listen: %w", err)
 		}
 		options.Monitor = worker.NewMonitor()
 		// It answers through the grace period too, until the process exits.
-		go serveHTTP(context.WithoutCancel(c.Context), listener, options.Monitor) //nolint:errcheck // it never ends
+		go serveHTTP(context.WithoutCancel(ctx), listener, options.Monitor) //nolint:errcheck // it never ends
 		options.Log.Info("serving health and metrics", "address", listener.Addr().String())
 	}
-	q, err := queue.Connect(c.Context, natsConfig(c, options.IdleExit), options.Log)
-	if c.Err() != nil {
+	q, err := queue.Connect(ctx, natsConfig(c, options.IdleExit), options.Log)
+	if ctx.Err() != nil {
 		return nil // stopped, as asked
 	} else if err != nil {
 		return err
 	}
 	defer q.Close()
-	options.Log.Info("waiting for tasks", "store", runs.Where(""), "threads", threads(c), "version", c.App.Version)
-	return worker.Run(c.Context, q, options)
+	options.Log.Info("waiting for tasks", "store", runs.Where(""), "threads", threads(c), "version", c.Root().Version)
+	return worker.Run(ctx, q, options)
 }

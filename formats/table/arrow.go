@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"io"
 	"time"
+	"uuid"
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
 	"github.com/apache/arrow-go/v18/arrow/ipc"
 	"github.com/apache/arrow-go/v18/arrow/memory"
-	"github.com/google/uuid"
 
 	"github.com/meander/meander/formats/bundle"
 )

@@ -7,10 +7,10 @@ import (
 	"math/big"
 	"strconv"
 	"time"
+	"uuid"
 
 	"github.com/apache/arrow-go/v18/arrow/decimal256"
 	"github.com/apache/arrow-go/v18/arrow/float16"
-	"github.com/google/uuid"
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
 

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/cenkalti/backoff/v5"
+	"github.com/cenkalti/backoff/v7"
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
@@ -62,7 +62,7 @@ func Connect(ctx context.Context, config Config, log *slog.Logger) (*Queue, erro
 			log.Warn("cannot reach NATS; trying again", "server", hosts, "error", err)
 		}))
 	if err != nil {
-		return nil, fmt.Errorf("connecting to NATS at %s: %w", hosts, err)
+		return nil, fmt.Errorf("connecting to NATS at %s: %w", hosts, backoff.LastError(err))
 	}
 	return q, q.attach(conn)
 }

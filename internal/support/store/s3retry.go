@@ -10,7 +10,7 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/cenkalti/backoff/v5"
+	"github.com/cenkalti/backoff/v7"
 	"github.com/minio/minio-go/v7"
 )
 
@@ -61,7 +61,7 @@ func (b *bucket) retry(ctx context.Context, key string, do func() error) error {
 	_, err := backoff.Retry(ctx, try,
 		backoff.WithBackOff(pauses), backoff.WithMaxTries(limit), backoff.WithMaxElapsedTime(0), backoff.WithNotify(warn))
 	if err != nil {
-		return fmt.Errorf("%s: %w", b.Where(key), err)
+		return fmt.Errorf("%s: %w", b.Where(key), backoff.LastError(err))
 	}
 	return nil
 }

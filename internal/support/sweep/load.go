@@ -13,7 +13,7 @@ import (
 	"strconv"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v4"
 
 	"github.com/meander/meander/internal/base/fault"
 	"github.com/meander/meander/internal/science/distance"
@@ -168,16 +168,14 @@ func parseYAML(path string, text []byte) (*yaml.Node, error) {
 }
 
 func syntaxError(path string, text []byte, err error) error {
-	parts := regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)$`).FindStringSubmatch(err.Error())
-	line, _ := strconv.Atoi(parts[1])
-	// The library counts the lines of these errors from 0, and of all others from 1.
-	if regexp.MustCompile(`^did not find expected (',' or|'-' indicator|key|node content|<document)`).MatchString(parts[2]) {
-		line++
+	line, cause := 1, err.Error()
+	if failure, ok := errors.AsType[*yaml.LoadError](err); ok {
+		line, cause = failure.Mark.Line, failure.Message
 	}
 	lines := bytes.Split(bytes.TrimRight(text, "\r\n"), []byte("\n"))
 	line = max(1, min(line, len(lines)))
 	return fault.At(path, line, "this is not valid YAML: %s; look for a tab, or a missing space, bracket or quote, near %.60q",
-		parts[2], bytes.Trim(lines[line-1], " \r"))
+		cause, bytes.Trim(lines[line-1], " \r"))
 }
 
 func settings(v *value) []param.Setting {

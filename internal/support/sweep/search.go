@@ -8,7 +8,7 @@ import (
 	"strconv"
 
 	"github.com/dustin/go-humanize"
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v4"
 
 	"github.com/meander/meander/internal/base/fault"
 	"github.com/meander/meander/internal/science/param"

@@ -9,20 +9,18 @@ import (
 	"strings"
 	"unicode"
 
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v4"
 
 	"github.com/meander/meander/internal/science/param"
 )
 
 // YAML returns the sweep as a sweep file, with an entry for each setting.
 func (s *Sweep) YAML() []byte {
-	var text bytes.Buffer
-	encoder := yaml.NewEncoder(&text)
-	encoder.SetIndent(2)
-	if err := encoder.Encode(s.document()); err != nil {
+	text, err := yaml.Dump(s.document(), yaml.WithCompactSeqIndent(false), yaml.WithLineWidth(-1))
+	if err != nil {
 		panic(err) // the nodes are all of our own making
 	}
-	return text.Bytes()
+	return text
 }
 
 func (s *Sweep) document() *yaml.Node {
@@ -85,7 +83,7 @@ func mappingOf(style yaml.Style) *yaml.Node { return &yaml.Node{Kind: yaml.Mappi
 // take any single value but null.
 func scalarOf(text string) *yaml.Node {
 	node := &yaml.Node{Kind: yaml.ScalarNode, Value: text}
-	if tag := node.ShortTag(); tag == "!!null" || tag == "!!merge" || strings.ContainsFunc(text, unicode.IsControl) {
+	if slices.Contains([]string{"", "~", "null", "Null", "NULL", "<<"}, text) || strings.ContainsFunc(text, unicode.IsControl) {
 		node.Style = yaml.DoubleQuotedStyle
 	}
 	return node
