@@ -56,7 +56,7 @@ func (c *columns) badRow(err error, d interaction.Dialect) error {
 	case errors.Is(err, errEncoding):
 		return c.ask(err, "encoding: latin-1")
 	case !c.isLog():
-		return fmt.Errorf("%w; mend or remove the row (columns taken: %v)", err, c)
+		return fmt.Errorf("%w; fix or remove the row (columns taken: %v)", err, c)
 	case c.has(timePart) && d.TimeFormat == "" && c.mostly(c.at[timePart], shortDate().MatchString):
 		if c.share(c.at[timePart], secondIsDay().MatchString) > 0 {
 			return c.ask(err, "time_format: month-first")
@@ -78,7 +78,7 @@ func (c *columns) badRow(err error, d interaction.Dialect) error {
 			return c.ask(err, line)
 		}
 	}
-	return fmt.Errorf("%w; mend the row, or set skip_bad_rows: true to skip such rows (columns taken: %s)", err, taken)
+	return fmt.Errorf("%w; fix the row, or set skip_bad_rows: true to skip such rows (columns taken: %s)", err, taken)
 }
 
 // take places an undecided part in the first column that has its name, or else fits. Those with gaps come last.

@@ -93,7 +93,7 @@ func (e *examples) settle() (format string, notices []string, err error) {
 	switch {
 	case day != nil && month != nil:
 		err = month.table.At(month.position, "the date %s has the month first, but %s has the day first; "+
-			"mend the dates, or set time_format to day-first or month-first", month.text, day.text)
+			"fix the dates, or set time_format to day-first or month-first", month.text, day.text)
 	case either != nil && cmp.Or(day, month) == nil:
 		err = either.table.At(either.position, "the date %s could have the day or the month first, and no other date says which; "+
 			"set time_format to day-first or month-first", either.text)

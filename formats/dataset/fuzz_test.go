@@ -73,7 +73,7 @@ func FuzzJSONLine(f *testing.F) {
 			return
 		}
 		must(0, os.WriteFile(path, []byte(`{"user":"~","item":"~"}`+"\n"+`{"other":`+other+`,"user":`+user+`,"item":"i"}`), 0o600))
-		data, err := Read(t.Context(), Source{Path: path}, 1)
+		data, err := Read(t.Context(), Source{Path: path, Columns: naming{"time": "none"}}, 1)
 		if err != nil && !holds(err.Error(), "data:2: the user ") || err == nil && !slices.Contains(rows(data.Log), want+" i") {
 			t.Fatalf("got %v, want the user %q", err, want)
 		}
