@@ -139,14 +139,14 @@ func DescribeRounds(m *shard.Manifest, done []shard.Round) string {
 	if last.Blend != nil {
 		return text + fmt.Sprintf("fitted a blend of %d parts on %d users.", len(last.Blend.Model.Parts), last.Users)
 	}
-	var comparable []shard.Trial
+	var alike []shard.Trial
 	trials := 0
 	for _, round := range done {
 		if trials += len(round.Trials); round.Purpose == last.Purpose {
-			comparable = append(comparable, round.Trials...)
+			alike = append(alike, round.Trials...)
 		}
 	}
-	ranked := goal.Ranked(comparable)
+	ranked := goal.Ranked(alike)
 	if len(ranked) == 0 {
 		return text + fmt.Sprintf("%d trials so far, and none has a figure.", trials)
 	}

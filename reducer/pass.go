@@ -171,7 +171,7 @@ func (p *passSums) row(block, part int, counts []uint32) Row {
 	cutoffs := p.run.Sweep.Evaluate.K
 	row := Row{
 		Cell:  p.pass.Cells[block/len(cutoffs)],
-		Slice: Slice{Split: p.stage.Split, Group: p.stage.Group, K: cutoffs[block%len(cutoffs)]},
+		Split: p.stage.Split, Group: p.stage.Group, K: cutoffs[block%len(cutoffs)],
 		Users: p.users[block][part], Shortfall: p.shortfalls[block][part],
 	}
 	if p.divided[block] {

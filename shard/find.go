@@ -14,15 +14,14 @@ import (
 
 // Resolve turns a reference, as for [Open], into a run's name.
 func Resolve(ctx context.Context, runs store.Store, ref string) (string, error) {
-	at := strings.LastIndexByte(ref, '@')
-	if at < 0 {
+	sweep, which, ok := strings.CutLast(ref, "@")
+	if !ok {
 		name := strings.TrimSuffix(ref, "/") // as a shell completes it
 		if !fs.ValidPath(name) || name == "." {
 			return "", fault.Inputf("%q is not a run's name; give the name alone, and its place as --store", ref)
 		}
 		return name, nil
 	}
-	sweep, which := ref[:at], ref[at+1:]
 	choose := map[string]func(History) string{"latest": History.Latest, "previous": History.Previous}[which]
 	if choose == nil {
 		return "", fault.Inputf("%q names no run; after @ comes latest or previous", ref)

@@ -61,7 +61,7 @@ func workOnFit(t *testing.T, options Options) (events <-chan queue.Event, ended 
 
 	end := make(chan error, 1)
 	go func() { end <- Run(t.Context(), q, options); close(end) }()
-	t.Cleanup(func() { <-end })
+	t.Cleanup(func() { <-end }) //nolint:errcheck // a test that cares has read it
 	return feed.Events, end
 }
 

@@ -38,7 +38,7 @@ func mendCommand(c *cli.Command, run *shard.Run) string {
 }
 
 // runHint ends the message about a reference that finds no run, where the store shows what was meant.
-func runHint(ctx context.Context, c *cli.Command, runs store.Store, ref string) string {
+func runHint(ctx context.Context, runs store.Store, ref string) string {
 	histories, _ := shard.ReadHistories(ctx, runs) // the message stands without a hint
 	name, _, _ := strings.Cut(ref, "@")
 	sweeps := slices.Sorted(maps.Keys(histories))

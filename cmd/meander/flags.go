@@ -67,7 +67,7 @@ func openRun(ctx context.Context, c *cli.Command, ref string) (*shard.Run, error
 	}
 	run, err := shard.Open(ctx, runs, ref)
 	if errors.Is(err, shard.ErrNoRun) {
-		err = fmt.Errorf("%w%s", err, runHint(ctx, c, runs, ref))
+		err = fmt.Errorf("%w%s", err, runHint(ctx, runs, ref))
 	}
 	return run, err
 }

@@ -41,7 +41,7 @@ type Lists struct {
 // Write writes the lists in id order of their users, a group after the other where
 // each has a graph of its own. Users whom the filters removed come last.
 func (l Lists) Write(ctx context.Context, to io.Writer, format lists.Format) (Counts, error) {
-	c := &copier{Lists: l, Counts: Counts{ShortBecause: map[Reason]int{}, WithoutBecause: map[Reason]int{}}}
+	c := &copier{Lists: l, ShortBecause: map[Reason]int{}, WithoutBecause: map[Reason]int{}}
 	var steps []shard.Step
 	for _, pass := range l.Run.PassesOf(l.Cell, l.Split) {
 		s, err := stage.Open(ctx, l.Run, l.Run.Passes[pass].Stage)

@@ -98,7 +98,7 @@ func TestParquetAsFileAndParts(t *testing.T) {
 	}
 	_, err := Read(t.Context(), Source{Path: file(t, whole[:len(whole)-9])}, 1)
 	refused(t, err, "cannot be read as Parquet")
-	_, err = Read(t.Context(), Source{Path: file(t, whole), Dialect: dialect{Columns: naming{"item": "tags"}}}, 1)
+	_, err = Read(t.Context(), Source{Path: file(t, whole), Columns: naming{"item": "tags"}}, 1)
 	refused(t, err, `column "tags" does not hold one`)
 }
 

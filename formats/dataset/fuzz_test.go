@@ -25,7 +25,7 @@ func FuzzText(f *testing.F) {
 	path := filepath.Join(f.TempDir(), "data")
 	f.Fuzz(func(t *testing.T, text []byte, skip bool) {
 		must(0, os.WriteFile(path, text, 0o600))
-		data, err := Read(t.Context(), Source{Path: path, Dialect: dialect{SkipBadRows: skip}}, 1)
+		data, err := Read(t.Context(), Source{Path: path, SkipBadRows: skip}, 1)
 		if err != nil {
 			if !errors.Is(err, fault.ErrInput) {
 				t.Fatal(err)

@@ -129,7 +129,7 @@ func TestNamingUserItemAndTimeIsEnough(t *testing.T) {
 	for name, columns := range map[string]naming{
 		"foursquare-tsmc.txt": {"user": "1", "item": "2", "time": "8"}, "cornac-usit.txt": {"user": "1", "item": "3", "time": "4"},
 	} {
-		log := read(t, Source{Path: filepath.Join("testdata", name), Dialect: dialect{Columns: columns}}).Log
+		log := read(t, Source{Path: filepath.Join("testdata", name), Columns: columns}).Log
 		same(t, []any{sizes(log), log.Rated, log.Timed}, []any{thirty, false, true})
 	}
 }
@@ -200,18 +200,18 @@ func TestDroppedRowsAreCountedAndAKeyKeepsThem(t *testing.T) {
 	path := filepath.Join("testdata", "clicks-label.csv")
 	report := read(t, Source{Path: path}).Files[0]
 	same(t, []any{report.Dropped, report.Notices}, []any{14, []string{`dropped 14 rows of 30, in which "label" says no (columns: {label: none} keeps them)`}})
-	same(t, sizes(read(t, Source{Path: path, Dialect: dialect{Columns: naming{"label": "none"}}}).Log), thirty)
+	same(t, sizes(read(t, Source{Path: path, Columns: naming{"label": "none"}}).Log), thirty)
 }
 
 func TestUsersWithOnlyDroppedRowsAreKeptButNotThoseOfBadRows(t *testing.T) {
 	path := file(t, "user,item,rating,label\na,x,1,1\nb,y,1,0\n7,y,bad,0\nc,z,bad,1\nd,z,1,1\n")
-	log := read(t, Source{Path: path, Dialect: dialect{SkipBadRows: true}}).Log
+	log := read(t, Source{Path: path, SkipBadRows: true}).Log
 	same(t, []any{sizes(log), log.Dropped}, []any{"2 rows, 4 users, 2 items", 2})
 }
 
 func TestEventsAndWeights(t *testing.T) {
 	path := file(t, "user,item,type,quantity\na,x,view,1\na,y,buy,2.5\nb,z,return,-1\nb,x,view,0\n")
-	log := read(t, Source{Path: path, Dialect: dialect{Columns: naming{"event": "type", "weight": "quantity"}}}).Log
+	log := read(t, Source{Path: path, Columns: naming{"event": "type", "weight": "quantity"}}).Log
 	block := log.Blocks[0]
 	same(t, []any{sizes(log), log.Events.Len(), log.Events.String(block.Event[1]), block.Weight}, []any{"2 rows, 2 users, 2 items", 2, "buy", []float32{1, 2.5}})
 	data := read(t, Source{Path: path})
@@ -233,7 +233,7 @@ func TestGivenSplits(t *testing.T) {
 	} {
 		_, adjacency := files["train.txt"]
 		for _, path := range []string{files.write(t), file(t, files.zip()), files.write(t) + "/*"} {
-			data := read(t, Source{Path: path, Dialect: dialect{Adjacency: adjacency}})
+			data := read(t, Source{Path: path, Adjacency: adjacency})
 			same(t, []int{data.Log.Rows(), data.Held[split.Validation].Rows(), data.Held[split.Test].Rows()}, []int{1, 2, 2})
 			same(t, data.Held[split.Test].Users.Len(), 1)
 		}
@@ -246,7 +246,7 @@ func TestAColumnGivesASplit(t *testing.T) {
 		data := read(t, Source{Path: path})
 		same(t, [][]string{slices.Compact(rows(data.Log)), rows(data.Held[split.Validation]), rows(data.Held[split.Test])}, [][]string{{"1 7"}, {"1 9"}, {"1 8", "2 8"}})
 		same(t, []int{data.Files[0].Rows, data.Files[0].Dropped, data.Files[2].Rows}, []int{3000, 0, 2})
-		pooled := read(t, Source{Path: path, Dialect: dialect{Columns: naming{"split": "none"}}})
+		pooled := read(t, Source{Path: path, Columns: naming{"split": "none"}})
 		same(t, []int{pooled.Log.Rows(), len(pooled.Held)}, []int{3003, 0})
 	}
 }
@@ -266,7 +266,7 @@ func TestAnEmptyFirstPartSettlesNothing(t *testing.T) {
 }
 
 func TestStatedAdjacencyListsMayHoldWords(t *testing.T) {
-	same(t, rows(read(t, Source{Path: file(t, "ann mug pen\nbo ink\n"), Dialect: dialect{Adjacency: true}}).Log), []string{"ann mug", "ann pen", "bo ink"})
+	same(t, rows(read(t, Source{Path: file(t, "ann mug pen\nbo ink\n"), Adjacency: true}).Log), []string{"ann mug", "ann pen", "bo ink"})
 }
 
 func TestOldPartitionsAreSkippedOnlyIfTheirKeysBoundTheTimes(t *testing.T) {

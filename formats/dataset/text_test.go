@@ -205,7 +205,7 @@ func TestWrongFilesAreRefusedWithTheCause(t *testing.T) {
 
 func TestSkippedRowsAreCountedAndLeaveNoIDs(t *testing.T) {
 	text := cleanWith("2,20,", "ghost,77,bad,1\n2,20,") + "78,79\n"
-	data := read(t, Source{Path: file(t, text), Dialect: dialect{SkipBadRows: true}})
+	data := read(t, Source{Path: file(t, text), SkipBadRows: true})
 	same(t, rows(data.Log), cleanRows)
 	report := data.Files[0]
 	same(t, []int{report.Rows, report.Skipped, data.Log.Users.Len(), data.Log.Items.Len()}, []int{3, 2, 2, 2})

@@ -193,5 +193,5 @@ func jsonValue(line []byte, at int) (field, int) {
 	if word := line[start:at]; string(word) == "null" || string(word) == "NaN" {
 		start = at
 	}
-	return field{Span: Span{From: uint32(start), To: uint32(at)}}, skipBlanks(line, at)
+	return field{From: uint32(start), To: uint32(at)}, skipBlanks(line, at)
 }

@@ -115,7 +115,7 @@ func (r *reading) beats(other *reading) bool {
 }
 
 func (t *Table) read(head []byte, delimiter string) *reading {
-	r := &reading{delimited: delimited{delimiter: delimiter, greedy: t.options.Fields > 0}}
+	r := &reading{delimiter: delimiter, greedy: t.options.Fields > 0}
 	r.findHeader(r.records(head), t.options)
 	if r.header != nil {
 		r.least, r.most = len(trimEmpty(r.header.fields)), len(r.header.fields)

@@ -46,7 +46,7 @@ func lostBest(before, after *Results) (failures []Failure) {
 		for _, failed := range after.selection.Failed {
 			if slices.Contains(bestCells(choice), failed.Cell) {
 				failures = append(failures, Failure{
-					Dataset: choice.Dataset, Key: Key{Cell: failed.Cell},
+					Dataset: choice.Dataset, Cell: failed.Cell,
 					Reason: fmt.Sprintf("cell %s was the best, and can no longer be computed: %s", failed.Cell, failed.Cause),
 				})
 			}

@@ -84,7 +84,7 @@ func newEdgeColumns(s *stage.Stage, h *interaction.History) (c edgeColumns, all 
 		if !present {
 			return nil
 		}
-		all = append(all, &columnar.Column{Field: columnar.Field{Name: name, Kind: kind, Shape: shape}})
+		all = append(all, &columnar.Column{Name: name, Kind: kind, Shape: shape})
 		return all[len(all)-1]
 	}
 	c = edgeColumns{

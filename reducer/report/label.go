@@ -82,7 +82,7 @@ func appendList(all []value, owner, name string, part model.Part, list []param.S
 
 func appendMethod(all []value, prefix string, method param.Setting, specs []param.Spec) []value {
 	all = append(all, value{
-		axis: axis{column: prefix + "method"}, name: strings.TrimSuffix(prefix, "_"), text: method.Name,
+		column: prefix + "method", name: strings.TrimSuffix(prefix, "_"), text: method.Name,
 		notable: prefix == diversifyPrefix, // unlike a segmentation, it changes the lists
 	})
 	for _, spec := range specs {

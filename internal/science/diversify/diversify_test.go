@@ -46,7 +46,7 @@ type sample struct {
 // newSample draws scores with ties, and distances of one of several kinds.
 func newSample(n, kind, seed int) *sample {
 	random := rng.New("sample", seed)
-	s := &sample{table: table{asked: map[[2]uint32]int{}}}
+	s := &sample{asked: map[[2]uint32]int{}}
 	places, score := make([]float64, n), float32(3)
 	for x := range n {
 		places[x] = float64(random.Below(2*n)) / float64(2*n)

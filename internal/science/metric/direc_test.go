@@ -36,7 +36,7 @@ func TestMetricsOfADiversifiedList(t *testing.T) {
 	pool := diversify.NewPool(eighths{})
 	pool.Reset(0, []uint32{0, 1, 6, 4, 5}, []float32{9, 8, 7, 6, 5})
 	choice := pool.Choose(d, 2) // items 0 and 6
-	l := &List{Items: choice.Items, Choice: choice, Likeness: Likeness{Measurer: eighths{}}}
+	l := &List{Items: choice.Items, Choice: choice, Measurer: eighths{}}
 	checkMetric(t, ild, l, 6.0/8)
 	checkMetric(t, scoreKept, l, (1+0.5)/(1+0.75))
 	checkMetric(t, medoidWeight, l, (1+2+1)/8.0)
@@ -56,7 +56,7 @@ func TestMetricsOfTheCatalogue(t *testing.T) {
 			Rows:  sparse.NewCSR([][]uint32{{2}, {0}, {0, 1}, {}, {0, 1}}),
 			Value: []float32{1, 1, 1, 1, 1, 1},
 		}}
-		l := &List{Items: []uint32{0, 1, 2, 3}, Likeness: Likeness{Catalog: items, ItemRef: []uint32{1, 2, 3, 4}}}
+		l := &List{Items: []uint32{0, 1, 2, 3}, Catalog: items, ItemRef: []uint32{1, 2, 3, 4}}
 		for range 2 {
 			checkMetric(t, genreDiversity, l, 1-(1+math.Sqrt2)/6)
 			checkMetric(t, sequelDiversity, l, 0.5)

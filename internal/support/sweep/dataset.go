@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/meander/meander/internal/base/spelling"
-	"github.com/meander/meander/internal/science/interaction"
 	"github.com/meander/meander/internal/science/split"
 )
 
@@ -33,16 +32,12 @@ func (d *decoder) dataset(f map[string]*value) Dataset {
 	set := Dataset{
 		Name: cmp.Or(f["name"].text, stem(BeforeGlob(paths[0]))),
 		Path: paths, Items: f["items"].text, Genome: f["genome"].text, Series: f["series"].text,
-		Dialect: interaction.Dialect{
-			Columns:   givenFields(f["columns"], func(v *value) string { return v.text }),
-			Delimiter: f["delimiter"].text, Encoding: f["encoding"].text, TimeFormat: f["time_format"].text,
-			SkipBadRows: f["skip_bad_rows"].text == "true", Adjacency: f["adjacency"].text == "true",
-		},
-		Protocol: split.Protocol{
-			Filter: split.Filter{Category: filter["category"].text, MinUser: filter["min_user"].int(), MinItem: filter["min_item"].int()},
-			Window: split.Window{Skip: window["skip"].int(), Take: window["take"].int()},
-			Split:  d.rule(f["split"].fields, f["time_format"].text),
-		},
+		Columns:   givenFields(f["columns"], func(v *value) string { return v.text }),
+		Delimiter: f["delimiter"].text, Encoding: f["encoding"].text, TimeFormat: f["time_format"].text,
+		SkipBadRows: f["skip_bad_rows"].text == "true", Adjacency: f["adjacency"].text == "true",
+		Filter: split.Filter{Category: filter["category"].text, MinUser: filter["min_user"].int(), MinItem: filter["min_item"].int()},
+		Window: split.Window{Skip: window["skip"].int(), Take: window["take"].int()},
+		Split:  d.rule(f["split"].fields, f["time_format"].text),
 	}
 	if header := f["header"]; header.given {
 		set.Header = new(header.text == "true")

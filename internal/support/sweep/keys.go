@@ -25,19 +25,19 @@ type key struct {
 const maxCount = 1e9
 
 func section(name, doc string, keys ...key) key {
-	return key{Spec: param.Spec{Name: name, Doc: doc, Optional: true}, keys: keys}
+	return key{Name: name, Doc: doc, Optional: true, keys: keys}
 }
 
 func optional(name string, kind param.Kind, doc string) key {
-	return key{Spec: param.Spec{Name: name, Kind: kind, Doc: doc, Optional: true, Min: -maxCount, Max: maxCount}}
+	return key{Name: name, Kind: kind, Doc: doc, Optional: true, Min: -maxCount, Max: maxCount}
 }
 
 func count(name string, least, most float64, doc string) key {
-	return key{Spec: param.Spec{Name: name, Kind: param.Int, Doc: doc, Optional: true, Min: least, Max: most}}
+	return key{Name: name, Kind: param.Int, Doc: doc, Optional: true, Min: least, Max: most}
 }
 
 func choice(name, fallback, doc string, choices ...string) key {
-	return key{Spec: param.Spec{Name: name, Kind: param.Choice, Doc: doc, Default: fallback, Optional: true, Choices: choices}}
+	return key{Name: name, Kind: param.Choice, Doc: doc, Default: fallback, Optional: true, Choices: choices}
 }
 
 func (k key) or(fallback string) key {
@@ -66,10 +66,10 @@ func fileKeys() key {
 		optional("seed", param.Seed, "Seeds random splits, and every model that has no seed of its own.").or("1"),
 		optional("base", param.Path, "The folder or URL that relative paths start from; by default the file's folder."),
 		datasets,
-		key{Spec: param.Spec{Name: "models", Doc: "The models to evaluate. A search can leave this out, and then tries every model that suits the data.", Optional: true}, family: models()},
+		key{Name: "models", Doc: "The models to evaluate. A search can leave this out, and then tries every model that suits the data.", Optional: true, family: models()},
 		searchKey(),
-		key{Spec: param.Spec{Name: "segments", Doc: "Ways to find the users who like variety.", Optional: true}, family: segmentations()},
-		key{Spec: param.Spec{Name: "diversify", Doc: "Ways to make each list more varied.", Optional: true}, family: diversifiers()},
+		key{Name: "segments", Doc: "Ways to find the users who like variety.", Optional: true, family: segmentations()},
+		key{Name: "diversify", Doc: "Ways to make each list more varied.", Optional: true, family: diversifiers()},
 		section("evaluate", "How lists are measured.", evaluateKeys()...),
 		section("output", "What a run keeps.",
 			optional("lists", param.Bool, "Keep each user's list. false saves most of a run's space, and still keeps the metrics.").or("true")),
@@ -83,7 +83,7 @@ func datasetKeys() []key {
 	events, target := eventKeys()
 	return []key{
 		optional("name", param.Text, "Names the data set in reports; by default the last part of its path."),
-		{Spec: param.Spec{Name: "path", Kind: param.Path, Doc: "The interactions: a file, folder, archive, glob or s3:// URL, or a list of them."}, axis: true},
+		{Name: "path", Kind: param.Path, Doc: "The interactions: a file, folder, archive, glob or s3:// URL, or a list of them.", axis: true},
 		optional("items", param.Path, "A table of item, title and genres."),
 		optional("genome", param.Path, "A table of item, tag and relevance, such as MovieLens's tag genome."),
 		optional("series", param.Path, "A file of item and series, for sequel_diversity."),

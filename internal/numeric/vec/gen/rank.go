@@ -171,4 +171,3 @@ func outrank() {
 	}
 	Store(count, ReturnIndex(0))
 }
-

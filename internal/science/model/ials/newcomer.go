@@ -23,7 +23,7 @@ type newcomer struct {
 }
 
 func newNewcomer(s setting, items, pull *dense.Packed[float32]) *newcomer {
-	c := &newcomer{problem: problem{setting: s, others: items.Cols, pull: pull}, items: items}
+	c := &newcomer{setting: s, others: items.Cols, pull: pull, items: items}
 	c.weigher.Weighting, c.user.vectors, c.user.edges.Start = s.weighting, factor.NewTable(1, s.factors), make([]uint32, 2)
 	return c
 }

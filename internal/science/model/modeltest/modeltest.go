@@ -88,7 +88,7 @@ func Cell(def *model.Definition, groups *segment.Assignment, settings ...string)
 			values[p.Name] = given[p.Name]
 		}
 	}
-	return model.Cell{Spec: model.Spec{Definition: def, Values: values, Segmented: groups != nil}, Groups: groups}
+	return model.Cell{Definition: def, Values: values, Segmented: groups != nil, Groups: groups}
 }
 
 // Open fits and opens a pass. It panics if a fit fails.

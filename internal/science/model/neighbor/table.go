@@ -63,7 +63,7 @@ func newTable(rows []List) (table, error) {
 		}
 		start[item+1] = uint32(entries)
 	}
-	return table{CSR: sparse.CSR{Start: start, Edge: make([]uint32, entries)}, weight: make([]float32, entries)}, nil
+	return table{Start: start, Edge: make([]uint32, entries), weight: make([]float32, entries)}, nil
 }
 
 // Open is model.Definition.Open for a model whose one fit is a table. A history

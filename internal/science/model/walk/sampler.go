@@ -77,7 +77,7 @@ type run struct{ party, item, from, to uint32 }
 func newSampler(p *pass, l *layout, seed int) *sampler {
 	s := &sampler{
 		emitter: newEmitter(p), layout: l, stream: rng.New("walk", seed), first: newFirstStep(p.first),
-		scratch: scratch{edges: new([batch]uint32)},
+		edges:   new([batch]uint32),
 		weights: make([][]float32, len(p.weightings)),
 	}
 	for _, w := range p.weightings {
