@@ -1,6 +1,8 @@
 package sparse
 
-import "github.com/meander/meander/internal/numeric/vec"
+import (
+	"github.com/meander/meander/internal/numeric/vec"
+)
 
 // Edges returns the total length of some of c's rows.
 func Edges(c CSR, rows []uint32) (edges int) {
@@ -36,6 +38,8 @@ type queue struct {
 	weights []float32
 }
 
+func (q *queue) reset() { *q = queue{runs: q.runs[:0], begins: q.begins[:0], weights: q.weights[:0]} }
+
 // Queue notes that each of values, or 1 if there are none, is to be added at its
 // place, times factor. Both must stay as they are until [Sum.AddQueued].
 func (s *Sum) Queue(places []uint32, values []float32, factor float32) {
@@ -68,7 +72,18 @@ func (s *Sum) AddQueued() {
 			s.note(run.Places)
 		}
 	}
-	*q = queue{runs: q.runs[:0], begins: q.begins[:0], weights: q.weights[:0]}
+	q.reset()
+}
+
+// TakeQueued is [Sum.AddQueued] and [Sum.Take], for a caller to whom the order of the
+// places is nothing. It needs no note of them, so it scans only a fuller sum.
+func (s *Sum) TakeQueued() (places []uint32, sums []float32) {
+	if q := &s.queued; 6*q.additions < len(s.value) {
+		vec.AddRuns(s.value, q.runs)
+		return s.drainRuns(q.additions)
+	}
+	s.AddQueued()
+	return s.Take()
 }
 
 // Marked is a CSR whose fullest rows are also held as bitmaps, which are added

@@ -13,10 +13,10 @@ type Sum struct {
 	// scan is set where looking through all of value costs less than noting, in
 	// reach, the place of each addition. Repeats are dropped only by Take, as
 	// testing for them on the way is a branch that cannot be predicted.
-	scan         bool
-	reach, first []uint32
-	noted, taken []float32
-	queued       queue
+	scan   bool
+	reach  []uint32
+	taken  []float32
+	queued queue
 }
 
 // NewSum returns a vector of n zeros.
@@ -70,15 +70,14 @@ func (s *Sum) Take() (places []uint32, sums []float32) {
 		s.reach, s.taken = vec.Drain(array.Resize(s.reach, len(s.value)), array.Resize(s.taken, len(s.value)), s.value)
 		return s.reach, s.taken
 	}
-	// A place that was noted again reads as zero the second time.
-	value, noted := s.value, array.Resize(s.noted, len(s.reach))
-	for n, at := range s.reach {
-		noted[n], value[at] = value[at], 0
-	}
-	s.noted = noted
-	s.first, s.taken = vec.Drain(array.Resize(s.first, len(noted)), array.Resize(s.taken, len(noted)), noted)
-	vec.Gather(s.reach, s.reach, s.first)
-	s.reach = s.reach[:len(s.first)]
+	s.queued.runs = append(s.queued.runs, vec.Run{Places: s.reach})
+	return s.drainRuns(len(s.reach))
+}
+
+// drainRuns takes the sums at the places of the queued runs, which are that many.
+func (s *Sum) drainRuns(additions int) (places []uint32, sums []float32) {
+	s.reach, s.taken = vec.DrainRuns(array.Resize(s.reach, additions), array.Resize(s.taken, additions), s.value, s.queued.runs)
+	s.queued.reset()
 	return s.reach, s.taken
 }
 

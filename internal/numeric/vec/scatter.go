@@ -9,6 +9,7 @@ import (
 
 var (
 	addRuns   = addRunsGo
+	drainRuns = drainRunsGo
 	addMarked = addMarkedGo
 	cosine    = cosineGo
 )
@@ -33,6 +34,24 @@ func addRunsGo(sum []float32, runs []Run) {
 			sum[run.Places[i]] += float32(x * run.Factor)
 		}
 	}
+}
+
+// DrainRuns is [Drain] for a sum that is zero but at the places of runs. It returns
+// them in the order in which runs first have them. places and values must be as long
+// as all of runs, and places may be the memory of the only one.
+func DrainRuns(places []uint32, values, sum []float32, runs []Run) ([]uint32, []float32) {
+	found := drainRuns(places, values[:len(places)], sum, runs)
+	return places[:found], values[:found]
+}
+
+func drainRunsGo(places []uint32, values, sum []float32, runs []Run) (found int) {
+	for _, run := range runs {
+		for _, at := range run.Places {
+			places[found], values[found], sum[at] = at, sum[at], 0
+			found += one(values[found] != 0)
+		}
+	}
+	return found
 }
 
 // MarkStrip is how many places [AddMarked] takes at a time.

@@ -135,6 +135,91 @@ runs_test:
 	VZEROUPPER
 	RET
 
+// func drainRunsAVX2(places []uint32, values []float32, sum []float32, runs []Run) (found int)
+// Requires: AVX
+TEXT ·drainRunsAVX2(SB), NOSPLIT, $8-104
+	MOVQ   places_base+0(FP), AX
+	MOVQ   values_base+24(FP), CX
+	MOVQ   sum_base+48(FP), DX
+	XORQ   BX, BX
+	MOVQ   runs_base+72(FP), SI
+	MOVQ   runs_len+80(FP), DI
+	IMUL3Q $0x38, DI, DI
+	ADDQ   SI, DI
+	JMP    runs_test
+
+runs:
+	MOVQ (SI), R8
+	MOVQ 8(SI), R9
+	XORQ R10, R10
+	LEAQ -3(R9), R11
+	JMP  places_groups_test
+
+places_groups:
+	MOVQ (R8)(R10*4), R13
+	MOVL R13, R12
+	SHRQ $0x20, R13
+	MOVQ 8(R8)(R10*4), R15
+	MOVL R15, R14
+	SHRQ $0x20, R15
+	MOVL (DX)(R12*4), BP
+	MOVL $0x00000000, (DX)(R12*4)
+	MOVL R12, (AX)(BX*4)
+	MOVL BP, (CX)(BX*4)
+	ADDL BP, BP
+	NEGL BP
+	ADCQ $0x00, BX
+	MOVL (DX)(R13*4), R12
+	MOVL $0x00000000, (DX)(R13*4)
+	MOVL R13, (AX)(BX*4)
+	MOVL R12, (CX)(BX*4)
+	ADDL R12, R12
+	NEGL R12
+	ADCQ $0x00, BX
+	MOVL (DX)(R14*4), R12
+	MOVL $0x00000000, (DX)(R14*4)
+	MOVL R14, (AX)(BX*4)
+	MOVL R12, (CX)(BX*4)
+	ADDL R12, R12
+	NEGL R12
+	ADCQ $0x00, BX
+	MOVL (DX)(R15*4), R12
+	MOVL $0x00000000, (DX)(R15*4)
+	MOVL R15, (AX)(BX*4)
+	MOVL R12, (CX)(BX*4)
+	ADDL R12, R12
+	NEGL R12
+	ADCQ $0x00, BX
+	ADDQ $+4, R10
+
+places_groups_test:
+	CMPQ R10, R11
+	JLT  places_groups
+	JMP  places_rest_test
+
+places_rest:
+	MOVL (R8)(R10*4), R11
+	MOVL (DX)(R11*4), R12
+	MOVL $0x00000000, (DX)(R11*4)
+	MOVL R11, (AX)(BX*4)
+	MOVL R12, (CX)(BX*4)
+	ADDL R12, R12
+	NEGL R12
+	ADCQ $0x00, BX
+	ADDQ $+1, R10
+
+places_rest_test:
+	CMPQ R10, R9
+	JLT  places_rest
+	ADDQ $+56, SI
+
+runs_test:
+	CMPQ SI, DI
+	JLT  runs
+	MOVQ BX, found+96(FP)
+	VZEROUPPER
+	RET
+
 // func addMarkedAVX2(sum []float32, marks []uint8, begins []uint32, weights []float32)
 // Requires: AVX, AVX2
 TEXT ·addMarkedAVX2(SB), NOSPLIT, $0-96

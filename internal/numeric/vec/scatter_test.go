@@ -12,6 +12,15 @@ func TestScatterTwins(t *testing.T) {
 		f(sum, runs)
 		return sum
 	})
+	twins(t, "drainRuns", &drainRuns, func(f func([]uint32, []float32, []float32, []Run) int, m maker) any {
+		sum, runs := m.floats(90), make([]Run, m.n%7)
+		for r := range runs {
+			runs[r].Places = m.indexes(m.IntN(40), len(sum))
+		}
+		places, values := make([]uint32, 40*len(runs)), make([]float32, 40*len(runs))
+		found := f(places, values, sum, runs)
+		return []any{places[:found], values[:found], sum}
+	})
 	twins(t, "addMarked", &addMarked, func(f func([]float32, []uint8, []uint32, []float32), m maker) any {
 		sum, marks := m.floats(MarkStrip*m.IntN(3)), make([]uint8, 200)
 		for at := range marks {

@@ -157,8 +157,7 @@ func (s *userScorer) Score(histories []graph.History, sink model.Sink) {
 			for n, weight := range weights {
 				s.sum.QueueRow(s.items, nearest.Items[n], weight)
 			}
-			s.sum.AddQueued()
-			reach, scores := s.sum.Take()
+			reach, scores := s.sum.TakeQueued()
 			sink.User(at, reach)
 			sink.Scores(cell, scores)
 		}

@@ -100,8 +100,7 @@ func (o *Overlaps) With(sum *sparse.Sum, own []uint32) (rows []uint32, shared []
 		}
 		sum.QueueRow(o.columns, column, o.through[column])
 	}
-	sum.AddQueued()
-	rows, shared = sum.Take()
+	rows, shared = sum.TakeQueued()
 	if crowds != 0 {
 		for n, row := range rows {
 			for set := o.follows[row] & crowds; set != 0; set &= set - 1 {

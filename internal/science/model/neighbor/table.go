@@ -86,8 +86,7 @@ func Open(pass model.Pass) func() model.Scorer {
 				}
 				sum.Queue(row.Items, row.Weights, x)
 			}
-			sum.AddQueued()
-			return sum.Take()
+			return sum.TakeQueued()
 		}
 	})
 }
