@@ -66,12 +66,16 @@ type Visitor func(stage int, g *graph.Graph, h *graph.Holdout) error
 // the folder of to, unless that is nil. It lets go of the data, so it works once.
 func (d *Data) Build(ctx context.Context, to *shard.Run, visit Visitor) error {
 	b, interactions := newBuilder(d, to, visit), 0
+	ctx, cancel := context.WithCancel(ctx)
+	defer b.writing.Wait() //nolint:errcheck // after another error, so that nothing is written later
+	defer cancel()
 	for n, src := range d.sources {
 		set := &d.Manifest.Datasets[n]
 		src.tag = tag(d.Manifest, n)
 		set.IDs = b.add(src, src.id()+"-ids", src.data.History.IDArrays())
 		set.History = b.add(src, src.id()+"-history", src.data.History.Arrays())
 		set.Catalog = b.add(src, src.id()+"-catalog", src.catalog.Arrays())
+		b.begin(ctx) // they are written while the first graph is made
 		if err := b.buildFolds(ctx, src); err != nil {
 			return d.inDataset(n, err)
 		}

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/meander/meander/formats/snapshot"
 	"github.com/meander/meander/internal/base/array"
 	"github.com/meander/meander/internal/base/parallel"
@@ -19,12 +21,17 @@ type builder struct {
 	*Data
 	to    *shard.Run // nil to store nothing
 	visit Visitor
-	// pending has the snapshots that were made since the last flush, by key.
+	// pending has the snapshots that have been made but not begun, by key.
 	pending map[string]array.Set
+	// writing stores snapshots in the background, and written has those since the last flush, by key.
+	writing errgroup.Group
+	written map[string]*shard.File
 }
 
 func newBuilder(d *Data, to *shard.Run, visit Visitor) *builder {
-	return &builder{d, to, visit, map[string]array.Set{}}
+	b := &builder{Data: d, to: to, visit: visit, pending: map[string]array.Set{}, written: map[string]*shard.File{}}
+	b.writing.SetLimit(writers)
+	return b
 }
 
 // add names one of a data set's snapshots. The next flush stores it, if the
@@ -35,27 +42,41 @@ func (b *builder) add(src *source, name string, arrays array.Set) shard.File {
 	return file
 }
 
-// flush stores the manifest's pending snapshots, and notes their checksums and sizes in it.
-func (b *builder) flush(ctx context.Context) error {
-	var files []*shard.File
-	var sets []array.Set
-	b.Manifest.EachFile(func(file *shard.File) {
-		if arrays, ok := b.pending[file.Key]; ok {
-			files, sets = append(files, file), append(sets, arrays)
-			delete(b.pending, file.Key)
+// begin starts to store the manifest's pending snapshots.
+func (b *builder) begin(ctx context.Context) {
+	b.Manifest.EachFile(func(planned *shard.File) {
+		arrays, ok := b.pending[planned.Key]
+		delete(b.pending, planned.Key)
+		if !ok || b.to == nil {
+			return
 		}
-	})
-	if b.to == nil {
-		return nil
-	}
-	return parallel.Ranges(ctx, writers, len(files), 1, func(_, n, _ int) error {
-		file := files[n]
-		return b.to.Store.Put(ctx, b.to.FileKey(*file), func(to io.Writer) (err error) {
-			file.Size = 0
-			file.Checksum, err = snapshot.Write(counted{to, &file.Size}, file.Key, sets[n])
-			return err
+		file := &shard.File{Key: planned.Key}
+		b.written[file.Key] = file
+		b.writing.Go(func() error {
+			return parallel.Guard(func() error { return b.put(ctx, file, arrays) })
 		})
 	})
+}
+
+func (b *builder) put(ctx context.Context, file *shard.File, arrays array.Set) error {
+	return b.to.Store.Put(ctx, b.to.FileKey(*file), func(to io.Writer) (err error) {
+		file.Size = 0
+		file.Checksum, err = snapshot.Write(counted{to, &file.Size}, file.Key, arrays)
+		return err
+	})
+}
+
+// flush stores the manifest's pending snapshots, and notes their checksums and sizes in it.
+func (b *builder) flush(ctx context.Context) error {
+	b.begin(ctx)
+	err := b.writing.Wait()
+	b.Manifest.EachFile(func(planned *shard.File) {
+		if file := b.written[planned.Key]; file != nil {
+			*planned = *file
+		}
+	})
+	clear(b.written)
+	return err
 }
 
 // counted adds up the bytes that pass through it.

@@ -100,9 +100,28 @@ func (f *folder) tidy() {
 
 // fill passes what write writes to file, through a buffer.
 func fill(file *os.File, write func(io.Writer) error) error {
-	buffer := bufio.NewWriterSize(file, writeBuffer)
+	buffer := bufio.NewWriterSize(&eagerFile{file: file}, writeBuffer)
 	if err := write(buffer); err != nil {
 		return err
 	}
 	return buffer.Flush()
+}
+
+// eagerFile sends a file to the disk while it is being written, so that the sync at its end has little to wait for.
+type eagerFile struct {
+	file    *os.File
+	written int64
+}
+
+func (e *eagerFile) Write(data []byte) (done int, err error) {
+	const stretch = 2 << 20
+	for done < len(data) && err == nil {
+		var n int
+		n, err = e.file.Write(data[done:min(len(data), done+int(stretch-e.written%stretch))])
+		done, e.written = done+n, e.written+int64(n)
+		if n > 0 && e.written%stretch == 0 {
+			startWriteback(e.file, e.written-stretch, stretch)
+		}
+	}
+	return done, err
 }

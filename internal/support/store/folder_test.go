@@ -1,8 +1,11 @@
 package store
 
 import (
+	"bytes"
 	"errors"
+	"io"
 	"io/fs"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"syscall"
@@ -122,4 +125,24 @@ func testOvertaken(t *testing.T, s Store) {
 	}
 	must(t, s.PutIf(t.Context(), "blob", writing([]byte("mine")), func() error { return nil }))
 	wantContent(t, s, "blob", "mine")
+}
+
+func TestLargeWritesArriveWhole(t *testing.T) {
+	s, err := Open(t.Context(), t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	// The pieces end before, on and after the stretches that are sent to the disk.
+	want := make([]byte, 9<<20)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(want)
+	err = s.Put(t.Context(), "large", func(to io.Writer) (err error) {
+		for _, piece := range [][]byte{want[:1<<20+1], want[1<<20+1 : 4<<20], want[4<<20:]} {
+			_, failed := to.Write(piece)
+			err = errors.Join(err, failed)
+		}
+		return err
+	})
+	if got, _ := s.Get(t.Context(), "large"); err != nil || !bytes.Equal(got, want) {
+		t.Errorf("got %d bytes for %d, or other ones: %v", len(got), len(want), err)
+	}
 }

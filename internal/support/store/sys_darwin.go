@@ -13,3 +13,5 @@ func renameExclusive(from, to string) error { return unix.RenamexNp(from, to, un
 func createNameless(string, string, os.FileMode) (*os.File, error) { return nil, errors.ErrUnsupported }
 
 func linkNameless(*os.File, string) error { return errors.ErrUnsupported }
+
+func startWriteback(*os.File, int64, int64) {}

@@ -30,3 +30,8 @@ func linkNameless(file *os.File, path string) error {
 }
 
 func descriptorPath(file *os.File) string { return fmt.Sprint("/proc/self/fd/", file.Fd()) }
+
+// startWriteback has the kernel begin to write out a range of a file. It leaves any error to the sync.
+func startWriteback(file *os.File, from, size int64) {
+	_ = unix.SyncFileRange(int(file.Fd()), from, size, unix.SYNC_FILE_RANGE_WRITE)
+}
