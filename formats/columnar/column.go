@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"math"
 	"slices"
+
+	"github.com/apache/arrow-go/v18/arrow"
 )
 
 // Column collects one field's values for a row group. It keeps its buffers from
@@ -128,22 +130,14 @@ func (c *Column) AddInt(value int) {
 }
 
 // AddInt64s adds to an [Int64] or [Time] column.
-func (c *Column) AddInt64s(values []int64) {
-	plain := c.plain
-	for _, value := range values {
-		plain = binary.LittleEndian.AppendUint64(plain, uint64(value))
-	}
-	c.plain = plain
-	c.present(len(values))
-}
+func (c *Column) AddInt64s(values []int64) { addPlain(c, values) }
 
 // AddFloat32s adds to a [Float32] column.
-func (c *Column) AddFloat32s(values []float32) {
-	plain := c.plain
-	for _, value := range values {
-		plain = binary.LittleEndian.AppendUint32(plain, math.Float32bits(value))
-	}
-	c.plain = plain
+func (c *Column) AddFloat32s(values []float32) { addPlain(c, values) }
+
+// addPlain copies values as they are in memory, which is little-endian, as it must be for snapshots.
+func addPlain[T int64 | float32](c *Column, values []T) {
+	c.plain = append(c.plain, arrow.GetBytes(values)...)
 	c.present(len(values))
 }
 

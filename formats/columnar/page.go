@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
+	"math/bits"
 
 	"github.com/klauspost/compress/s2"
 	"github.com/parquet-go/parquet-go/encoding/rle"
@@ -81,7 +82,10 @@ func (out *chunk) encodeLevels(kinds ...[]uint8) (err error) {
 func (c *Column) encodeDictionary() (err error) {
 	out := &c.chunk
 	out.meta.Encoding = append(out.meta.Encoding, format.RLEDictionary)
-	if out.packed, err = new(rle.DictionaryEncoding).EncodeInt32(out.packed, c.codes); err != nil {
+	// In the data page, the codes' width comes between the levels and the codes.
+	width := bits.Len(uint(max(1, len(c.keys)) - 1))
+	out.levels = append(out.levels, byte(width))
+	if out.packed, err = (&rle.Encoding{BitWidth: width}).EncodeInt32(out.packed, c.codes); err != nil {
 		return err
 	}
 	return c.addPage(&format.PageHeader{

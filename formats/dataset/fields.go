@@ -29,9 +29,9 @@ func (c *columns) readNumbers(b *table.Batch, part int, numbers []float32) []flo
 	if len(numbers) == 0 {
 		return nil
 	}
-	values := b.Columns[part]
-	for row := range numbers {
-		if values.Kind == table.Text && readStars(b.Data[values.Spans[row].From:values.Spans[row].To], &numbers[row]) {
+	isText, data := b.Columns[part].Kind == table.Text, b.Data
+	for row, span := range b.Columns[part].Spans[:len(numbers)] {
+		if isText && readStars(span.Of(data), &numbers[row]) {
 			continue
 		}
 		value, err := c.readNumber(b, part, row)

@@ -25,12 +25,14 @@ type edgeColumns struct {
 	time, lastTime, rating, weight *columnar.Column
 
 	edges   []uint32
+	ticks   []uint64
 	times   []int64
 	numbers []float32
 }
 
 // writeEdges writes a row for each training or held-out edge, by user and then item.
 func writeEdges(ctx context.Context, to io.Writer, s *stage.Stage, held bool) error {
+	s.Evict()
 	history, err := s.History(ctx, s.Run.Stages[s.Index].Dataset)
 	if err != nil {
 		return err
@@ -40,7 +42,14 @@ func writeEdges(ctx context.Context, to io.Writer, s *stage.Stage, held bool) er
 		edges = s.Holdout.Edges
 	}
 	details, extra := newEdgeColumns(s, history)
-	return writeRows(ctx, to, edges, s.UserID, s.ItemID, extra, func(user uint32) { details.addUser(user, edges.Row(user), held) })
+	nextEviction := uint32(0)
+	return writeRows(ctx, to, edges, s.UserID, s.ItemID, extra, func(user uint32) {
+		if at := s.Graph.Users.Start[user]; at >= nextEviction { // the users before this one are not read again
+			s.Evict()
+			nextEviction = at + 4*groupRows
+		}
+		details.addUser(user, edges.Row(user), held)
+	})
 }
 
 // writeRows writes the user and item of each edge. addUser fills any extra columns.
@@ -118,15 +127,16 @@ func (c *edgeColumns) addUser(user uint32, items []uint32, held bool) {
 
 // addPlain goes a column at a time, which is several times as fast as add.
 func (c *edgeColumns) addPlain(items []uint32) {
-	edges, refs := array.Resize(c.edges, len(items)), c.stage.Holdout.ItemRef
-	for n, item := range items {
-		edges[n] = c.tally.First(refs[item])
-	}
+	edges := array.Resize(c.edges, len(items))
+	vec.Gather(edges, c.stage.Holdout.ItemRef, items)
+	c.tally.Firsts(edges)
 	c.edges, c.times, c.numbers = edges, array.Resize(c.times, len(edges)), array.Resize(c.numbers, len(edges))
 	if c.time != nil {
-		times, all := c.times, &c.history.Time
-		for n, edge := range edges {
-			times[n] = all.Micros(all.Tick(edge))
+		times, all := c.times, c.history.Time
+		c.ticks = array.Resize(c.ticks, len(edges))
+		all.Ticks(c.ticks, edges)
+		for n, tick := range c.ticks {
+			times[n] = all.Micros(tick)
 		}
 		c.time.AddInt64s(times)
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/meander/meander/internal/base/array"
 	"github.com/meander/meander/internal/base/fault"
 	"github.com/meander/meander/internal/science/interaction"
+	"github.com/meander/meander/internal/support/store"
 	"github.com/meander/meander/shard"
 )
 
@@ -22,6 +23,7 @@ type Files struct {
 
 	mutex    sync.Mutex
 	mapped   map[shard.File]array.Set
+	data     [][]byte
 	releases []func()
 }
 
@@ -37,13 +39,13 @@ func (f *Files) Arrays(ctx context.Context, file shard.File) (array.Set, error) 
 		return set, nil
 	}
 	key := f.Run.FileKey(file)
-	set, release, err := open(ctx, f.Run, key, func(found *snapshot.File) bool { return found.Checksum == file.Checksum })
+	set, data, release, err := open(ctx, f.Run, key, func(found *snapshot.File) bool { return found.Checksum == file.Checksum })
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fault.Damagedf("%s is missing", f.Run.Store.Where(key))
 	} else if err != nil {
 		return nil, err
 	}
-	f.mapped[file], f.releases = set, append(f.releases, release)
+	f.mapped[file], f.data, f.releases = set, append(f.data, data), append(f.releases, release)
 	return set, nil
 }
 
@@ -61,6 +63,15 @@ func (f *Files) History(ctx context.Context, dataset int) (*interaction.History,
 	return interaction.HistoryFromArrays(all), nil
 }
 
+// Evict stops what has been read of the files from counting towards this process's memory. They stay valid.
+func (f *Files) Evict() {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	for _, data := range f.data {
+		store.Evict(data)
+	}
+}
+
 // Close unmaps the files.
 func (f *Files) Close() {
 	f.mutex.Lock()
@@ -68,26 +79,27 @@ func (f *Files) Close() {
 	for _, release := range f.releases {
 		release()
 	}
-	f.releases = nil
+	f.data, f.releases = nil, nil
 	clear(f.mapped)
 }
 
 // OpenFit maps a computed fit's arrays, which live until release is called. One that
 // is not in the store gives an error that matches fs.ErrNotExist.
 func OpenFit(ctx context.Context, run *shard.Run, id string) (arrays array.Set, release func(), err error) {
-	return open(ctx, run, run.FitKey(id), func(found *snapshot.File) bool { return found.Label == id })
+	arrays, _, release, err = open(ctx, run, run.FitKey(id), func(found *snapshot.File) bool { return found.Label == id })
+	return arrays, release, err
 }
 
-func open(ctx context.Context, run *shard.Run, key string, planned func(*snapshot.File) bool) (array.Set, func(), error) {
+func open(ctx context.Context, run *shard.Run, key string, planned func(*snapshot.File) bool) (_ array.Set, data []byte, release func(), err error) {
 	var file *snapshot.File
-	_, release, err := run.Store.Map(ctx, key, func(data []byte) (err error) {
+	data, release, err = run.Store.Map(ctx, key, func(data []byte) (err error) {
 		if file, err = snapshot.Read(data); err == nil && !planned(file) {
 			return fault.Damagedf("it is not the file that this run planned")
 		}
 		return err
 	})
 	if err != nil {
-		return nil, nil, fmt.Errorf("%s: %w", run.Store.Where(key), err)
+		return nil, nil, nil, fmt.Errorf("%s: %w", run.Store.Where(key), err)
 	}
-	return file.Arrays, release, nil
+	return file.Arrays, data, release, nil
 }

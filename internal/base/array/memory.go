@@ -29,7 +29,7 @@ var ballast []byte //nolint:unused // being reachable is its job
 func PadHeap() { ballast = make([]byte, 16<<20) }
 
 // many is the number of entries from which dropped arrays matter.
-const many = 4 << 20
+const many = 1 << 19
 
 // Recycle lets the next arrays take the memory of those that were just dropped.
 // Left to itself, the collector lets the heap grow to twice its peak.
@@ -41,7 +41,9 @@ func Recycle(entries int) {
 
 // Release is [Recycle] where no arrays follow: the memory goes back to the system.
 func Release(entries int) {
-	if entries > many {
+	if entries > 8*many { // it is slow to take back
 		debug.FreeOSMemory()
+	} else {
+		Recycle(entries)
 	}
 }

@@ -79,6 +79,17 @@ func (t *Times) Tick(n uint32) uint64 {
 	return 0
 }
 
+// Ticks sets dst to the ticks of the given times, which are present.
+func (t *Times) Ticks(dst []uint64, at []uint32) {
+	low, high := t.Low, t.High
+	for n, place := range at {
+		dst[n] = uint64(low[place])
+	}
+	for n := 0; len(high) > 0 && n < len(at); n++ {
+		dst[n] |= uint64(high[at[n]]) << 32
+	}
+}
+
 // Micros returns the time of a tick, in microseconds since 1970.
 func (t *Times) Micros(tick uint64) int64 { return t.Origin + int64(tick)*t.Unit }
 

@@ -39,16 +39,22 @@ type Tally struct {
 // NewTally returns a Tally for the users of h.
 func NewTally(h *History) *Tally { return &Tally{h: h, place: make([]uint32, h.ItemIDs.Len())} }
 
-// Locate starts on a user, for [Tally.First] alone.
+// Locate starts on a user, for [Tally.Firsts] alone.
 func (t *Tally) Locate(user uint32) {
+	place := t.place
 	t.start = t.h.Rows.Start[user]
 	for at, item := range t.h.Rows.Row(user) {
-		t.place[item] = uint32(at)
+		place[item] = uint32(at)
 	}
 }
 
-// First returns where in Rows.Edge the first event on one of the user's items is.
-func (t *Tally) First(item uint32) uint32 { return t.start + t.place[item] }
+// Firsts replaces some of the user's items by where in Rows.Edge the first event on each is.
+func (t *Tally) Firsts(items []uint32) {
+	place, start := t.place, t.start
+	for n, item := range items {
+		items[n] = start + place[item]
+	}
+}
 
 // User starts on a user, and sums their events. The sums are valid until the next call.
 func (t *Tally) User(user uint32, cut Cut) {

@@ -21,9 +21,22 @@ func (r *rows) byUser(ctx context.Context, times span) (*table, error) {
 	}
 	t := r.newTable(times)
 	t.Rows.Start = sparse.Allot(next, r.users.Len())
-	afterAll := times.ticks() + 1
+	// The times go first, and their memory is let go before the other columns take theirs.
 	err = r.each(ctx, func(thread int, b *block) {
-		t.scatter(b, next[thread], afterAll)
+		places, next := b.User, next[thread]
+		for row, user := range b.User {
+			places[row] = next[user]
+			next[user]++
+		}
+		t.scatterTimes(b, times.ticks()+1)
+		b.Time = nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	array.Release(len(t.Time.Low))
+	err = r.each(ctx, func(_ int, b *block) {
+		t.scatter(b)
 		b.Block = interaction.Block{}
 	})
 	array.Recycle(len(t.Rows.Edge))
@@ -55,56 +68,65 @@ func (r *rows) newTable(times span) *table {
 	return t
 }
 
-// scatter copies a block's rows to where next says for each user. Rows without a
-// time get the tick afterAll.
-func (t *table) scatter(b *block, next []uint32, afterAll uint64) {
-	places := b.User
-	for row, user := range b.User {
-		places[row] = next[user]
-		next[user]++
-		t.Rows.Edge[places[row]] = b.Item[row]
-	}
-	if t.Time.Present() {
-		t.scatterTimes(b.Time, places, afterAll)
-	}
-	if t.Rating != nil {
-		for row, rating := range b.Rating {
-			t.Rating[places[row]] = rating
+// scatterTimes copies a block's times to the places that have replaced its users.
+// Rows without a time get the tick afterAll.
+func (t *table) scatterTimes(b *block, afterAll uint64) {
+	to, ticks := t.Time, b.Time
+	switch {
+	case !to.Present():
+		return
+	case len(ticks) == 0:
+		ticks = slices.Repeat([]int64{int64(afterAll)}, len(b.User))
+	case to.Unit == 1e6: // dividing by a constant is several times as fast
+		for row, micros := range ticks {
+			ticks[row] = int64(uint64(micros-to.Origin) / 1e6)
+		}
+	default:
+		for row, micros := range ticks {
+			ticks[row] = int64(uint64(micros-to.Origin) / uint64(to.Unit))
 		}
 	}
+	for row, at := range b.User {
+		to.Low[at] = uint32(ticks[row])
+		if to.High != nil {
+			to.High[at] = uint32(ticks[row] >> 32)
+		}
+	}
+}
+
+// scatter is [table.scatterTimes] for the other columns.
+func (t *table) scatter(b *block) {
+	places := b.User
+	scatterColumn(t.Rows.Edge, b.Item, places)
+	scatterColumn(t.Rating, b.Rating, places)
 	if t.Weight != nil {
 		for row, at := range places {
 			t.Weight[at] = b.weight(row)
 		}
 	}
 	if t.Mark != nil {
-		t.scatterMarks(b, places)
+		t.scatterMarks(b)
 	}
 }
 
-func (t *table) scatterTimes(times []int64, places []uint32, afterAll uint64) {
-	to := t.Time
-	for row, at := range places {
-		tick := afterAll
-		if len(times) > 0 {
-			tick = uint64(times[row]-to.Origin) / uint64(to.Unit)
-		}
-		to.Low[at] = uint32(tick)
-		if to.High != nil {
-			to.High[at] = uint32(tick >> 32)
-		}
+func scatterColumn[T any](to, from []T, places []uint32) {
+	if len(to) == 0 {
+		return
+	}
+	for row, value := range from {
+		to[places[row]] = value
 	}
 }
 
-func (t *table) scatterMarks(b *block, places []uint32) {
+func (t *table) scatterMarks(b *block) {
 	mark := uint8(b.part)
-	if t.Time.Present() && len(b.Time) == 0 {
+	if t.Time.Present() && !b.timed {
 		mark |= interaction.NoTime
 	}
 	if t.Rating != nil && len(b.Rating) == 0 {
 		mark |= interaction.NoRating
 	}
-	for row, at := range places {
+	for row, at := range b.User {
 		t.Mark[at] = mark
 		if len(b.Event) > 0 && !b.types[b.Event[row]].Target {
 			t.Mark[at] |= interaction.NoTarget

@@ -9,6 +9,7 @@ import (
 	"github.com/meander/meander/internal/base/array"
 	"github.com/meander/meander/internal/base/parallel"
 	"github.com/meander/meander/internal/numeric/rng"
+	"github.com/meander/meander/internal/numeric/vec"
 	"github.com/meander/meander/internal/science/interaction"
 )
 
@@ -73,20 +74,21 @@ func fileOf(e *interaction.Events, edge uint32) Part {
 
 // divide fills firsts and repeats.
 func (s *sorter) divide(start, end uint32) {
-	s.firsts, s.repeats = s.firsts[:0], s.repeats[:0]
-	for edge := start; edge < end; edge++ {
-		place := &s.place[s.Rows.Edge[edge]]
+	firsts, repeats, places := s.firsts[:0], s.repeats[:0], s.place
+	for n, item := range s.Rows.Edge[start:end] {
+		edge, place := start+uint32(n), &places[item]
 		if *place <= start {
-			s.firsts = append(s.firsts, edge)
-			*place = start + uint32(len(s.firsts))
+			firsts = append(firsts, edge)
+			*place = start + uint32(len(firsts))
 			continue
 		}
-		first, repeat := &s.firsts[*place-start-1], edge
+		first, repeat := &firsts[*place-start-1], edge
 		if s.compareRepeats(edge, *first) < 0 {
 			*first, repeat = edge, *first
 		}
-		s.repeats = append(s.repeats, repeat)
+		repeats = append(repeats, repeat)
 	}
+	s.firsts, s.repeats = firsts, repeats
 }
 
 // compareRepeats orders two events on one item: training before held out, then the
@@ -101,20 +103,24 @@ func (s *sorter) compareRepeats(a, b uint32) int {
 func (s *sorter) appendInOrder(to, edges []uint32) []uint32 {
 	line, items := &s.timeline, s.Rows.Edge
 	line.reset(len(edges))
-	for n, edge := range edges {
-		if s.itemHash == nil {
-			line.ticks[n], line.ties[n] = 0, uint64(items[edge])<<32
-		} else {
-			line.ticks[n], line.ties[n] = s.Time.Tick(edge), tieKey(s.userHash, s.itemHash[items[edge]])
+	ties, userHash, itemHash := line.ties[:len(edges)], s.userHash, s.itemHash
+	if itemHash == nil {
+		clear(line.ticks)
+		for n, edge := range edges {
+			ties[n] = uint64(items[edge]) << 32
+		}
+	} else {
+		s.Time.Ticks(line.ticks, edges)
+		for n, edge := range edges {
+			ties[n] = tieKey(userHash, itemHash[items[edge]])
 		}
 	}
 	settle := func(a, b uint32) int {
 		return cmp.Or(cmp.Compare(items[edges[a]], items[edges[b]]), s.compareRepeats(edges[a], edges[b]))
 	}
-	for _, n := range line.sort(settle) {
-		to = append(to, edges[n])
-	}
-	return to
+	order := line.sort(settle)
+	vec.Gather(order, edges, order)
+	return append(to, order...)
 }
 
 // ordered reports whether some user has two different times.

@@ -25,8 +25,10 @@ type rows struct {
 
 type block struct {
 	interaction.Block
-	part  Part
-	types eventTypes // of its log
+	part Part
+	// Of its log:
+	types eventTypes
+	timed bool
 }
 
 // gather takes the logs' blocks, and renumbers them in place.
@@ -38,7 +40,7 @@ func gather(ctx context.Context, logs map[Part]*interaction.Log, protocol Protoc
 			users[part], items[part], r.types[part] = log.Users, log.Items, protocol.typesOf(log)
 			r.dropped += log.Dropped
 			for _, b := range log.Blocks {
-				r.blocks = append(r.blocks, block{b, part, r.types[part]})
+				r.blocks = append(r.blocks, block{b, part, r.types[part], log.Timed})
 			}
 			log.Blocks = nil
 		}

@@ -46,33 +46,35 @@ func (t *timeline) reset(n int) {
 // of the tie as fits, and last the event's number. Only where all but that is
 // equal, which is rare, does it compare the events themselves.
 func (t *timeline) sort(settle func(a, b uint32) int) []uint32 {
+	ticks := t.ticks
+	ties, keys, order := t.ties[:len(ticks)], t.keys[:len(ticks)], t.order[:len(ticks)]
 	earliest, used := uint64(math.MaxUint64), uint64(0)
-	for _, tick := range t.ticks {
+	for _, tick := range ticks {
 		earliest = min(earliest, tick)
 	}
-	for _, tick := range t.ticks {
+	for _, tick := range ticks {
 		used |= tick - earliest
 	}
-	lead, low := bits.LeadingZeros64(used), uint64(1)<<bits.Len(uint(len(t.ticks)))-1
-	width := max(0, 64-lead-bits.TrailingZeros64(used))
-	for n, tick := range t.ticks {
-		t.keys[n] = ((tick-earliest)<<lead|t.ties[n]>>width)>>2&^low | uint64(n)
+	lead, low := bits.LeadingZeros64(used), uint64(1)<<bits.Len(uint(len(ticks)))-1
+	width := min(max(0, 64-lead-bits.TrailingZeros64(used)), 63) // at 63, nothing of a tie fits
+	for n, tick := range ticks {
+		keys[n] = ((tick-earliest)<<(lead&63)|ties[n]>>(width&63))>>2&^low | uint64(n)
 	}
-	if !slices.IsSorted(t.keys) { // as a log often is
-		vec.SortKeys(t.keys)
+	if !slices.IsSorted(keys) { // as a log often is
+		vec.SortKeys(keys)
 	}
-	run := 0
-	for n, key := range t.keys {
-		t.order[n] = uint32(key & low)
-		if n+1 < len(t.keys) && key^t.keys[n+1] <= low {
-			continue
+	for n, key := range keys {
+		order[n] = uint32(key & low)
+	}
+	for n := 1; n < len(keys); n++ {
+		if first := n - 1; keys[first]^keys[n] <= low {
+			for n < len(keys) && keys[first]^keys[n] <= low {
+				n++
+			}
+			t.sortRun(order[first:n], settle)
 		}
-		if n > run {
-			t.sortRun(t.order[run:n+1], settle)
-		}
-		run = n + 1
 	}
-	return t.order
+	return order
 }
 
 func (t *timeline) sortRun(run []uint32, settle func(a, b uint32) int) {
