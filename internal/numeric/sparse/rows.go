@@ -107,7 +107,7 @@ func NewMarked(c CSR, columns int) *Marked {
 			}
 		}
 		if bytes <= mostBytes {
-			m.marks = make([]uint8, bytes)
+			m.marks = make([]uint8, bytes+vec.MarkSpare)
 			break
 		}
 	}

@@ -54,12 +54,13 @@ func drainRunsGo(places []uint32, values, sum []float32, runs []Run) (found int)
 	return found
 }
 
-// MarkStrip is how many places [AddMarked] takes at a time.
-const MarkStrip = 256
+// [AddMarked] takes MarkStrip places at a time, and reads MarkSpare bytes past them.
+const MarkStrip, MarkSpare = 256, 3
 
 // AddMarked adds each of weights, in order, to the places of sum that a bitmap
 // marks. The bitmaps begin at the given bytes of marks, and have a bit for each
-// place, the lowest first. The length of sum is a multiple of [MarkStrip].
+// place, the lowest first. The length of sum is a multiple of [MarkStrip], and marks has
+// [MarkSpare] bytes after the last bitmap.
 func AddMarked(sum []float32, marks []uint8, begins []uint32, weights []float32) {
 	addMarked(sum, marks, begins, weights[:len(begins)])
 }

@@ -116,12 +116,11 @@ func addMarked() {
 					VADDPS(weight, v, mask, v)
 					continue
 				}
-				mask := YMM()
-				VPBROADCASTB(bits, mask)
-				VPAND(laneBits, mask, mask)
-				VPCMPEQD(laneBits, mask, mask)
-				VPAND(weight, mask, mask)
-				VADDPS(mask, v, v)
+				added := YMM()
+				VPBROADCASTD(bits, added) // unlike that of a byte, it is only a load
+				VPAND(laneBits, added, added)
+				VPSIGND(added, weight, added)
+				VADDPS(added, v, v)
 			}
 		})
 		for k, v := range strip {
