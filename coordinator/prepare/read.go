@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/meander/meander/formats/dataset"
-	"github.com/meander/meander/internal/base/array"
 	"github.com/meander/meander/internal/base/fault"
 	"github.com/meander/meander/internal/science/catalog"
 	"github.com/meander/meander/internal/science/split"
@@ -50,7 +49,6 @@ func (d *Data) load(ctx context.Context, index int) (*source, error) {
 		return nil, err
 	}
 	rows := main.Log.Rows()
-	array.Recycle(rows)
 	read := split.Source{Logs: logs, Catalog: main.Catalog, Repeats: usesRepeats(&m.Sweep), Now: m.Created}
 	if src.data, err = split.Prepare(ctx, read, src.Protocol, d.threads); err != nil {
 		return nil, err

@@ -17,6 +17,9 @@ func (r *reading) findHeader(all []record, options Options) {
 	r.rows = data(all)
 	width, stated := commonWidth(r.rows), options.Header != nil
 	at := slices.IndexFunc(all, func(row record) bool {
+		if !slices.ContainsFunc(row.fields, func(field string) bool { return strings.Trim(field, "0123456789.") != "" }) {
+			return false // most rows are only numbers, and recognizing names is slow
+		}
 		known, _ := options.Recognize(row.fields)
 		// A comment, or a title that is split at spaces, can have the names too.
 		return known && (len(row.fields) == width || !row.comment && (r.delimiter != " " || len(row.fields) < width))

@@ -14,7 +14,9 @@ func Resize[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
 // of order. It takes all its memory at once, from what was dropped if it can.
 func Large[T Element](s []T, n, most int) []T {
 	if cap(s) < n {
-		Recycle(most)
+		if most > many {
+			runtime.GC()
+		}
 		s = make([]T, most)
 		AdviseHugePages(unsafe.Slice((*byte)(unsafe.Pointer(&s[0])), most*int(unsafe.Sizeof(s[0]))))
 	}
@@ -28,22 +30,20 @@ var ballast []byte //nolint:unused // being reachable is its job
 // Huge pages for the heap would not help: a virtual machine is slow to supply them.
 func PadHeap() { ballast = make([]byte, 16<<20) }
 
-// many is the number of entries from which dropped arrays matter.
-const many = 1 << 19
+// The entries from which dropped arrays are worth a collection while data is prepared, and at any time.
+const some, many = 1 << 19, 4 << 20
 
 // Recycle lets the next arrays take the memory of those that were just dropped.
 // Left to itself, the collector lets the heap grow to twice its peak.
 func Recycle(entries int) {
-	if entries > many {
+	if entries > some {
 		runtime.GC()
 	}
 }
 
-// Release is [Recycle] where no arrays follow: the memory goes back to the system.
+// Release gives the memory of arrays that were just dropped back to the system, if they are large.
 func Release(entries int) {
-	if entries > 8*many { // it is slow to take back
+	if entries > many {
 		debug.FreeOSMemory()
-	} else {
-		Recycle(entries)
 	}
 }

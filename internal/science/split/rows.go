@@ -2,6 +2,7 @@ package split
 
 import (
 	"context"
+	"sync"
 
 	"github.com/meander/meander/internal/base/array"
 	"github.com/meander/meander/internal/base/parallel"
@@ -47,8 +48,10 @@ func gather(ctx context.Context, logs map[Part]*interaction.Log, protocol Protoc
 	}
 	r.threads = max(1, min(threads, mostThreads, len(r.blocks)))
 	var userNumber, itemNumber [][]uint32
-	r.users, userNumber = numberIDs(users)
+	var both sync.WaitGroup
+	both.Go(func() { r.users, userNumber = numberIDs(users) })
 	r.items, itemNumber = numberIDs(items)
+	both.Wait()
 	return r, r.each(ctx, func(_ int, b *block) {
 		replace(b.User, userNumber[b.part])
 		replace(b.Item, itemNumber[b.part])
