@@ -75,8 +75,8 @@ func (s *Sum) AddQueued() {
 	q.reset()
 }
 
-// TakeQueued is [Sum.AddQueued] and [Sum.Take], for a caller to whom the order of the
-// places is nothing. It needs no note of them, so it scans only a fuller sum.
+// TakeQueued is [Sum.AddQueued] and [Sum.Take], for a caller whose results do not depend
+// on the order of the places. It goes along the rows again, unless they fill much of the sum.
 func (s *Sum) TakeQueued() (places []uint32, sums []float32) {
 	if q := &s.queued; 6*q.additions < len(s.value) {
 		vec.AddRuns(s.value, q.runs)

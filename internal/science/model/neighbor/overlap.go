@@ -19,6 +19,10 @@ import (
 // else with the given row, have equal overlaps, and are ordered by their appeal
 // alone. So only the first few of them, the leaders, can be among the nearest.
 type Overlaps struct {
+	// Ordered is for a caller whose results depend on the order of the rows: they
+	// then come as from sparse.Sum's Take, which is slower on a sparse graph.
+	Ordered bool
+
 	columns *sparse.Marked
 	through []float32 // what each column adds to an overlap
 
@@ -100,7 +104,12 @@ func (o *Overlaps) With(sum *sparse.Sum, own []uint32) (rows []uint32, shared []
 		}
 		sum.QueueRow(o.columns, column, o.through[column])
 	}
-	rows, shared = sum.TakeQueued()
+	if o.Ordered {
+		sum.AddQueued()
+		rows, shared = sum.Take()
+	} else {
+		rows, shared = sum.TakeQueued()
+	}
 	if crowds != 0 {
 		for n, row := range rows {
 			for set := o.follows[row] & crowds; set != 0; set &= set - 1 {

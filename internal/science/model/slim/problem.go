@@ -20,7 +20,9 @@ type problem struct {
 }
 
 func newProblem(g *graph.Graph, s settings) *problem {
-	return &problem{s, g, neighbor.NewCounts(g.Items, g.Users, s.keep)}
+	overlaps := neighbor.NewCounts(g.Items, g.Users, s.keep)
+	overlaps.Ordered = true // the descent's order starts from theirs
+	return &problem{s, g, overlaps}
 }
 
 // groups returns the items that are solved together. Those of a group are about
