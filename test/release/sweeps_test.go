@@ -20,6 +20,7 @@ func everySweep(t *testing.T) (dir string, names []string) {
 	dir = filepath.Join(testenv.Copy(t, "test/release/testdata"), "test", "release", "testdata")
 	testenv.Run(t, dir, nil, testenv.Binary(t), "generate", "--out", "data", "--users", "200", "--items", "150", "--interactions", "4000", "--genome", "--series")
 	testenv.Run(t, dir, nil, testenv.Binary(t), "generate", "--out", "shop", "--layout", "events", "--users", "100", "--items", "80", "--interactions", "3000")
+	testenv.Run(t, dir, nil, testenv.Binary(t), "generate", "--out", "sparse", "--users", "500", "--items", "1000", "--interactions", "5000")
 
 	scores, coarse, held := "user,item,score\n", "user,item,rating,time\n", "user,item,rating,time\n"
 	for n, line := range strings.Fields(testenv.ReadFile(t, dir, "data", "ratings.csv"))[1:] {
