@@ -55,7 +55,10 @@ func drainRunsGo(places []uint32, values, sum []float32, runs []Run) (found int)
 }
 
 // [AddMarked] takes MarkStrip places at a time, and reads MarkSpare bytes past them.
-const MarkStrip, MarkSpare = 256, 3
+const (
+	MarkStrip = 256
+	MarkSpare = 3
+)
 
 // AddMarked adds each of weights, in order, to the places of sum that a bitmap
 // marks. The bitmaps begin at the given bytes of marks, and have a bit for each
