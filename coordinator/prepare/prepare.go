@@ -62,6 +62,10 @@ func Read(ctx context.Context, sw *sweep.Sweep, threads int) (*Data, error) {
 // A Visitor sees a stage while it is in memory, by its place in Manifest.Stages.
 type Visitor func(stage int, g *graph.Graph, h *graph.Holdout) error
 
+// slowToStore is the size from which a history is stored while its first graph is
+// made. A smaller one waits, so that refusing its sweep touches no store.
+const slowToStore = 4 << 20
+
 // Build makes each stage in turn, shows it to visit, and stores its snapshots in
 // the folder of to, unless that is nil. It lets go of the data, so it works once.
 func (d *Data) Build(ctx context.Context, to *shard.Run, visit Visitor) error {
@@ -75,7 +79,9 @@ func (d *Data) Build(ctx context.Context, to *shard.Run, visit Visitor) error {
 		set.IDs = b.add(src, src.id()+"-ids", src.data.History.IDArrays())
 		set.History = b.add(src, src.id()+"-history", src.data.History.Arrays())
 		set.Catalog = b.add(src, src.id()+"-catalog", src.catalog.Arrays())
-		b.begin(ctx) // they are written while the first graph is made
+		if set.History.Size >= slowToStore {
+			b.begin(ctx)
+		}
 		if err := b.buildFolds(ctx, src); err != nil {
 			return d.inDataset(n, err)
 		}
