@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"net"
 	"os/exec"
 	"path/filepath"
 	"strconv"
@@ -54,5 +55,19 @@ func TestEveryCommandHasAnExample(t *testing.T) {
 		if !strings.Contains(example, "meander "+command.Name) {
 			t.Errorf("the help of %s has no example of it", command.Name)
 		}
+	}
+}
+
+// The shipped systemd unit does not restart a worker that ends with exitWrongInput.
+func TestAWorkerWhosePortIsTakenCanBeTriedAgain(t *testing.T) {
+	taken, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer taken.Close()
+	address := taken.Addr().String()
+	worker := exec.CommandContext(t.Context(), "meander", "worker", "--nats", "nats://"+address, "--listen", address, "--store", t.TempDir())
+	if said, _ := worker.CombinedOutput(); worker.ProcessState.ExitCode() != exitIncomplete || !strings.Contains(string(said), "--listen") {
+		t.Errorf("exit status %d, want %d: %s", worker.ProcessState.ExitCode(), exitIncomplete, said)
 	}
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"log/slog"
 	"net"
 	"time"
@@ -57,7 +58,7 @@ func work(ctx context.Context, c *cli.Command) error {
 	if address := c.String("listen"); address != "" {
 		listener, err := net.Listen("tcp", address)
 		if err != nil {
-			return fault.Inputf("--listen: %w", err)
+			return fmt.Errorf("--listen: %w", err) // not wrong input: a port that is taken may come free
 		}
 		options.Monitor = worker.NewMonitor()
 		// It answers through the grace period too, until the process exits.
