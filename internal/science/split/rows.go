@@ -2,7 +2,6 @@ package split
 
 import (
 	"context"
-	"sync"
 
 	"github.com/meander/meander/internal/base/array"
 	"github.com/meander/meander/internal/base/parallel"
@@ -47,14 +46,18 @@ func gather(ctx context.Context, logs map[Part]*interaction.Log, protocol Protoc
 		}
 	}
 	r.threads = max(1, min(threads, mostThreads, len(r.blocks)))
-	var userNumber, itemNumber [][]uint32
-	var both sync.WaitGroup
-	both.Go(func() { r.users, userNumber = numberIDs(users) })
-	r.items, itemNumber = numberIDs(items)
-	both.Wait()
+	ids, numbers := [2]array.Strings{}, [2][][]uint32{} // of the users, and of the items
+	err := parallel.Ranges(ctx, threads, len(ids), 1, func(_, side, _ int) error {
+		ids[side], numbers[side] = numberIDs([][]array.Strings{users, items}[side])
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	r.users, r.items = ids[0], ids[1]
 	return r, r.each(ctx, func(_ int, b *block) {
-		replace(b.User, userNumber[b.part])
-		replace(b.Item, itemNumber[b.part])
+		replace(b.User, numbers[0][b.part])
+		replace(b.Item, numbers[1][b.part])
 	})
 }
 
