@@ -135,10 +135,12 @@ func (f *fold) stage(ctx context.Context, request split.Request, suffix, group s
 		return nil, err
 	}
 	g, h, name := built.Graph, built.Holdout, f.splitName(request.Held)
-	return &staged{graph: g, holdout: h,
+	return &staged{
+		graph: g, holdout: h,
 		ID: fmt.Sprintf("%s-f%d-%s%s", f.id(), f.number, name, suffix), Dataset: f.index, Fold: f.number, Split: name, Group: group,
 		Users: g.Users.Len(), Items: g.Items.Len(), Edges: len(g.Users.Edge), HeldOut: len(h.Edges.Edge),
-		Dropped: built.Dropped, Tied: built.Tied, Unscored: built.Unscored, Evaluated: len(h.Users), Candidates: h.Candidates()}, nil
+		Dropped: built.Dropped, Tied: built.Tied, Unscored: built.Unscored, Evaluated: len(h.Users), Candidates: h.Candidates(),
+	}, nil
 }
 
 func (f *fold) addSegmentation(s *staged, g sweep.Segmentation, result *segment.Result) {

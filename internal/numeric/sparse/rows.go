@@ -1,8 +1,6 @@
 package sparse
 
-import (
-	"github.com/meander/meander/internal/numeric/vec"
-)
+import "github.com/meander/meander/internal/numeric/vec"
 
 // Edges returns the total length of some of c's rows.
 func Edges(c CSR, rows []uint32) (edges int) {
