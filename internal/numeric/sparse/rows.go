@@ -1,6 +1,10 @@
 package sparse
 
-import "github.com/meander/meander/internal/numeric/vec"
+import (
+	"slices"
+
+	"github.com/meander/meander/internal/numeric/vec"
+)
 
 // Edges returns the total length of some of c's rows.
 func Edges(c CSR, rows []uint32) (edges int) {
@@ -31,18 +35,24 @@ type queue struct {
 	runs      []vec.Run
 	additions int
 
-	marks   []uint8
-	begins  []uint32
+	marked  *Marked
+	rows    []uint32 // of marked, with bitmaps
 	weights []float32
+	room    vec.CountRoom
 }
 
-func (q *queue) reset() { *q = queue{runs: q.runs[:0], begins: q.begins[:0], weights: q.weights[:0]} }
+func (q *queue) reset() {
+	q.runs, q.additions, q.rows, q.weights = q.runs[:0], 0, q.rows[:0], q.weights[:0]
+}
 
 // Queue notes that each of values, or 1 if there are none, is to be added at its
 // place, times factor. Both must stay as they are until [Sum.AddQueued].
 func (s *Sum) Queue(places []uint32, values []float32, factor float32) {
-	s.queued.runs = append(s.queued.runs, vec.Run{Places: places, Values: values, Factor: factor})
-	s.queued.additions += len(places)
+	q := &s.queued
+	q.runs = append(q.runs, vec.Run{})
+	run := &q.runs[len(q.runs)-1] // filled in place: copying a Run that was just written stalls
+	run.Places, run.Values, run.Factor = places, values, factor
+	q.additions += len(places)
 }
 
 // QueueRow is [Sum.Queue] for a row of m. One sum takes rows of one m only.
@@ -52,17 +62,22 @@ func (s *Sum) QueueRow(m *Marked, row uint32, factor float32) {
 		s.Queue(places, nil, factor)
 		return
 	}
-	q.marks, q.begins, q.weights = m.marks, append(q.begins, m.begin[row]), append(q.weights, factor)
+	q.marked, q.rows, q.weights = m, append(q.rows, row), append(q.weights, factor)
 	q.additions += len(s.value)
 }
 
 // AddQueued begins a sum, and adds what was queued: first the rows that have
 // bitmaps, and then the others, each in order.
 func (s *Sum) AddQueued() {
-	q := &s.queued
+	const leastCounted = 8 // fewer bitmaps are added sooner than their counts are converted
+	q, padded := &s.queued, s.value[:cap(s.value)]
 	s.Begin(q.additions)
-	if len(q.begins) > 0 {
-		vec.AddMarked(s.value[:cap(s.value)], q.marks, q.begins, q.weights)
+	switch {
+	case len(q.rows) >= leastCounted && !slices.ContainsFunc(q.weights, func(weight float32) bool { return weight != 1 }):
+		q.room.CountMarked(padded, q.marked.marks, q.marked.begin, q.rows)
+	case len(q.rows) > 0:
+		vec.Gather(q.rows, q.marked.begin, q.rows)
+		vec.AddMarked(padded, q.marked.marks, q.rows, q.weights)
 	}
 	vec.AddRuns(s.value, q.runs)
 	if !s.scan {
@@ -85,35 +100,34 @@ func (s *Sum) TakeQueued() (places []uint32, sums []float32) {
 }
 
 // Marked is a CSR whose fullest rows are also held as bitmaps, which are added
-// sixteen places at a time. It is read-only, and safe to share.
+// many places at a time. It is read-only, and safe to share.
 type Marked struct {
 	CSR
 	least int      // the degree from which a row has a bitmap
 	begin []uint32 // by row
-	marks []uint8
+	marks []vec.Members
 }
 
 // NewMarked returns the rows of c, whose edges are below columns, with bitmaps.
 func NewMarked(c CSR, columns int) *Marked {
 	const mostBytes = 64 << 20
-	m, size := &Marked{CSR: c, least: strips(columns) / 24, begin: make([]uint32, c.Len())}, strips(columns)/8
+	m := &Marked{CSR: c, least: strips(columns) / 24, begin: make([]uint32, c.Len())}
+	size := (columns+vec.SetCount-1)/vec.SetCount | 1 // an odd size spreads the bitmaps over the cache
 	for ; ; m.least *= 2 {
-		bytes := 0
+		bitmaps := 0
 		for row := range m.begin {
 			if c.Degree(uint32(row)) >= m.least {
-				m.begin[row], bytes = uint32(bytes), bytes+size
+				m.begin[row], bitmaps = uint32(bitmaps*size), bitmaps+1
 			}
 		}
-		if bytes <= mostBytes {
-			m.marks = make([]uint8, bytes+vec.MarkSpare)
+		if bitmaps*strips(columns)/8 <= mostBytes {
+			m.marks = make([]vec.Members, bitmaps*size+1)
 			break
 		}
 	}
 	for row, begin := range m.begin {
 		if places := c.Row(uint32(row)); len(places) >= m.least {
-			for _, place := range places {
-				m.marks[begin+place/8] |= 1 << (place % 8)
-			}
+			vec.Mark(m.marks[begin:], places)
 		}
 	}
 	return m

@@ -12,6 +12,7 @@ var (
 	distance   = distanceGo
 	raise      = raiseGo
 	jaccard    = jaccardGo
+	cosine     = cosineGo
 )
 
 // Affine sets dst to x·factor + offset.
@@ -81,5 +82,16 @@ func Jaccard(dst, sizes, shared []float32, size float32) {
 func jaccardGo(dst, sizes, shared []float32, size float32) {
 	for i := range dst {
 		dst[i] = shared[i] / (sizes[i] + size - shared[i])
+	}
+}
+
+// Cosine is [Jaccard] for shared / (root·roots + shrink), given the square roots of the sizes.
+func Cosine(dst, roots, shared []float32, root, shrink float32) {
+	cosine(dst, roots[:len(dst)], shared[:len(dst)], root, shrink)
+}
+
+func cosineGo(dst, roots, shared []float32, root, shrink float32) {
+	for i := range dst {
+		dst[i] = shared[i] / (float32(roots[i]*root) + shrink)
 	}
 }

@@ -44,6 +44,12 @@ func jaccardAVX2(dst []float32, sizes []float32, shared []float32, size float32)
 //go:noescape
 func jaccardAVX512(dst []float32, sizes []float32, shared []float32, size float32)
 
+//go:noescape
+func cosineAVX2(dst []float32, roots []float32, shared []float32, root float32, shrink float32)
+
+//go:noescape
+func cosineAVX512(dst []float32, roots []float32, shared []float32, root float32, shrink float32)
+
 func init() {
 	offer(&affine, affineAVX2, affineAVX512)
 	offer(&addScaled, addScaledAVX2, addScaledAVX512)
@@ -52,4 +58,5 @@ func init() {
 	offer(&distance, distanceAVX2, distanceAVX512)
 	offer(&raise, raiseAVX2, raiseAVX512)
 	offer(&jaccard, jaccardAVX2, jaccardAVX512)
+	offer(&cosine, cosineAVX2, cosineAVX512)
 }

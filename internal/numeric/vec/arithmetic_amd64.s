@@ -514,3 +514,87 @@ vectors_test:
 	VMOVUPS   Z1, K1, (AX)(DX*4)
 	VZEROUPPER
 	RET
+
+// func cosineAVX2(dst []float32, roots []float32, shared []float32, root float32, shrink float32)
+// Requires: AVX
+TEXT ·cosineAVX2(SB), NOSPLIT, $0-80
+	VBROADCASTSS root+72(FP), Y0
+	VBROADCASTSS shrink+76(FP), Y1
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         dst_len+8(FP), CX
+	XORQ         DX, DX
+	VXORPS       Y2, Y2, Y2
+	VXORPS       Y3, Y3, Y3
+	MOVQ         roots_base+24(FP), SI
+	MOVQ         shared_base+48(FP), DI
+	LEAQ         -7(CX), BX
+	JMP          vectors_test
+
+vectors:
+	VMOVUPS (SI)(DX*4), Y2
+	VMOVUPS (DI)(DX*4), Y3
+	VMULPS  Y0, Y2, Y2
+	VADDPS  Y1, Y2, Y2
+	VDIVPS  Y2, Y3, Y2
+	VMOVUPS Y2, (AX)(DX*4)
+	ADDQ    $+8, DX
+
+vectors_test:
+	CMPQ DX, BX
+	JLT  vectors
+	JMP  rest_test
+
+rest:
+	VBROADCASTSS (SI)(DX*4), Y2
+	VBROADCASTSS (DI)(DX*4), Y3
+	VMULPS       Y0, Y2, Y2
+	VADDPS       Y1, Y2, Y2
+	VDIVPS       Y2, Y3, Y2
+	VMOVSS       X2, (AX)(DX*4)
+	ADDQ         $+1, DX
+
+rest_test:
+	CMPQ DX, CX
+	JLT  rest
+	VZEROUPPER
+	RET
+
+// func cosineAVX512(dst []float32, roots []float32, shared []float32, root float32, shrink float32)
+// Requires: AVX, AVX512DQ, AVX512F, BMI2
+TEXT ·cosineAVX512(SB), NOSPLIT, $0-80
+	VBROADCASTSS root+72(FP), Z0
+	VBROADCASTSS shrink+76(FP), Z1
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         dst_len+8(FP), CX
+	XORQ         DX, DX
+	VXORPS       Z2, Z2, Z2
+	VXORPS       Z3, Z3, Z3
+	MOVQ         roots_base+24(FP), SI
+	MOVQ         shared_base+48(FP), DI
+	LEAQ         -15(CX), BX
+	JMP          vectors_test
+
+vectors:
+	VMOVUPS (SI)(DX*4), Z2
+	VMOVUPS (DI)(DX*4), Z3
+	VMULPS  Z0, Z2, Z2
+	VADDPS  Z1, Z2, Z2
+	VDIVPS  Z2, Z3, Z2
+	VMOVUPS Z2, (AX)(DX*4)
+	ADDQ    $+16, DX
+
+vectors_test:
+	CMPQ      DX, BX
+	JLT       vectors
+	SUBQ      DX, CX
+	MOVQ      $-1, BX
+	BZHIQ     CX, BX, BX
+	KMOVW     BX, K1
+	VMOVUPS.Z (SI)(DX*4), K1, Z2
+	VMOVUPS.Z (DI)(DX*4), K1, Z3
+	VMULPS    Z0, Z2, Z2
+	VADDPS    Z1, Z2, Z2
+	VDIVPS    Z2, Z3, Z2
+	VMOVUPS   Z2, K1, (AX)(DX*4)
+	VZEROUPPER
+	RET

@@ -1,17 +1,10 @@
 package vec
 
-import (
-	"math"
-	"math/bits"
-)
-
 //go:generate go run ./gen
 
 var (
 	addRuns   = addRunsGo
 	drainRuns = drainRunsGo
-	addMarked = addMarkedGo
-	cosine    = cosineGo
 )
 
 // Run is a sparse vector, times Factor.
@@ -52,42 +45,4 @@ func drainRunsGo(places []uint32, values, sum []float32, runs []Run) (found int)
 		}
 	}
 	return found
-}
-
-// [AddMarked] takes MarkStrip places at a time, and reads MarkSpare bytes past them.
-const (
-	MarkStrip = 256
-	MarkSpare = 3
-)
-
-// AddMarked adds each of weights, in order, to the places of sum that a bitmap
-// marks. The bitmaps begin at the given bytes of marks, and have a bit for each
-// place, the lowest first. The length of sum is a multiple of [MarkStrip], and marks has
-// [MarkSpare] bytes after the last bitmap.
-func AddMarked(sum []float32, marks []uint8, begins []uint32, weights []float32) {
-	addMarked(sum, marks, begins, weights[:len(begins)])
-}
-
-func addMarkedGo(sum []float32, marks []uint8, begins []uint32, weights []float32) {
-	for n, begin := range begins {
-		for at, set := range marks[begin:][:len(sum)/8] {
-			for ; set != 0; set &= set - 1 {
-				sum[8*at+bits.TrailingZeros8(set)] += weights[n]
-			}
-		}
-	}
-}
-
-// Cosine divides each of shared by √(size·sizes) + shrink. It works in float64,
-// so that equal similarities still tie once they are rounded.
-func Cosine(shared, sizes []float32, size, shrink float64) {
-	n := whole(len(shared))
-	cosine(shared[:n], sizes[:n], size, shrink)
-	cosineGo(shared[n:], sizes[n:], size, shrink)
-}
-
-func cosineGo(shared, sizes []float32, size, shrink float64) {
-	for i, x := range shared {
-		shared[i] = float32(float64(x) / (math.Sqrt(size*float64(sizes[i])) + shrink))
-	}
 }

@@ -8,21 +8,7 @@ func addRunsAVX2(sum []float32, runs []Run)
 //go:noescape
 func drainRunsAVX2(places []uint32, values []float32, sum []float32, runs []Run) (found int)
 
-//go:noescape
-func addMarkedAVX2(sum []float32, marks []uint8, begins []uint32, weights []float32)
-
-//go:noescape
-func addMarkedAVX512(sum []float32, marks []uint8, begins []uint32, weights []float32)
-
-//go:noescape
-func cosineAVX2(shared []float32, sizes []float32, size float64, shrink float64)
-
-//go:noescape
-func cosineAVX512(shared []float32, sizes []float32, size float64, shrink float64)
-
 func init() {
 	offer(&addRuns, addRunsAVX2)
 	offer(&drainRuns, drainRunsAVX2)
-	offer(&addMarked, addMarkedAVX2, addMarkedAVX512)
-	offer(&cosine, cosineAVX2, cosineAVX512)
 }

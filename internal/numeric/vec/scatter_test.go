@@ -21,18 +21,4 @@ func TestScatterTwins(t *testing.T) {
 		found := f(places, values, sum, runs)
 		return []any{places[:found], values[:found], sum}
 	})
-	twins(t, "addMarked", &addMarked, func(f func([]float32, []uint8, []uint32, []float32), m maker) any {
-		sum, marks := m.floats(MarkStrip*m.IntN(3)), make([]uint8, 200)
-		for at := range marks {
-			marks[at] = uint8(m.Uint32())
-		}
-		f(sum, marks, m.indexes(m.n, 100), m.floats(m.n))
-		return sum
-	})
-	twins(t, "cosine", &cosine, func(f func(shared, sizes []float32, size, shrink float64), m maker) any {
-		shared, sizes := m.floats(8*m.n), m.floats(8*m.n)
-		Raise(sizes, sizes, 1)
-		f(shared, sizes, float64(1+m.n), m.Float64())
-		return shared
-	})
 }

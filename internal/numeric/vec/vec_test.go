@@ -112,6 +112,9 @@ func TestArithmeticTwins(t *testing.T) {
 	twins(t, "reciprocal", &reciprocal, func(f func(dst, x []float32), m maker) any {
 		return inPlace(m, func(x []float32) { f(x, x) })
 	})
+	twins(t, "cosine", &cosine, func(f func(dst, roots, shared []float32, root, shrink float32), m maker) any {
+		return inPlace(m, func(x []float32) { f(x, x, m.floats(m.n), m.Float32(), 1+m.Float32()) })
+	})
 	twins(t, "jaccard", &jaccard, func(f func(dst, sizes, shared []float32, size float32), m maker) any {
 		return inPlace(m, func(x []float32) { f(x, x, m.floats(m.n), m.Float32()) })
 	})

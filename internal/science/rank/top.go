@@ -22,8 +22,7 @@ type Top struct {
 // item. reach and scores are as a model.Sink gets them; an item without a score
 // is left out. The result is valid until the next call.
 func (t *Top) Best(reach []uint32, scores []float32, n int) (items []uint32, best []float32) {
-	t.room = array.Resize(t.room, len(scores))
-	contenders := vec.AtLeast(t.room, scores, t.bar(scores, n))
+	contenders := t.Contenders(scores, n, 0)
 	t.keys = array.Resize(t.keys, vec.PadSort(len(contenders)))
 	keys := t.keys[:len(contenders)]
 	for k, at := range contenders {
@@ -40,6 +39,14 @@ func (t *Top) Best(reach []uint32, scores []float32, n int) (items []uint32, bes
 		t.items[k], t.scores[k] = itemOf(key), scoreOf(key)
 	}
 	return t.items, t.scores
+}
+
+// Contenders returns, in ascending order, the positions of the n best scores and of few
+// others. Of positive scores, those are all that fall short by no more than the share slack.
+// The result is valid until the next call.
+func (t *Top) Contenders(scores []float32, n int, slack float32) []uint32 {
+	t.room = array.Resize(t.room, len(scores))
+	return vec.AtLeast(t.room, scores, t.bar(scores, n)*(1-slack))
 }
 
 // bar returns a score that the n best all reach, and few others: it deals the

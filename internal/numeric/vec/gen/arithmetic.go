@@ -6,7 +6,7 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-func init() { wideTwins(affine, addScaled, multiply, reciprocal, distance, raise, jaccard) }
+func init() { wideTwins(affine, addScaled, multiply, reciprocal, distance, raise, jaccard, cosine) }
 
 // elementwise fills the parameter dst. compute is given a vector of each of the
 // named parameters, and leaves the result in the first.
@@ -94,6 +94,16 @@ func jaccard() {
 	elementwise([]string{"sizes", "shared"}, func(v ...reg.VecVirtual) {
 		VADDPS(size, v[0], v[0])
 		VSUBPS(v[1], v[0], v[0])
+		VDIVPS(v[0], v[1], v[0])
+	})
+}
+
+func cosine() {
+	function("cosine", "(dst, roots, shared []float32, root, shrink float32)")
+	root, shrink := broadcast("root"), broadcast("shrink")
+	elementwise([]string{"roots", "shared"}, func(v ...reg.VecVirtual) {
+		VMULPS(root, v[0], v[0])
+		VADDPS(shrink, v[0], v[0])
 		VDIVPS(v[0], v[1], v[0])
 	})
 }

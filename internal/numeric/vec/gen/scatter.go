@@ -6,10 +6,7 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-func init() {
-	twins(addRuns, drainRuns)
-	wideTwins(addMarked, cosine)
-}
+func init() { twins(addRuns, drainRuns) }
 
 // The size of a Run and the offsets of its fields, in bytes.
 const runSize, runPlaces, runCount, runValues, runValueCount, runFactor = 56, 0, 8, 24, 32, 48
@@ -84,72 +81,4 @@ func drainRuns() {
 		})
 	})
 	Store(found, ReturnIndex(0))
-}
-
-// addMarked keeps a strip of the sum in registers while it goes through the bitmaps.
-func addMarked() {
-	function("addMarked", "(sum []float32, marks []uint8, begins []uint32, weights []float32)")
-	sum, marks, begins, weights := base("sum"), base("marks"), base("begins"), base("weights")
-	n, maps, i, strip := length("sum"), length("begins"), zero(), zeros(lanes)
-	var laneBits reg.VecVirtual
-	if !wide {
-		laneBits = YMM()
-		bytes := GP64()
-		MOVQ(U64(0x8040201008040201), bytes)
-		VMOVQ(bytes, laneBits.AsX())
-		VPMOVZXBD(laneBits.AsX(), laneBits)
-	}
-	loop("strips", i, n, lanes*len(strip), func() {
-		for k, v := range strip {
-			VMOVUPS(at(sum, i).Offset(k*vector), v)
-		}
-		m := zero()
-		loop("maps", m, maps, 1, func() {
-			begin, weight := GP64(), newVector()
-			MOVL(at(begins, m), begin.As32())
-			VBROADCASTSS(at(weights, m), weight)
-			for k, v := range strip {
-				bits := Mem{Base: marks, Index: begin, Scale: 1, Disp: k * lanes / 8}
-				if wide {
-					mask := K()
-					KMOVW(bits, mask)
-					VADDPS(weight, v, mask, v)
-					continue
-				}
-				added := YMM()
-				VPBROADCASTD(bits, added) // unlike that of a byte, it is only a load
-				VPAND(laneBits, added, added)
-				VPSIGND(added, weight, added)
-				VADDPS(added, v, v)
-			}
-		})
-		for k, v := range strip {
-			VMOVUPS(v, at(sum, i).Offset(k*vector))
-		}
-		ADDQ(U8(lanes*len(strip)/8), marks)
-	})
-}
-
-func cosine() {
-	function("cosine", "(shared, sizes []float32, size, shrink float64)")
-	shared, sizes, n, i, size, shrink := base("shared"), base("sizes"), length("shared"), zero(), newVector(), newVector()
-	VBROADCASTSD(Load(Param("size"), XMM()), size)
-	VBROADCASTSD(Load(Param("shrink"), XMM()), shrink)
-	loop("values", i, n, lanes/2, func() {
-		v, divisor := newVector(), newVector()
-		VCVTPS2PD(at(sizes, i), divisor)
-		VMULPD(size, divisor, divisor)
-		VSQRTPD(divisor, divisor)
-		VADDPD(shrink, divisor, divisor)
-		VCVTPS2PD(at(shared, i), v)
-		VDIVPD(divisor, v, v)
-		narrow := v.AsX()
-		if wide {
-			narrow = v.AsY()
-			VCVTPD2PS(v, narrow)
-		} else {
-			VCVTPD2PSY(v, narrow)
-		}
-		VMOVUPS(narrow, at(shared, i))
-	})
 }

@@ -2,7 +2,6 @@ package neighbor
 
 import (
 	"context"
-	"slices"
 
 	"github.com/meander/meander/internal/base/array"
 	"github.com/meander/meander/internal/base/parallel"
@@ -18,7 +17,7 @@ func Invert(ctx context.Context, lists []List, threads int) (array.Set, error) {
 }
 
 // groupShift makes groups of rows whose entries are few enough to be sorted in the cache.
-const groupShift = 6
+const groupShift = 8
 
 // invert returns the table whose row for an item has the lists that it is on.
 //
@@ -53,7 +52,11 @@ func invert(ctx context.Context, lists []List, threads int) (table, error) {
 	if err != nil {
 		return t, err
 	}
-	sorters := parallel.Scratch(threads, func() *groupSorter { return new(groupSorter) })
+	longest := 0
+	for _, list := range lists {
+		longest = max(longest, len(list.Items))
+	}
+	sorters := parallel.Scratch(threads, func() *groupSorter { return &groupSorter{next: make([]uint32, min(longest, lastPlace+1))} })
 	return t, parallel.Ranges(ctx, threads, groups, 1, func(thread, group, _ int) error {
 		sorters(thread).sort(&t, group<<groupShift, bounds[group], rows[bounds[group]:bounds[group+1]])
 		return nil
@@ -62,34 +65,62 @@ func invert(ctx context.Context, lists []List, threads int) (table, error) {
 
 // deal puts each entry of an item's list at the next place of its group, and notes its row within the group.
 func (t *table) deal(item uint32, list List, next []uint32, rows []uint8) {
+	items, weights, places, own := t.Edge[:len(rows)], t.weight[:len(rows)], t.place[:len(rows)], list.Weights[:len(list.Items)]
 	for place, row := range list.Items {
 		at := next[row>>groupShift]
 		next[row>>groupShift]++
-		t.Edge[at], t.weight[at], t.place[at], rows[at] = item, list.Weights[place], uint16(min(place, lastPlace)), uint8(row%(1<<groupShift))
+		items[at], weights[at], places[at], rows[at] = item, own[place], uint16(min(place, lastPlace)), uint8(row%(1<<groupShift))
 	}
 }
 
 // groupSorter is one thread's room for sorting groups.
 type groupSorter struct {
-	keys    []uint64
-	items   []uint32
-	weights []float32
+	entries []entry
+	next    []uint32 // by place
 }
 
-// sort orders a group's entries, which begin at from, by row and place, and sets where its rows start.
+type entry struct {
+	item   uint32
+	weight float32
+	place  uint16
+	row    uint8
+}
+
+// sort orders a group's entries, which begin at from, by row and place, and sets where its
+// rows start. It is a counting sort by place, and then one by row.
 func (s *groupSorter) sort(t *table, firstRow int, from uint32, rows []uint8) {
 	items, weights, places := t.Edge[from:][:len(rows)], t.weight[from:][:len(rows)], t.place[from:][:len(rows)]
-	s.keys, s.items, s.weights = array.Resize(s.keys, vec.PadSort(len(rows))), append(s.items[:0], items...), append(s.weights[:0], weights...)
-	keys := s.keys[:len(rows)]
+	var byRow [1 << groupShift]uint32
+	byPlace := s.next
+	clear(byPlace)
 	for n, row := range rows {
-		keys[n] = uint64(row)<<48 | uint64(places[n])<<32 | uint64(n)
+		byRow[row]++
+		byPlace[places[n]]++
 	}
-	vec.SortKeys(keys)
-	for n, key := range keys {
-		items[n], weights[n], places[n] = s.items[uint32(key)], s.weights[uint32(key)], uint16(key>>32)
+	startsOf(byPlace)
+	startsOf(byRow[:])
+	for row, start := range byRow[:min(len(byRow), len(t.Start)-firstRow)] {
+		t.Start[firstRow+row] = from + start
 	}
-	for row := range min(1<<groupShift, len(t.Start)-firstRow) {
-		before, _ := slices.BinarySearch(keys, uint64(row)<<48)
-		t.Start[firstRow+row] = from + uint32(before)
+	entries := array.Resize(s.entries, len(rows))
+	for n, place := range places {
+		e := &entries[byPlace[place]]
+		byPlace[place]++
+		e.item, e.weight, e.place, e.row = items[n], weights[n], place, rows[n]
+	}
+	for n := range entries {
+		e := &entries[n]
+		at := byRow[e.row]
+		byRow[e.row]++
+		items[at], weights[at], places[at] = e.item, e.weight, e.place
+	}
+	s.entries = entries
+}
+
+// startsOf turns counts into the sums of those before them.
+func startsOf(counts []uint32) {
+	sum := uint32(0)
+	for n, count := range counts {
+		counts[n], sum = sum, sum+count
 	}
 }

@@ -115,22 +115,33 @@ func estimate(g *graph.Graph, keep int) model.Estimate {
 // cosine finds the nearest rows by shared columns / (sqrt(degree · degree) + shrink).
 type cosine struct {
 	*Overlaps
-	degrees []float32
-	shrink  float64
-	keep    int
+	rows   sparse.CSR
+	roots  []float32 // of the rows' degrees
+	shrink float64
+	keep   int
 }
 
 func newCosine(s model.Spec, rows, columns sparse.CSR) *cosine {
-	return &cosine{NewCounts(rows, columns, Fitted(s)), rows.Degrees(), s.Values.Float("shrink"), Fitted(s)}
+	return &cosine{NewCounts(rows, columns, Fitted(s)), rows, rows.ByDegree(math.Sqrt), s.Values.Float("shrink"), Fitted(s)}
 }
 
 // nearest returns the n rows, other than self, that are nearest to the columns
 // own. n is at most keep.
+//
+// It picks contenders in float32. Their similarities are then worked out in
+// float64, so that equal ones still tie once they are rounded.
 func (c *cosine) nearest(room *searcher, self uint32, own []uint32, n int) List {
+	const slack = 0x1p-19 // over twice what float32's rounding can come to
 	others, shared := c.With(room.sum, own)
-	degrees, at := room.gather(c.degrees, others, self)
-	vec.Cosine(shared, degrees, float64(len(own)), c.shrink)
-	return room.best(others, shared, at, n)
+	rough, size := room.gather(c.roots, others), float64(len(own))
+	vec.Cosine(rough, rough, shared, float32(math.Sqrt(size)), float32(c.shrink))
+	hide(rough, others, self)
+	contenders := room.top.Contenders(rough, n, slack)
+	for k, at := range contenders {
+		degree := float64(c.rows.Degree(others[at]))
+		others[k], shared[k] = others[at], float32(float64(shared[at])/(math.Sqrt(size*degree)+c.shrink))
+	}
+	return room.best(others[:len(contenders)], shared[:len(contenders)], n)
 }
 
 type userScorer struct {

@@ -53,21 +53,26 @@ type searcher struct {
 
 func newSearcher(n int) *searcher { return &searcher{sum: sparse.NewSum(n)} }
 
-// gather returns the values of others, and the position of self among them, or -1.
-func (s *searcher) gather(values []float32, others []uint32, self uint32) ([]float32, int) {
+// gather returns the values of others.
+func (s *searcher) gather(values []float32, others []uint32) []float32 {
 	s.gathered = array.Resize(s.gathered, len(others))
 	vec.Gather(s.gathered, values, others)
-	if at, found := slices.BinarySearch(others, self); found {
-		return s.gathered, at
-	}
-	return s.gathered, slices.Index(others, self) // a short sum is in no order
+	return s.gathered
 }
 
-// best returns the n strongest of others, leaving out the one at position self.
-func (s *searcher) best(others []uint32, weights []float32, self, n int) List {
-	if self >= 0 {
-		weights[self] = model.None
+// hide takes away the weight of self, if it is among others.
+func hide(weights []float32, others []uint32, self uint32) {
+	at, found := slices.BinarySearch(others, self)
+	if !found {
+		at = slices.Index(others, self) // a short sum is in no order
 	}
+	if at >= 0 {
+		weights[at] = model.None
+	}
+}
+
+// best returns the n strongest of others.
+func (s *searcher) best(others []uint32, weights []float32, n int) List {
 	others, weights = s.top.Best(others, weights, n)
 	return List{others, weights}
 }

@@ -62,10 +62,10 @@ func fitRP3Beta(ctx context.Context, v param.Values, work model.Work) (array.Set
 
 	rows, err := eachList(ctx, work, func(room *searcher, item uint32) List {
 		others, weights := overlaps.With(room.sum, g.Items.Row(item))
-		penalties, self := room.gather(penalty, others, item)
-		vec.Multiply(weights, weights, penalties)
+		vec.Multiply(weights, weights, room.gather(penalty, others))
+		hide(weights, others, item)
 		// pop(a)^−alpha is the same along a row, so it can wait until after the pruning.
-		row := room.best(others, weights, self, keep)
+		row := room.best(others, weights, keep)
 		scale(row.Weights, first[item], normalize)
 		return row
 	})
@@ -110,8 +110,8 @@ func pruneColumns(ctx context.Context, rows []List, keep, threads int) error {
 	tops := parallel.Scratch(threads, func() *rank.Top { return new(rank.Top) })
 	err = parallel.Ranges(ctx, threads, len(rows), grain, func(thread, from, to int) error {
 		for item := from; item < to; item++ {
-			if column := columns.row(uint32(item), columns.Start[1:]); len(column.Items) > keep {
-				items, weights := tops(thread).Best(column.Items, column.Weights, keep)
+			if items, weights := columns.row(uint32(item), columns.Start[1:]); len(items) > keep {
+				items, weights = tops(thread).Best(items, weights, keep)
 				weakest[item].weight, weakest[item].row = weights[keep-1], items[keep-1]
 			}
 		}

@@ -50,8 +50,8 @@ func (t table) ends(keep int) []uint32 {
 }
 
 // row returns an item's entries up to its end among ends.
-func (t *table) row(item uint32, ends []uint32) List {
-	return List{t.Edge[t.Start[item]:ends[item]], t.weight[t.Start[item]:ends[item]]}
+func (t *table) row(item uint32, ends []uint32) (items []uint32, weights []float32) {
+	return t.Edge[t.Start[item]:ends[item]], t.weight[t.Start[item]:ends[item]]
 }
 
 // newTable returns a table with room for the given rows.
@@ -79,12 +79,12 @@ func Open(pass model.Pass) func() model.Scorer {
 		return func(h graph.History) ([]uint32, []float32) {
 			raised = raised[:0]
 			for n, x := range weigher.Of(h) {
-				row := t.row(h.Items[n], ends)
+				items, weights := t.row(h.Items[n], ends)
 				if power != nil {
-					raised = power.Append(raised, row.Weights)
-					row.Weights = raised[len(raised)-len(row.Items):]
+					raised = power.Append(raised, weights)
+					weights = raised[len(raised)-len(items):]
 				}
-				sum.Queue(row.Items, row.Weights, x)
+				sum.Queue(items, weights, x)
 			}
 			return sum.TakeQueued()
 		}

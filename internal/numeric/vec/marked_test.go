@@ -1,0 +1,33 @@
+package vec
+
+import (
+	"math"
+	"slices"
+	"testing"
+)
+
+func TestMarkedTwins(t *testing.T) {
+	twins(t, "addMarked", &addMarked, func(f func([]float32, []Members, []uint32, []float32), m maker) any {
+		sum, marks := m.floats(MarkStrip*m.IntN(4)), make([]Members, 12)
+		Mark(marks, m.indexes(3000, len(marks)*SetCount))
+		f(sum, marks, m.indexes(m.n, 10), m.floats(m.n))
+		return sum
+	})
+}
+
+func TestCountMarkedCountsEveryPlace(t *testing.T) {
+	marks, want := make([]Members, 5), make([]float32, 3*MarkStrip)
+	bitmaps, begins := [][]uint32{{0, 17, 300, 511, 512, 767}, {1, 17, 530}}, []uint32{0, 2}
+	rows := append(slices.Repeat([]uint32{0}, math.MaxUint16+5), 1, 1, 0) // more than a count's 16 bits hold
+	for _, row := range rows {
+		Mark(marks[begins[row]:], bitmaps[row])
+		AddAt(want, bitmaps[row], 1)
+	}
+	OnEachPath(func(path Path) {
+		got := make([]float32, len(want))
+		new(CountRoom).CountMarked(got, marks, begins, rows)
+		if !slices.Equal(got, want) {
+			t.Errorf("%v gives %v", path, got)
+		}
+	})
+}
