@@ -35,14 +35,14 @@ type queue struct {
 	runs      []vec.Run
 	additions int
 
-	marked  *Marked
-	rows    []uint32 // of marked, with bitmaps
+	marks   []vec.Members
+	begins  []uint32
 	weights []float32
 	room    vec.CountRoom
 }
 
 func (q *queue) reset() {
-	q.runs, q.additions, q.rows, q.weights = q.runs[:0], 0, q.rows[:0], q.weights[:0]
+	q.runs, q.additions, q.begins, q.weights = q.runs[:0], 0, q.begins[:0], q.weights[:0]
 }
 
 // Queue notes that each of values, or 1 if there are none, is to be added at its
@@ -62,7 +62,7 @@ func (s *Sum) QueueRow(m *Marked, row uint32, factor float32) {
 		s.Queue(places, nil, factor)
 		return
 	}
-	q.marked, q.rows, q.weights = m, append(q.rows, row), append(q.weights, factor)
+	q.marks, q.begins, q.weights = m.marks, append(q.begins, m.begin[row]), append(q.weights, factor)
 	q.additions += len(s.value)
 }
 
@@ -73,11 +73,11 @@ func (s *Sum) AddQueued() {
 	q, padded := &s.queued, s.value[:cap(s.value)]
 	s.Begin(q.additions)
 	switch {
-	case len(q.rows) >= leastCounted && !slices.ContainsFunc(q.weights, func(weight float32) bool { return weight != 1 }):
-		q.room.CountMarked(padded, q.marked.marks, q.marked.begin, q.rows)
-	case len(q.rows) > 0:
-		vec.Gather(q.rows, q.marked.begin, q.rows)
-		vec.AddMarked(padded, q.marked.marks, q.rows, q.weights)
+	case len(q.begins) >= leastCounted && !slices.ContainsFunc(q.weights, func(weight float32) bool { return weight != 1 }):
+		q.begins = slices.Grow(q.begins, vec.OverlapAhead)
+		q.room.CountMarked(padded, q.marks, q.begins)
+	case len(q.begins) > 0:
+		vec.AddMarked(padded, q.marks, q.begins, q.weights)
 	}
 	vec.AddRuns(s.value, q.runs)
 	if !s.scan {

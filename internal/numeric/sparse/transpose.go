@@ -65,7 +65,15 @@ func (t *transposer) count(band int) {
 	}
 }
 
-// Allot is the middle of a counting sort in bands. It turns each band's count for each
+// Starts is the middle of a counting sort. It turns each bucket's count into the sum of those before it.
+func Starts(counts []uint32) {
+	sum := uint32(0)
+	for n, count := range counts {
+		counts[n], sum = sum, sum+count
+	}
+}
+
+// Allot is [Starts] for a sort in bands. It turns each band's count for each
 // bucket into the place where it starts to fill that bucket, and returns the buckets' bounds.
 func Allot(counts [][]uint32, buckets int) []uint32 {
 	bounds, at := make([]uint32, buckets+1), uint32(0)

@@ -19,9 +19,9 @@ func countBucketsGo(counts, keys []uint32, shift uint) {
 }
 
 // Deal puts each of values, in order, at the next place of its key's bucket in
-// dst, and moves that place on.
+// dst, and moves that place on. The caller answers for the room.
 func Deal[T uint32 | float32](dst, values []T, keys, next []uint32, shift uint) {
-	deal(words(dst[:len(keys)]), words(values[:len(keys)]), keys, next, shift)
+	deal(words(dst), words(values[:len(keys)]), keys, next, shift)
 }
 
 func dealGo(dst, values, keys, next []uint32, shift uint) {

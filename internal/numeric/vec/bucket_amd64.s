@@ -3,51 +3,60 @@
 #include "textflag.h"
 
 // func countBucketsAVX2(counts []uint32, keys []uint32, shift uint)
-// Requires: AVX, BMI2
+// Requires: AVX, BMI2, CMOV, MMX+
 TEXT ·countBucketsAVX2(SB), NOSPLIT, $0-56
 	MOVQ shift+48(FP), AX
-	MOVQ counts_base+0(FP), CX
-	MOVQ keys_base+24(FP), DX
+	MOVQ keys_base+24(FP), CX
+	MOVQ counts_base+0(FP), DX
 	MOVQ keys_len+32(FP), BX
 	XORQ SI, SI
-	LEAQ -7(BX), DI
-	JMP  keys_groups_test
+	SUBQ $0x08, BX
+	JLT  keys_few
+	MOVQ (CX)(SI*4), DI
+	MOVQ 8(CX)(SI*4), R8
+	MOVQ 16(CX)(SI*4), R9
+	MOVQ 24(CX)(SI*4), R10
 
 keys_groups:
-	MOVQ  (DX)(SI*4), R9
-	SHRXL AX, R9, R8
-	SHRQ  $0x20, R9
-	SHRXL AX, R9, R9
-	MOVQ  8(DX)(SI*4), R11
-	SHRXL AX, R11, R10
-	SHRQ  $0x20, R11
-	SHRXL AX, R11, R11
-	MOVQ  16(DX)(SI*4), R13
-	SHRXL AX, R13, R12
-	SHRQ  $0x20, R13
-	SHRXL AX, R13, R13
-	MOVQ  24(DX)(SI*4), R15
-	SHRXL AX, R15, R14
-	SHRQ  $0x20, R15
-	SHRXL AX, R15, R15
-	ADDL  $0x01, (CX)(R8*4)
-	ADDL  $0x01, (CX)(R9*4)
-	ADDL  $0x01, (CX)(R10*4)
-	ADDL  $0x01, (CX)(R11*4)
-	ADDL  $0x01, (CX)(R12*4)
-	ADDL  $0x01, (CX)(R13*4)
-	ADDL  $0x01, (CX)(R14*4)
-	ADDL  $0x01, (CX)(R15*4)
-	ADDQ  $+8, SI
+	LEAQ       8(SI), R11
+	CMPQ       R11, BX
+	CMOVQGT    BX, R11
+	SHRXL      AX, DI, R12
+	ADDL       $0x01, (DX)(R12*4)
+	SHRQ       $0x20, DI
+	SHRXL      AX, DI, DI
+	PREFETCHT0 2048(CX)(SI*4)
+	ADDL       $0x01, (DX)(DI*4)
+	MOVQ       (CX)(R11*4), DI
+	SHRXL      AX, R8, R12
+	ADDL       $0x01, (DX)(R12*4)
+	SHRQ       $0x20, R8
+	SHRXL      AX, R8, R8
+	ADDL       $0x01, (DX)(R8*4)
+	MOVQ       8(CX)(R11*4), R8
+	SHRXL      AX, R9, R12
+	ADDL       $0x01, (DX)(R12*4)
+	SHRQ       $0x20, R9
+	SHRXL      AX, R9, R9
+	ADDL       $0x01, (DX)(R9*4)
+	MOVQ       16(CX)(R11*4), R9
+	SHRXL      AX, R10, R12
+	ADDL       $0x01, (DX)(R12*4)
+	SHRQ       $0x20, R10
+	SHRXL      AX, R10, R10
+	ADDL       $0x01, (DX)(R10*4)
+	MOVQ       24(CX)(R11*4), R10
+	ADDQ       $0x08, SI
+	CMPQ       SI, BX
+	JLE        keys_groups
 
-keys_groups_test:
-	CMPQ SI, DI
-	JLT  keys_groups
+keys_few:
+	ADDQ $0x08, BX
 	JMP  keys_rest_test
 
 keys_rest:
-	SHRXL AX, (DX)(SI*4), DI
-	ADDL  $0x01, (CX)(DI*4)
+	SHRXL AX, (CX)(SI*4), DI
+	ADDL  $0x01, (DX)(DI*4)
 	ADDQ  $+1, SI
 
 keys_rest_test:
@@ -57,65 +66,85 @@ keys_rest_test:
 	RET
 
 // func dealAVX2(dst []uint32, values []uint32, keys []uint32, next []uint32, shift uint)
-// Requires: AVX, BMI2
+// Requires: AVX, BMI2, MMX+
 TEXT ·dealAVX2(SB), NOSPLIT, $0-104
 	MOVQ dst_base+0(FP), AX
 	MOVQ values_base+24(FP), CX
-	MOVQ shift+96(FP), DX
+	MOVQ keys_base+48(FP), DX
 	MOVQ next_base+72(FP), BX
-	MOVQ keys_base+48(FP), SI
-	MOVQ keys_len+56(FP), DI
-	XORQ R8, R8
-	LEAQ -3(DI), R9
+	XORQ SI, SI
+	MOVQ shift+96(FP), DI
+	MOVQ keys_len+56(FP), R8
+	SUBQ $0x00000005, R8
 	JMP  keys_groups_test
 
 keys_groups:
-	MOVQ   (SI)(R8*4), R11
-	SHRXL  DX, R11, R10
-	SHRQ   $0x20, R11
-	SHRXL  DX, R11, R11
-	MOVQ   8(SI)(R8*4), R13
-	SHRXL  DX, R13, R12
-	SHRQ   $0x20, R13
-	SHRXL  DX, R13, R13
-	MOVL   (BX)(R10*4), R14
-	VMOVSS (CX)(R8*4), X0
-	VMOVSS X0, (AX)(R14*4)
-	INCL   R14
-	MOVL   R14, (BX)(R10*4)
-	MOVL   (BX)(R11*4), R10
-	VMOVSS 4(CX)(R8*4), X0
-	VMOVSS X0, (AX)(R10*4)
-	INCL   R10
-	MOVL   R10, (BX)(R11*4)
-	MOVL   (BX)(R12*4), R10
-	VMOVSS 8(CX)(R8*4), X0
-	VMOVSS X0, (AX)(R10*4)
-	INCL   R10
-	MOVL   R10, (BX)(R12*4)
-	MOVL   (BX)(R13*4), R10
-	VMOVSS 12(CX)(R8*4), X0
-	VMOVSS X0, (AX)(R10*4)
-	INCL   R10
-	MOVL   R10, (BX)(R13*4)
-	ADDQ   $+4, R8
+	PREFETCHT0 2048(DX)(SI*4)
+	PREFETCHT0 2048(CX)(SI*4)
+	SHRXL      DI, (DX)(SI*4), R9
+	SHRXL      DI, 4(DX)(SI*4), R10
+	SHRXL      DI, 8(DX)(SI*4), R11
+	SHRXL      DI, 12(DX)(SI*4), R12
+	SHRXL      DI, 16(DX)(SI*4), R13
+	SHRXL      DI, 20(DX)(SI*4), R14
+	MOVL       (BX)(R9*4), R15
+	INCL       R15
+	MOVL       R15, (BX)(R9*4)
+	MOVL       R15, R9
+	MOVL       (BX)(R10*4), R15
+	INCL       R15
+	MOVL       R15, (BX)(R10*4)
+	MOVL       R15, R10
+	MOVL       (BX)(R11*4), R15
+	INCL       R15
+	MOVL       R15, (BX)(R11*4)
+	MOVL       R15, R11
+	MOVL       (BX)(R12*4), R15
+	INCL       R15
+	MOVL       R15, (BX)(R12*4)
+	MOVL       R15, R12
+	MOVL       (BX)(R13*4), R15
+	INCL       R15
+	MOVL       R15, (BX)(R13*4)
+	MOVL       R15, R13
+	MOVL       (BX)(R14*4), R15
+	INCL       R15
+	MOVL       R15, (BX)(R14*4)
+	MOVL       R15, R14
+	VMOVSS     (CX)(SI*4), X0
+	VMOVSS     4(CX)(SI*4), X1
+	VMOVSS     8(CX)(SI*4), X2
+	VMOVSS     12(CX)(SI*4), X3
+	VMOVSS     16(CX)(SI*4), X4
+	VMOVSS     20(CX)(SI*4), X5
+	VMOVSS     X0, -4(AX)(R9*4)
+	VMOVSS     X1, -4(AX)(R10*4)
+	VMOVSS     X2, -4(AX)(R11*4)
+	VMOVSS     X3, -4(AX)(R12*4)
+	VMOVSS     X4, -4(AX)(R13*4)
+	VMOVSS     X5, -4(AX)(R14*4)
+	ADDQ       $+6, SI
 
 keys_groups_test:
-	CMPQ R8, R9
+	CMPQ SI, R8
 	JLT  keys_groups
+	ADDQ $0x00000005, R8
 	JMP  keys_rest_test
 
 keys_rest:
-	SHRXL  DX, (SI)(R8*4), R9
-	MOVL   (BX)(R9*4), R10
-	VMOVSS (CX)(R8*4), X0
-	VMOVSS X0, (AX)(R10*4)
-	INCL   R10
-	MOVL   R10, (BX)(R9*4)
-	ADDQ   $+1, R8
+	PREFETCHT0 2048(DX)(SI*4)
+	PREFETCHT0 2048(CX)(SI*4)
+	SHRXL      DI, (DX)(SI*4), R9
+	MOVL       (BX)(R9*4), R10
+	INCL       R10
+	MOVL       R10, (BX)(R9*4)
+	MOVL       R10, R9
+	VMOVSS     (CX)(SI*4), X0
+	VMOVSS     X0, -4(AX)(R9*4)
+	ADDQ       $+1, SI
 
 keys_rest_test:
-	CMPQ R8, DI
+	CMPQ SI, R8
 	JLT  keys_rest
 	VZEROUPPER
 	RET

@@ -273,9 +273,10 @@ TEXT ·drainAVX2(SB), NOSPLIT, $0-88
 	VBROADCASTSS first+72(FP), Y1
 	VBROADCASTSS bits00000008<>+0(SB), Y2
 	LEAQ         orders<>+0(SB), R8
-	JMP          values_test
+	SUBQ         $0x00000018, BX
+	JMP          values_groups_test
 
-values:
+values_groups:
 	VMOVUPS   (DX)(SI*4), Y3
 	VMOVUPS   Y0, (DX)(SI*4)
 	VCMPPS    $0x04, Y0, Y3, Y4
@@ -283,16 +284,73 @@ values:
 	VPMOVZXBD (R8)(R9*8), Y4
 	VPERMPS   Y3, Y4, Y3
 	VPADDD    Y1, Y4, Y4
+	VPADDD    Y2, Y1, Y1
+	VMOVUPS   32(DX)(SI*4), Y5
+	VMOVUPS   Y0, 32(DX)(SI*4)
+	VCMPPS    $0x04, Y0, Y5, Y6
+	VMOVMSKPS Y6, R10
+	VPMOVZXBD (R8)(R10*8), Y6
+	VPERMPS   Y5, Y6, Y5
+	VPADDD    Y1, Y6, Y6
+	VPADDD    Y2, Y1, Y1
+	VMOVUPS   64(DX)(SI*4), Y7
+	VMOVUPS   Y0, 64(DX)(SI*4)
+	VCMPPS    $0x04, Y0, Y7, Y8
+	VMOVMSKPS Y8, R11
+	VPMOVZXBD (R8)(R11*8), Y8
+	VPERMPS   Y7, Y8, Y7
+	VPADDD    Y1, Y8, Y8
+	VPADDD    Y2, Y1, Y1
+	VMOVUPS   96(DX)(SI*4), Y9
+	VMOVUPS   Y0, 96(DX)(SI*4)
+	VCMPPS    $0x04, Y0, Y9, Y10
+	VMOVMSKPS Y10, R12
+	VPMOVZXBD (R8)(R12*8), Y10
+	VPERMPS   Y9, Y10, Y9
+	VPADDD    Y1, Y10, Y10
+	VPADDD    Y2, Y1, Y1
 	VMOVUPS   Y4, (AX)(DI*4)
 	VMOVUPS   Y3, (CX)(DI*4)
 	POPCNTQ   R9, R9
 	ADDQ      R9, DI
+	VMOVUPS   Y6, (AX)(DI*4)
+	VMOVUPS   Y5, (CX)(DI*4)
+	POPCNTQ   R10, R10
+	ADDQ      R10, DI
+	VMOVUPS   Y8, (AX)(DI*4)
+	VMOVUPS   Y7, (CX)(DI*4)
+	POPCNTQ   R11, R11
+	ADDQ      R11, DI
+	VMOVUPS   Y10, (AX)(DI*4)
+	VMOVUPS   Y9, (CX)(DI*4)
+	POPCNTQ   R12, R12
+	ADDQ      R12, DI
+	ADDQ      $+32, SI
+
+values_groups_test:
+	CMPQ SI, BX
+	JLT  values_groups
+	ADDQ $0x00000018, BX
+	JMP  values_rest_test
+
+values_rest:
+	VMOVUPS   (DX)(SI*4), Y3
+	VMOVUPS   Y0, (DX)(SI*4)
+	VCMPPS    $0x04, Y0, Y3, Y4
+	VMOVMSKPS Y4, R9
+	VPMOVZXBD (R8)(R9*8), Y4
+	VPERMPS   Y3, Y4, Y3
+	VPADDD    Y1, Y4, Y4
 	VPADDD    Y2, Y1, Y1
+	VMOVUPS   Y4, (AX)(DI*4)
+	VMOVUPS   Y3, (CX)(DI*4)
+	POPCNTQ   R9, R9
+	ADDQ      R9, DI
 	ADDQ      $+8, SI
 
-values_test:
+values_rest_test:
 	CMPQ SI, BX
-	JLT  values
+	JLT  values_rest
 	MOVQ DI, found+80(FP)
 	VZEROUPPER
 	RET
@@ -318,9 +376,10 @@ TEXT ·drainAVX512(SB), NOSPLIT, $0-88
 	LEAQ         counting<>+0(SB), R8
 	VPMOVZXBD    (R8), Z3
 	VPADDD       Z3, Z1, Z1
-	JMP          values_test
+	SUBQ         $0x00000030, BX
+	JMP          values_groups_test
 
-values:
+values_groups:
 	VMOVUPS     (DX)(SI*4), Z3
 	VMOVUPS     Z0, (DX)(SI*4)
 	VCMPPS      $0x04, Z0, Z3, K1
@@ -328,16 +387,73 @@ values:
 	VMOVDQA32   Z1, Z4
 	VPCOMPRESSD Z4, K1, Z4
 	VCOMPRESSPS Z3, K1, Z3
+	VPADDD      Z2, Z1, Z1
+	VMOVUPS     64(DX)(SI*4), Z5
+	VMOVUPS     Z0, 64(DX)(SI*4)
+	VCMPPS      $0x04, Z0, Z5, K1
+	KMOVW       K1, R9
+	VMOVDQA32   Z1, Z6
+	VPCOMPRESSD Z6, K1, Z6
+	VCOMPRESSPS Z5, K1, Z5
+	VPADDD      Z2, Z1, Z1
+	VMOVUPS     128(DX)(SI*4), Z7
+	VMOVUPS     Z0, 128(DX)(SI*4)
+	VCMPPS      $0x04, Z0, Z7, K1
+	KMOVW       K1, R10
+	VMOVDQA32   Z1, Z8
+	VPCOMPRESSD Z8, K1, Z8
+	VCOMPRESSPS Z7, K1, Z7
+	VPADDD      Z2, Z1, Z1
+	VMOVUPS     192(DX)(SI*4), Z9
+	VMOVUPS     Z0, 192(DX)(SI*4)
+	VCMPPS      $0x04, Z0, Z9, K1
+	KMOVW       K1, R11
+	VMOVDQA32   Z1, Z10
+	VPCOMPRESSD Z10, K1, Z10
+	VCOMPRESSPS Z9, K1, Z9
+	VPADDD      Z2, Z1, Z1
 	VMOVUPS     Z4, (AX)(DI*4)
 	VMOVUPS     Z3, (CX)(DI*4)
 	POPCNTQ     R8, R8
 	ADDQ        R8, DI
+	VMOVUPS     Z6, (AX)(DI*4)
+	VMOVUPS     Z5, (CX)(DI*4)
+	POPCNTQ     R9, R9
+	ADDQ        R9, DI
+	VMOVUPS     Z8, (AX)(DI*4)
+	VMOVUPS     Z7, (CX)(DI*4)
+	POPCNTQ     R10, R10
+	ADDQ        R10, DI
+	VMOVUPS     Z10, (AX)(DI*4)
+	VMOVUPS     Z9, (CX)(DI*4)
+	POPCNTQ     R11, R11
+	ADDQ        R11, DI
+	ADDQ        $+64, SI
+
+values_groups_test:
+	CMPQ SI, BX
+	JLT  values_groups
+	ADDQ $0x00000030, BX
+	JMP  values_rest_test
+
+values_rest:
+	VMOVUPS     (DX)(SI*4), Z3
+	VMOVUPS     Z0, (DX)(SI*4)
+	VCMPPS      $0x04, Z0, Z3, K1
+	KMOVW       K1, R8
+	VMOVDQA32   Z1, Z4
+	VPCOMPRESSD Z4, K1, Z4
+	VCOMPRESSPS Z3, K1, Z3
 	VPADDD      Z2, Z1, Z1
+	VMOVUPS     Z4, (AX)(DI*4)
+	VMOVUPS     Z3, (CX)(DI*4)
+	POPCNTQ     R8, R8
+	ADDQ        R8, DI
 	ADDQ        $+16, SI
 
-values_test:
+values_rest_test:
 	CMPQ SI, BX
-	JLT  values
+	JLT  values_rest
 	MOVQ DI, found+80(FP)
 	VZEROUPPER
 	RET

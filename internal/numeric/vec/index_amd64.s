@@ -10,58 +10,59 @@ TEXT ·gatherAVX2(SB), NOSPLIT, $0-72
 	MOVQ at_base+48(FP), DX
 	MOVQ at_len+56(FP), BX
 	XORQ SI, SI
-	LEAQ -7(BX), DI
-	JMP  groups_test
+	SUBQ $0x00000007, BX
+	JMP  at_groups_test
 
-groups:
-	MOVQ (DX)(SI*4), R9
-	MOVL R9, R8
-	MOVL (CX)(R8*4), R8
-	MOVL R8, (AX)(SI*4)
-	SHRQ $0x20, R9
-	MOVL R9, R8
-	MOVL (CX)(R8*4), R8
-	MOVL R8, 4(AX)(SI*4)
-	MOVQ 8(DX)(SI*4), R9
-	MOVL R9, R8
-	MOVL (CX)(R8*4), R8
-	MOVL R8, 8(AX)(SI*4)
-	SHRQ $0x20, R9
-	MOVL R9, R8
-	MOVL (CX)(R8*4), R8
-	MOVL R8, 12(AX)(SI*4)
-	MOVQ 16(DX)(SI*4), R9
-	MOVL R9, R8
-	MOVL (CX)(R8*4), R8
-	MOVL R8, 16(AX)(SI*4)
-	SHRQ $0x20, R9
-	MOVL R9, R8
-	MOVL (CX)(R8*4), R8
-	MOVL R8, 20(AX)(SI*4)
-	MOVQ 24(DX)(SI*4), R9
-	MOVL R9, R8
-	MOVL (CX)(R8*4), R8
-	MOVL R8, 24(AX)(SI*4)
-	SHRQ $0x20, R9
-	MOVL R9, R8
-	MOVL (CX)(R8*4), R8
-	MOVL R8, 28(AX)(SI*4)
+at_groups:
+	MOVQ (DX)(SI*4), R8
+	MOVL R8, DI
+	MOVL (CX)(DI*4), DI
+	MOVL DI, (AX)(SI*4)
+	SHRQ $0x20, R8
+	MOVL R8, DI
+	MOVL (CX)(DI*4), DI
+	MOVL DI, 4(AX)(SI*4)
+	MOVQ 8(DX)(SI*4), R8
+	MOVL R8, DI
+	MOVL (CX)(DI*4), DI
+	MOVL DI, 8(AX)(SI*4)
+	SHRQ $0x20, R8
+	MOVL R8, DI
+	MOVL (CX)(DI*4), DI
+	MOVL DI, 12(AX)(SI*4)
+	MOVQ 16(DX)(SI*4), R8
+	MOVL R8, DI
+	MOVL (CX)(DI*4), DI
+	MOVL DI, 16(AX)(SI*4)
+	SHRQ $0x20, R8
+	MOVL R8, DI
+	MOVL (CX)(DI*4), DI
+	MOVL DI, 20(AX)(SI*4)
+	MOVQ 24(DX)(SI*4), R8
+	MOVL R8, DI
+	MOVL (CX)(DI*4), DI
+	MOVL DI, 24(AX)(SI*4)
+	SHRQ $0x20, R8
+	MOVL R8, DI
+	MOVL (CX)(DI*4), DI
+	MOVL DI, 28(AX)(SI*4)
 	ADDQ $+8, SI
 
-groups_test:
-	CMPQ SI, DI
-	JLT  groups
-	JMP  rest_test
+at_groups_test:
+	CMPQ SI, BX
+	JLT  at_groups
+	ADDQ $0x00000007, BX
+	JMP  at_rest_test
 
-rest:
+at_rest:
 	MOVL (DX)(SI*4), DI
 	MOVL (CX)(DI*4), DI
 	MOVL DI, (AX)(SI*4)
 	ADDQ $+1, SI
 
-rest_test:
+at_rest_test:
 	CMPQ SI, BX
-	JLT  rest
+	JLT  at_rest
 	VZEROUPPER
 	RET
 
@@ -73,112 +74,122 @@ TEXT ·gatherNarrowAVX2(SB), NOSPLIT, $0-72
 	MOVQ at_base+48(FP), DX
 	MOVQ at_len+56(FP), BX
 	XORQ SI, SI
-	LEAQ -7(BX), DI
-	JMP  groups_test
+	SUBQ $0x00000007, BX
+	JMP  at_groups_test
 
-groups:
-	MOVQ    (DX)(SI*4), R9
-	MOVL    R9, R8
-	MOVWLZX (CX)(R8*2), R8
-	MOVL    R8, (AX)(SI*4)
-	SHRQ    $0x20, R9
-	MOVL    R9, R8
-	MOVWLZX (CX)(R8*2), R8
-	MOVL    R8, 4(AX)(SI*4)
-	MOVQ    8(DX)(SI*4), R9
-	MOVL    R9, R8
-	MOVWLZX (CX)(R8*2), R8
-	MOVL    R8, 8(AX)(SI*4)
-	SHRQ    $0x20, R9
-	MOVL    R9, R8
-	MOVWLZX (CX)(R8*2), R8
-	MOVL    R8, 12(AX)(SI*4)
-	MOVQ    16(DX)(SI*4), R9
-	MOVL    R9, R8
-	MOVWLZX (CX)(R8*2), R8
-	MOVL    R8, 16(AX)(SI*4)
-	SHRQ    $0x20, R9
-	MOVL    R9, R8
-	MOVWLZX (CX)(R8*2), R8
-	MOVL    R8, 20(AX)(SI*4)
-	MOVQ    24(DX)(SI*4), R9
-	MOVL    R9, R8
-	MOVWLZX (CX)(R8*2), R8
-	MOVL    R8, 24(AX)(SI*4)
-	SHRQ    $0x20, R9
-	MOVL    R9, R8
-	MOVWLZX (CX)(R8*2), R8
-	MOVL    R8, 28(AX)(SI*4)
+at_groups:
+	MOVQ    (DX)(SI*4), R8
+	MOVL    R8, DI
+	MOVWLZX (CX)(DI*2), DI
+	MOVL    DI, (AX)(SI*4)
+	SHRQ    $0x20, R8
+	MOVL    R8, DI
+	MOVWLZX (CX)(DI*2), DI
+	MOVL    DI, 4(AX)(SI*4)
+	MOVQ    8(DX)(SI*4), R8
+	MOVL    R8, DI
+	MOVWLZX (CX)(DI*2), DI
+	MOVL    DI, 8(AX)(SI*4)
+	SHRQ    $0x20, R8
+	MOVL    R8, DI
+	MOVWLZX (CX)(DI*2), DI
+	MOVL    DI, 12(AX)(SI*4)
+	MOVQ    16(DX)(SI*4), R8
+	MOVL    R8, DI
+	MOVWLZX (CX)(DI*2), DI
+	MOVL    DI, 16(AX)(SI*4)
+	SHRQ    $0x20, R8
+	MOVL    R8, DI
+	MOVWLZX (CX)(DI*2), DI
+	MOVL    DI, 20(AX)(SI*4)
+	MOVQ    24(DX)(SI*4), R8
+	MOVL    R8, DI
+	MOVWLZX (CX)(DI*2), DI
+	MOVL    DI, 24(AX)(SI*4)
+	SHRQ    $0x20, R8
+	MOVL    R8, DI
+	MOVWLZX (CX)(DI*2), DI
+	MOVL    DI, 28(AX)(SI*4)
 	ADDQ    $+8, SI
 
-groups_test:
-	CMPQ SI, DI
-	JLT  groups
-	JMP  rest_test
+at_groups_test:
+	CMPQ SI, BX
+	JLT  at_groups
+	ADDQ $0x00000007, BX
+	JMP  at_rest_test
 
-rest:
+at_rest:
 	MOVL    (DX)(SI*4), DI
 	MOVWLZX (CX)(DI*2), DI
 	MOVL    DI, (AX)(SI*4)
 	ADDQ    $+1, SI
 
-rest_test:
+at_rest_test:
 	CMPQ SI, BX
-	JLT  rest
+	JLT  at_rest
 	VZEROUPPER
 	RET
 
 // func addAtAVX2(sum []float32, at []uint32, x float32)
-// Requires: AVX
+// Requires: AVX, CMOV, MMX+
 TEXT ·addAtAVX2(SB), NOSPLIT, $0-52
 	VBROADCASTSS x+48(FP), Y0
-	MOVQ         sum_base+0(FP), AX
-	MOVQ         at_base+24(FP), CX
+	MOVQ         at_base+24(FP), AX
+	MOVQ         sum_base+0(FP), CX
 	MOVQ         at_len+32(FP), DX
 	XORQ         BX, BX
-	LEAQ         -7(DX), SI
-	JMP          at_groups_test
+	SUBQ         $0x08, DX
+	JLT          at_few
+	MOVQ         (AX)(BX*4), SI
+	MOVQ         8(AX)(BX*4), DI
+	MOVQ         16(AX)(BX*4), R8
+	MOVQ         24(AX)(BX*4), R9
 
 at_groups:
-	MOVQ   (CX)(BX*4), R8
-	MOVL   R8, DI
-	SHRQ   $0x20, R8
-	MOVQ   8(CX)(BX*4), R10
-	MOVL   R10, R9
-	SHRQ   $0x20, R10
-	MOVQ   16(CX)(BX*4), R12
-	MOVL   R12, R11
-	SHRQ   $0x20, R12
-	MOVQ   24(CX)(BX*4), R14
-	MOVL   R14, R13
-	SHRQ   $0x20, R14
-	VADDSS (AX)(DI*4), X0, X1
-	VMOVSS X1, (AX)(DI*4)
-	VADDSS (AX)(R8*4), X0, X1
-	VMOVSS X1, (AX)(R8*4)
-	VADDSS (AX)(R9*4), X0, X1
-	VMOVSS X1, (AX)(R9*4)
-	VADDSS (AX)(R10*4), X0, X1
-	VMOVSS X1, (AX)(R10*4)
-	VADDSS (AX)(R11*4), X0, X1
-	VMOVSS X1, (AX)(R11*4)
-	VADDSS (AX)(R12*4), X0, X1
-	VMOVSS X1, (AX)(R12*4)
-	VADDSS (AX)(R13*4), X0, X1
-	VMOVSS X1, (AX)(R13*4)
-	VADDSS (AX)(R14*4), X0, X1
-	VMOVSS X1, (AX)(R14*4)
-	ADDQ   $+8, BX
+	LEAQ       8(BX), R10
+	CMPQ       R10, DX
+	CMOVQGT    DX, R10
+	MOVL       SI, R11
+	VADDSS     (CX)(R11*4), X0, X1
+	VMOVSS     X1, (CX)(R11*4)
+	SHRQ       $0x20, SI
+	PREFETCHT0 2048(AX)(BX*4)
+	VADDSS     (CX)(SI*4), X0, X1
+	VMOVSS     X1, (CX)(SI*4)
+	MOVQ       (AX)(R10*4), SI
+	MOVL       DI, R11
+	VADDSS     (CX)(R11*4), X0, X1
+	VMOVSS     X1, (CX)(R11*4)
+	SHRQ       $0x20, DI
+	VADDSS     (CX)(DI*4), X0, X1
+	VMOVSS     X1, (CX)(DI*4)
+	MOVQ       8(AX)(R10*4), DI
+	MOVL       R8, R11
+	VADDSS     (CX)(R11*4), X0, X1
+	VMOVSS     X1, (CX)(R11*4)
+	SHRQ       $0x20, R8
+	VADDSS     (CX)(R8*4), X0, X1
+	VMOVSS     X1, (CX)(R8*4)
+	MOVQ       16(AX)(R10*4), R8
+	MOVL       R9, R11
+	VADDSS     (CX)(R11*4), X0, X1
+	VMOVSS     X1, (CX)(R11*4)
+	SHRQ       $0x20, R9
+	VADDSS     (CX)(R9*4), X0, X1
+	VMOVSS     X1, (CX)(R9*4)
+	MOVQ       24(AX)(R10*4), R9
+	ADDQ       $0x08, BX
+	CMPQ       BX, DX
+	JLE        at_groups
 
-at_groups_test:
-	CMPQ BX, SI
-	JLT  at_groups
+at_few:
+	ADDQ $0x08, DX
 	JMP  at_rest_test
 
 at_rest:
-	MOVL   (CX)(BX*4), SI
-	VADDSS (AX)(SI*4), X0, X1
-	VMOVSS X1, (AX)(SI*4)
+	MOVL   (AX)(BX*4), SI
+	VADDSS (CX)(SI*4), X0, X1
+	VMOVSS X1, (CX)(SI*4)
 	ADDQ   $+1, BX
 
 at_rest_test:
@@ -188,65 +199,75 @@ at_rest_test:
 	RET
 
 // func addEachAtAVX2(sum []float32, at []uint32, x []float32)
-// Requires: AVX
+// Requires: AVX, CMOV, MMX+
 TEXT ·addEachAtAVX2(SB), NOSPLIT, $0-72
 	MOVQ x_base+48(FP), AX
-	MOVQ sum_base+0(FP), CX
-	MOVQ at_base+24(FP), DX
+	MOVQ at_base+24(FP), CX
+	MOVQ sum_base+0(FP), DX
 	MOVQ at_len+32(FP), BX
 	XORQ SI, SI
-	LEAQ -7(BX), DI
-	JMP  at_groups_test
+	SUBQ $0x08, BX
+	JLT  at_few
+	MOVQ (CX)(SI*4), DI
+	MOVQ 8(CX)(SI*4), R8
+	MOVQ 16(CX)(SI*4), R9
+	MOVQ 24(CX)(SI*4), R10
 
 at_groups:
-	MOVQ   (DX)(SI*4), R9
-	MOVL   R9, R8
-	SHRQ   $0x20, R9
-	MOVQ   8(DX)(SI*4), R11
-	MOVL   R11, R10
-	SHRQ   $0x20, R11
-	MOVQ   16(DX)(SI*4), R13
-	MOVL   R13, R12
-	SHRQ   $0x20, R13
-	MOVQ   24(DX)(SI*4), R15
-	MOVL   R15, R14
-	SHRQ   $0x20, R15
-	VMOVSS (AX)(SI*4), X0
-	VADDSS (CX)(R8*4), X0, X0
-	VMOVSS X0, (CX)(R8*4)
-	VMOVSS 4(AX)(SI*4), X0
-	VADDSS (CX)(R9*4), X0, X0
-	VMOVSS X0, (CX)(R9*4)
-	VMOVSS 8(AX)(SI*4), X0
-	VADDSS (CX)(R10*4), X0, X0
-	VMOVSS X0, (CX)(R10*4)
-	VMOVSS 12(AX)(SI*4), X0
-	VADDSS (CX)(R11*4), X0, X0
-	VMOVSS X0, (CX)(R11*4)
-	VMOVSS 16(AX)(SI*4), X0
-	VADDSS (CX)(R12*4), X0, X0
-	VMOVSS X0, (CX)(R12*4)
-	VMOVSS 20(AX)(SI*4), X0
-	VADDSS (CX)(R13*4), X0, X0
-	VMOVSS X0, (CX)(R13*4)
-	VMOVSS 24(AX)(SI*4), X0
-	VADDSS (CX)(R14*4), X0, X0
-	VMOVSS X0, (CX)(R14*4)
-	VMOVSS 28(AX)(SI*4), X0
-	VADDSS (CX)(R15*4), X0, X0
-	VMOVSS X0, (CX)(R15*4)
-	ADDQ   $+8, SI
+	LEAQ       8(SI), R11
+	CMPQ       R11, BX
+	CMOVQGT    BX, R11
+	MOVL       DI, R12
+	VMOVSS     (AX)(SI*4), X0
+	VADDSS     (DX)(R12*4), X0, X0
+	VMOVSS     X0, (DX)(R12*4)
+	SHRQ       $0x20, DI
+	PREFETCHT0 2048(CX)(SI*4)
+	PREFETCHT0 2048(AX)(SI*4)
+	VMOVSS     4(AX)(SI*4), X0
+	VADDSS     (DX)(DI*4), X0, X0
+	VMOVSS     X0, (DX)(DI*4)
+	MOVQ       (CX)(R11*4), DI
+	MOVL       R8, R12
+	VMOVSS     8(AX)(SI*4), X0
+	VADDSS     (DX)(R12*4), X0, X0
+	VMOVSS     X0, (DX)(R12*4)
+	SHRQ       $0x20, R8
+	VMOVSS     12(AX)(SI*4), X0
+	VADDSS     (DX)(R8*4), X0, X0
+	VMOVSS     X0, (DX)(R8*4)
+	MOVQ       8(CX)(R11*4), R8
+	MOVL       R9, R12
+	VMOVSS     16(AX)(SI*4), X0
+	VADDSS     (DX)(R12*4), X0, X0
+	VMOVSS     X0, (DX)(R12*4)
+	SHRQ       $0x20, R9
+	VMOVSS     20(AX)(SI*4), X0
+	VADDSS     (DX)(R9*4), X0, X0
+	VMOVSS     X0, (DX)(R9*4)
+	MOVQ       16(CX)(R11*4), R9
+	MOVL       R10, R12
+	VMOVSS     24(AX)(SI*4), X0
+	VADDSS     (DX)(R12*4), X0, X0
+	VMOVSS     X0, (DX)(R12*4)
+	SHRQ       $0x20, R10
+	VMOVSS     28(AX)(SI*4), X0
+	VADDSS     (DX)(R10*4), X0, X0
+	VMOVSS     X0, (DX)(R10*4)
+	MOVQ       24(CX)(R11*4), R10
+	ADDQ       $0x08, SI
+	CMPQ       SI, BX
+	JLE        at_groups
 
-at_groups_test:
-	CMPQ SI, DI
-	JLT  at_groups
+at_few:
+	ADDQ $0x08, BX
 	JMP  at_rest_test
 
 at_rest:
-	MOVL   (DX)(SI*4), DI
+	MOVL   (CX)(SI*4), DI
 	VMOVSS (AX)(SI*4), X0
-	VADDSS (CX)(DI*4), X0, X0
-	VMOVSS X0, (CX)(DI*4)
+	VADDSS (DX)(DI*4), X0, X0
+	VMOVSS X0, (DX)(DI*4)
 	ADDQ   $+1, SI
 
 at_rest_test:

@@ -127,39 +127,40 @@ TEXT ·addLanesAtAVX2(SB), NOSPLIT, $0-56
 	VXORPS  Y1, Y1, Y1
 	VMOVUPS (SI), Y0
 	VMOVUPS 32(SI), Y1
-	LEAQ    -3(DX), SI
+	SUBQ    $0x00000003, DX
 	JMP     places_groups_test
 
 places_groups:
-	MOVL    (CX)(BX*4), DI
-	SHLQ    $0x06, DI
-	VADDPS  (AX)(DI*1), Y0, Y2
-	VMOVUPS Y2, (AX)(DI*1)
-	VADDPS  32(AX)(DI*1), Y1, Y2
-	VMOVUPS Y2, 32(AX)(DI*1)
-	MOVL    4(CX)(BX*4), DI
-	SHLQ    $0x06, DI
-	VADDPS  (AX)(DI*1), Y0, Y2
-	VMOVUPS Y2, (AX)(DI*1)
-	VADDPS  32(AX)(DI*1), Y1, Y2
-	VMOVUPS Y2, 32(AX)(DI*1)
-	MOVL    8(CX)(BX*4), DI
-	SHLQ    $0x06, DI
-	VADDPS  (AX)(DI*1), Y0, Y2
-	VMOVUPS Y2, (AX)(DI*1)
-	VADDPS  32(AX)(DI*1), Y1, Y2
-	VMOVUPS Y2, 32(AX)(DI*1)
-	MOVL    12(CX)(BX*4), DI
-	SHLQ    $0x06, DI
-	VADDPS  (AX)(DI*1), Y0, Y2
-	VMOVUPS Y2, (AX)(DI*1)
-	VADDPS  32(AX)(DI*1), Y1, Y2
-	VMOVUPS Y2, 32(AX)(DI*1)
+	MOVL    (CX)(BX*4), SI
+	SHLQ    $0x06, SI
+	VADDPS  (AX)(SI*1), Y0, Y2
+	VMOVUPS Y2, (AX)(SI*1)
+	VADDPS  32(AX)(SI*1), Y1, Y2
+	VMOVUPS Y2, 32(AX)(SI*1)
+	MOVL    4(CX)(BX*4), SI
+	SHLQ    $0x06, SI
+	VADDPS  (AX)(SI*1), Y0, Y2
+	VMOVUPS Y2, (AX)(SI*1)
+	VADDPS  32(AX)(SI*1), Y1, Y2
+	VMOVUPS Y2, 32(AX)(SI*1)
+	MOVL    8(CX)(BX*4), SI
+	SHLQ    $0x06, SI
+	VADDPS  (AX)(SI*1), Y0, Y2
+	VMOVUPS Y2, (AX)(SI*1)
+	VADDPS  32(AX)(SI*1), Y1, Y2
+	VMOVUPS Y2, 32(AX)(SI*1)
+	MOVL    12(CX)(BX*4), SI
+	SHLQ    $0x06, SI
+	VADDPS  (AX)(SI*1), Y0, Y2
+	VMOVUPS Y2, (AX)(SI*1)
+	VADDPS  32(AX)(SI*1), Y1, Y2
+	VMOVUPS Y2, 32(AX)(SI*1)
 	ADDQ    $+4, BX
 
 places_groups_test:
-	CMPQ BX, SI
+	CMPQ BX, DX
 	JLT  places_groups
+	ADDQ $0x00000003, DX
 	JMP  places_rest_test
 
 places_rest:
@@ -187,31 +188,32 @@ TEXT ·addLanesAtAVX512(SB), NOSPLIT, $0-56
 	MOVQ    x+48(FP), SI
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS (SI), Z0
-	LEAQ    -3(DX), SI
+	SUBQ    $0x00000003, DX
 	JMP     places_groups_test
 
 places_groups:
-	MOVL    (CX)(BX*4), DI
-	SHLQ    $0x06, DI
-	VADDPS  (AX)(DI*1), Z0, Z1
-	VMOVUPS Z1, (AX)(DI*1)
-	MOVL    4(CX)(BX*4), DI
-	SHLQ    $0x06, DI
-	VADDPS  (AX)(DI*1), Z0, Z1
-	VMOVUPS Z1, (AX)(DI*1)
-	MOVL    8(CX)(BX*4), DI
-	SHLQ    $0x06, DI
-	VADDPS  (AX)(DI*1), Z0, Z1
-	VMOVUPS Z1, (AX)(DI*1)
-	MOVL    12(CX)(BX*4), DI
-	SHLQ    $0x06, DI
-	VADDPS  (AX)(DI*1), Z0, Z1
-	VMOVUPS Z1, (AX)(DI*1)
+	MOVL    (CX)(BX*4), SI
+	SHLQ    $0x06, SI
+	VADDPS  (AX)(SI*1), Z0, Z1
+	VMOVUPS Z1, (AX)(SI*1)
+	MOVL    4(CX)(BX*4), SI
+	SHLQ    $0x06, SI
+	VADDPS  (AX)(SI*1), Z0, Z1
+	VMOVUPS Z1, (AX)(SI*1)
+	MOVL    8(CX)(BX*4), SI
+	SHLQ    $0x06, SI
+	VADDPS  (AX)(SI*1), Z0, Z1
+	VMOVUPS Z1, (AX)(SI*1)
+	MOVL    12(CX)(BX*4), SI
+	SHLQ    $0x06, SI
+	VADDPS  (AX)(SI*1), Z0, Z1
+	VMOVUPS Z1, (AX)(SI*1)
 	ADDQ    $+4, BX
 
 places_groups_test:
-	CMPQ BX, SI
+	CMPQ BX, DX
 	JLT  places_groups
+	ADDQ $0x00000003, DX
 	JMP  places_rest_test
 
 places_rest:

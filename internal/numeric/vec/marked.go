@@ -5,7 +5,6 @@ package vec
 import (
 	"math"
 	"math/bits"
-	"slices"
 )
 
 var addMarked = addMarkedGo
@@ -41,12 +40,13 @@ func addMarkedGo(sum []float32, marks []Members, begins []uint32, weights []floa
 // CountRoom is a thread's room for counting. Its zero value is ready.
 type CountRoom [SetCount / GroupSets]Counts
 
-// CountMarked is [AddMarked] with weights of 1, and much faster for many bitmaps. They
-// are those that begin at begins[row] for each of rows.
-func (counts *CountRoom) CountMarked(sum []float32, marks []Members, begins, rows []uint32) {
-	for some := range slices.Chunk(rows, math.MaxUint16) {
+// CountMarked is [AddMarked] with weights of 1, and much faster for many bitmaps.
+// begins must have the capacity for [OverlapAhead] more.
+func (counts *CountRoom) CountMarked(sum []float32, marks []Members, begins []uint32) {
+	for ; len(begins) > 0; begins = begins[min(len(begins), math.MaxUint16):] {
+		some := begins[:min(len(begins), math.MaxUint16)]
 		for first := 0; first < len(sum); first += SetCount {
-			Overlap(counts[:], 1, len(counts), marks[first/SetCount:], begins, some)
+			Overlap(counts[:], 1, len(counts), marks[first/SetCount:], some)
 			for word := range min(GroupSets, (len(sum)-first)/16) {
 				places := (*[16]float32)(sum[first+16*word:])
 				for bit := range places {

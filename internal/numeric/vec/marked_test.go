@@ -17,15 +17,15 @@ func TestMarkedTwins(t *testing.T) {
 
 func TestCountMarkedCountsEveryPlace(t *testing.T) {
 	marks, want := make([]Members, 5), make([]float32, 3*MarkStrip)
-	bitmaps, begins := [][]uint32{{0, 17, 300, 511, 512, 767}, {1, 17, 530}}, []uint32{0, 2}
-	rows := append(slices.Repeat([]uint32{0}, math.MaxUint16+5), 1, 1, 0) // more than a count's 16 bits hold
-	for _, row := range rows {
-		Mark(marks[begins[row]:], bitmaps[row])
-		AddAt(want, bitmaps[row], 1)
+	bitmaps := [][]uint32{0: {0, 17, 300, 511, 512, 767}, 2: {1, 17, 530}}
+	begins := append(slices.Repeat([]uint32{0}, math.MaxUint16+5), 2, 2, 0) // more than a count's 16 bits hold
+	for _, begin := range begins {
+		Mark(marks[begin:], bitmaps[begin])
+		AddAt(want, bitmaps[begin], 1)
 	}
 	OnEachPath(func(path Path) {
 		got := make([]float32, len(want))
-		new(CountRoom).CountMarked(got, marks, begins, rows)
+		new(CountRoom).CountMarked(got, marks, slices.Grow(begins, OverlapAhead))
 		if !slices.Equal(got, want) {
 			t.Errorf("%v gives %v", path, got)
 		}

@@ -3,10 +3,10 @@
 package vec
 
 //go:noescape
-func overlapAVX2(dst []Counts, step int, groups int, members []Members, slot []uint32, row []uint32, kept uint32)
+func overlapAVX2(dst []Counts, step int, groups int, members []Members, row []uint32, kept uint32)
 
 //go:noescape
-func overlapAVX512(dst []Counts, step int, groups int, members []Members, slot []uint32, row []uint32, kept uint32)
+func overlapAVX512(dst []Counts, step int, groups int, members []Members, row []uint32, kept uint32)
 
 func init() {
 	offer(&overlap, overlapAVX2, overlapAVX512)

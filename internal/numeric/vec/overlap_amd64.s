@@ -2,13 +2,12 @@
 
 #include "textflag.h"
 
-// func overlapAVX2(dst []Counts, step int, groups int, members []Members, slot []uint32, row []uint32, kept uint32)
-// Requires: AVX, AVX2
-TEXT ·overlapAVX2(SB), NOSPLIT, $0-116
+// func overlapAVX2(dst []Counts, step int, groups int, members []Members, row []uint32, kept uint32)
+// Requires: AVX, AVX2, MMX+
+TEXT ·overlapAVX2(SB), NOSPLIT, $0-92
 	MOVQ   members_base+40(FP), AX
-	MOVQ   slot_base+64(FP), CX
-	MOVQ   row_base+88(FP), DX
-	MOVQ   row_len+96(FP), BX
+	MOVQ   row_base+64(FP), CX
+	MOVQ   row_len+72(FP), DX
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -17,120 +16,138 @@ TEXT ·overlapAVX2(SB), NOSPLIT, $0-116
 	VXORPS Y5, Y5, Y5
 	VXORPS Y6, Y6, Y6
 	VXORPS Y7, Y7, Y7
-	XORQ   SI, SI
-	LEAQ   -7(BX), DI
+	XORQ   BX, BX
+	LEAQ   -7(DX), SI
 	JMP    eights0_test
 
 eights0:
-	MOVL    (DX)(SI*4), R8
-	MOVL    (CX)(R8*4), R8
-	SHLQ    $0x06, R8
-	VMOVUPS (AX)(R8*1), Y8
-	MOVL    4(DX)(SI*4), R8
-	MOVL    (CX)(R8*4), R8
-	SHLQ    $0x06, R8
-	VMOVUPS (AX)(R8*1), Y9
-	VANDPS  Y8, Y9, Y10
-	VXORPS  Y8, Y9, Y9
-	VANDPS  Y0, Y9, Y8
-	VXORPS  Y9, Y0, Y0
-	VORPS   Y10, Y8, Y8
-	MOVL    8(DX)(SI*4), R8
-	MOVL    (CX)(R8*4), R8
-	SHLQ    $0x06, R8
-	VMOVUPS (AX)(R8*1), Y9
-	MOVL    12(DX)(SI*4), R8
-	MOVL    (CX)(R8*4), R8
-	SHLQ    $0x06, R8
-	VMOVUPS (AX)(R8*1), Y10
-	VANDPS  Y9, Y10, Y11
-	VXORPS  Y9, Y10, Y10
-	VANDPS  Y0, Y10, Y9
-	VXORPS  Y10, Y0, Y0
-	VORPS   Y11, Y9, Y9
-	VANDPS  Y8, Y9, Y10
-	VXORPS  Y8, Y9, Y9
-	VANDPS  Y1, Y9, Y8
-	VXORPS  Y9, Y1, Y1
-	VORPS   Y10, Y8, Y8
-	MOVL    16(DX)(SI*4), R8
-	MOVL    (CX)(R8*4), R8
-	SHLQ    $0x06, R8
-	VMOVUPS (AX)(R8*1), Y9
-	MOVL    20(DX)(SI*4), R8
-	MOVL    (CX)(R8*4), R8
-	SHLQ    $0x06, R8
-	VMOVUPS (AX)(R8*1), Y10
-	VANDPS  Y9, Y10, Y11
-	VXORPS  Y9, Y10, Y10
-	VANDPS  Y0, Y10, Y9
-	VXORPS  Y10, Y0, Y0
-	VORPS   Y11, Y9, Y9
-	MOVL    24(DX)(SI*4), R8
-	MOVL    (CX)(R8*4), R8
-	SHLQ    $0x06, R8
-	VMOVUPS (AX)(R8*1), Y10
-	MOVL    28(DX)(SI*4), R8
-	MOVL    (CX)(R8*4), R8
-	SHLQ    $0x06, R8
-	VMOVUPS (AX)(R8*1), Y11
-	VANDPS  Y10, Y11, Y12
-	VXORPS  Y10, Y11, Y11
-	VANDPS  Y0, Y11, Y10
-	VXORPS  Y11, Y0, Y0
-	VORPS   Y12, Y10, Y10
-	VANDPS  Y9, Y10, Y11
-	VXORPS  Y9, Y10, Y10
-	VANDPS  Y1, Y10, Y9
-	VXORPS  Y10, Y1, Y1
-	VORPS   Y11, Y9, Y9
-	VANDPS  Y8, Y9, Y10
-	VXORPS  Y8, Y9, Y9
-	VANDPS  Y2, Y9, Y8
-	VXORPS  Y9, Y2, Y2
-	VORPS   Y10, Y8, Y8
-	VANDPS  Y3, Y8, Y9
-	VXORPS  Y8, Y3, Y3
-	VANDPS  Y4, Y9, Y8
-	VXORPS  Y9, Y4, Y4
-	VANDPS  Y5, Y8, Y9
-	VXORPS  Y8, Y5, Y5
-	VANDPS  Y6, Y9, Y8
-	VXORPS  Y9, Y6, Y6
-	VANDPS  Y7, Y8, Y9
-	VXORPS  Y8, Y7, Y7
-	ADDQ    $+8, SI
+	MOVL       64(CX)(BX*4), DI
+	SHLQ       $0x06, DI
+	PREFETCHT0 (AX)(DI*1)
+	MOVL       (CX)(BX*4), DI
+	SHLQ       $0x06, DI
+	VMOVUPS    (AX)(DI*1), Y8
+	MOVL       68(CX)(BX*4), DI
+	SHLQ       $0x06, DI
+	PREFETCHT0 (AX)(DI*1)
+	MOVL       4(CX)(BX*4), DI
+	SHLQ       $0x06, DI
+	VMOVUPS    (AX)(DI*1), Y9
+	VANDPS     Y8, Y9, Y10
+	VXORPS     Y8, Y9, Y9
+	VANDPS     Y0, Y9, Y8
+	VXORPS     Y9, Y0, Y0
+	VORPS      Y10, Y8, Y8
+	MOVL       72(CX)(BX*4), DI
+	SHLQ       $0x06, DI
+	PREFETCHT0 (AX)(DI*1)
+	MOVL       8(CX)(BX*4), DI
+	SHLQ       $0x06, DI
+	VMOVUPS    (AX)(DI*1), Y9
+	MOVL       76(CX)(BX*4), DI
+	SHLQ       $0x06, DI
+	PREFETCHT0 (AX)(DI*1)
+	MOVL       12(CX)(BX*4), DI
+	SHLQ       $0x06, DI
+	VMOVUPS    (AX)(DI*1), Y10
+	VANDPS     Y9, Y10, Y11
+	VXORPS     Y9, Y10, Y10
+	VANDPS     Y0, Y10, Y9
+	VXORPS     Y10, Y0, Y0
+	VORPS      Y11, Y9, Y9
+	VANDPS     Y8, Y9, Y10
+	VXORPS     Y8, Y9, Y9
+	VANDPS     Y1, Y9, Y8
+	VXORPS     Y9, Y1, Y1
+	VORPS      Y10, Y8, Y8
+	MOVL       80(CX)(BX*4), DI
+	SHLQ       $0x06, DI
+	PREFETCHT0 (AX)(DI*1)
+	MOVL       16(CX)(BX*4), DI
+	SHLQ       $0x06, DI
+	VMOVUPS    (AX)(DI*1), Y9
+	MOVL       84(CX)(BX*4), DI
+	SHLQ       $0x06, DI
+	PREFETCHT0 (AX)(DI*1)
+	MOVL       20(CX)(BX*4), DI
+	SHLQ       $0x06, DI
+	VMOVUPS    (AX)(DI*1), Y10
+	VANDPS     Y9, Y10, Y11
+	VXORPS     Y9, Y10, Y10
+	VANDPS     Y0, Y10, Y9
+	VXORPS     Y10, Y0, Y0
+	VORPS      Y11, Y9, Y9
+	MOVL       88(CX)(BX*4), DI
+	SHLQ       $0x06, DI
+	PREFETCHT0 (AX)(DI*1)
+	MOVL       24(CX)(BX*4), DI
+	SHLQ       $0x06, DI
+	VMOVUPS    (AX)(DI*1), Y10
+	MOVL       92(CX)(BX*4), DI
+	SHLQ       $0x06, DI
+	PREFETCHT0 (AX)(DI*1)
+	MOVL       28(CX)(BX*4), DI
+	SHLQ       $0x06, DI
+	VMOVUPS    (AX)(DI*1), Y11
+	VANDPS     Y10, Y11, Y12
+	VXORPS     Y10, Y11, Y11
+	VANDPS     Y0, Y11, Y10
+	VXORPS     Y11, Y0, Y0
+	VORPS      Y12, Y10, Y10
+	VANDPS     Y9, Y10, Y11
+	VXORPS     Y9, Y10, Y10
+	VANDPS     Y1, Y10, Y9
+	VXORPS     Y10, Y1, Y1
+	VORPS      Y11, Y9, Y9
+	VANDPS     Y8, Y9, Y10
+	VXORPS     Y8, Y9, Y9
+	VANDPS     Y2, Y9, Y8
+	VXORPS     Y9, Y2, Y2
+	VORPS      Y10, Y8, Y8
+	VANDPS     Y3, Y8, Y9
+	VXORPS     Y8, Y3, Y3
+	VANDPS     Y4, Y9, Y8
+	VXORPS     Y9, Y4, Y4
+	VANDPS     Y5, Y8, Y9
+	VXORPS     Y8, Y5, Y5
+	VANDPS     Y6, Y9, Y8
+	VXORPS     Y9, Y6, Y6
+	VANDPS     Y7, Y8, Y9
+	VXORPS     Y8, Y7, Y7
+	ADDQ       $+8, BX
 
 eights0_test:
-	CMPQ SI, DI
+	CMPQ BX, SI
 	JLT  eights0
 	JMP  rest0_test
 
 rest0:
-	MOVL    (DX)(SI*4), DI
-	MOVL    (CX)(DI*4), DI
-	SHLQ    $0x06, DI
-	VMOVUPS (AX)(DI*1), Y8
-	VANDPS  Y0, Y8, Y9
-	VXORPS  Y8, Y0, Y0
-	VANDPS  Y1, Y9, Y8
-	VXORPS  Y9, Y1, Y1
-	VANDPS  Y2, Y8, Y9
-	VXORPS  Y8, Y2, Y2
-	VANDPS  Y3, Y9, Y8
-	VXORPS  Y9, Y3, Y3
-	VANDPS  Y4, Y8, Y9
-	VXORPS  Y8, Y4, Y4
-	VANDPS  Y5, Y9, Y8
-	VXORPS  Y9, Y5, Y5
-	VANDPS  Y6, Y8, Y9
-	VXORPS  Y8, Y6, Y6
-	VANDPS  Y7, Y9, Y8
-	VXORPS  Y9, Y7, Y7
-	ADDQ    $+1, SI
+	MOVL       64(CX)(BX*4), SI
+	SHLQ       $0x06, SI
+	PREFETCHT0 (AX)(SI*1)
+	MOVL       (CX)(BX*4), SI
+	SHLQ       $0x06, SI
+	VMOVUPS    (AX)(SI*1), Y8
+	VANDPS     Y0, Y8, Y9
+	VXORPS     Y8, Y0, Y0
+	VANDPS     Y1, Y9, Y8
+	VXORPS     Y9, Y1, Y1
+	VANDPS     Y2, Y8, Y9
+	VXORPS     Y8, Y2, Y2
+	VANDPS     Y3, Y9, Y8
+	VXORPS     Y9, Y3, Y3
+	VANDPS     Y4, Y8, Y9
+	VXORPS     Y8, Y4, Y4
+	VANDPS     Y5, Y9, Y8
+	VXORPS     Y9, Y5, Y5
+	VANDPS     Y6, Y8, Y9
+	VXORPS     Y8, Y6, Y6
+	VANDPS     Y7, Y9, Y8
+	VXORPS     Y9, Y7, Y7
+	ADDQ       $+1, BX
 
 rest0_test:
-	CMPQ         SI, BX
+	CMPQ         BX, DX
 	JLT          rest0
 	VBROADCASTSS bits55555555<>+0(SB), Y8
 	VPSRLD       $0x01, Y0, Y9
@@ -207,77 +224,77 @@ rest0_test:
 	VXORPS       Y9, Y7, Y7
 	VPSLLD       $0x04, Y9, Y9
 	VXORPS       Y9, Y3, Y3
-	MOVQ         dst_base+0(FP), SI
-	MOVQ         step+24(FP), DI
-	MOVQ         groups+32(FP), R8
-	VBROADCASTSS kept+112(FP), Y8
+	MOVQ         dst_base+0(FP), BX
+	MOVQ         step+24(FP), SI
+	MOVQ         groups+32(FP), DI
+	VBROADCASTSS kept+88(FP), Y8
 	VBROADCASTSS bits00ff00ff<>+0(SB), Y9
-	SHLQ         $0x06, DI
+	SHLQ         $0x06, SI
 
 bytes0:
 	VANDPS  Y9, Y0, Y10
 	VPSRLW  $0x08, Y0, Y0
-	VANDPS  (SI), Y8, Y11
+	VANDPS  (BX), Y8, Y11
 	VPADDW  Y10, Y11, Y11
-	VMOVUPS Y11, (SI)
-	ADDQ    DI, SI
-	DECQ    R8
+	VMOVUPS Y11, (BX)
+	ADDQ    SI, BX
+	DECQ    DI
 	JZ      done0
 	VANDPS  Y9, Y1, Y10
 	VPSRLW  $0x08, Y1, Y1
-	VANDPS  (SI), Y8, Y11
+	VANDPS  (BX), Y8, Y11
 	VPADDW  Y10, Y11, Y11
-	VMOVUPS Y11, (SI)
-	ADDQ    DI, SI
-	DECQ    R8
+	VMOVUPS Y11, (BX)
+	ADDQ    SI, BX
+	DECQ    DI
 	JZ      done0
 	VANDPS  Y9, Y2, Y10
 	VPSRLW  $0x08, Y2, Y2
-	VANDPS  (SI), Y8, Y11
+	VANDPS  (BX), Y8, Y11
 	VPADDW  Y10, Y11, Y11
-	VMOVUPS Y11, (SI)
-	ADDQ    DI, SI
-	DECQ    R8
+	VMOVUPS Y11, (BX)
+	ADDQ    SI, BX
+	DECQ    DI
 	JZ      done0
 	VANDPS  Y9, Y3, Y10
 	VPSRLW  $0x08, Y3, Y3
-	VANDPS  (SI), Y8, Y11
+	VANDPS  (BX), Y8, Y11
 	VPADDW  Y10, Y11, Y11
-	VMOVUPS Y11, (SI)
-	ADDQ    DI, SI
-	DECQ    R8
+	VMOVUPS Y11, (BX)
+	ADDQ    SI, BX
+	DECQ    DI
 	JZ      done0
 	VANDPS  Y9, Y4, Y10
 	VPSRLW  $0x08, Y4, Y4
-	VANDPS  (SI), Y8, Y11
+	VANDPS  (BX), Y8, Y11
 	VPADDW  Y10, Y11, Y11
-	VMOVUPS Y11, (SI)
-	ADDQ    DI, SI
-	DECQ    R8
+	VMOVUPS Y11, (BX)
+	ADDQ    SI, BX
+	DECQ    DI
 	JZ      done0
 	VANDPS  Y9, Y5, Y10
 	VPSRLW  $0x08, Y5, Y5
-	VANDPS  (SI), Y8, Y11
+	VANDPS  (BX), Y8, Y11
 	VPADDW  Y10, Y11, Y11
-	VMOVUPS Y11, (SI)
-	ADDQ    DI, SI
-	DECQ    R8
+	VMOVUPS Y11, (BX)
+	ADDQ    SI, BX
+	DECQ    DI
 	JZ      done0
 	VANDPS  Y9, Y6, Y10
 	VPSRLW  $0x08, Y6, Y6
-	VANDPS  (SI), Y8, Y11
+	VANDPS  (BX), Y8, Y11
 	VPADDW  Y10, Y11, Y11
-	VMOVUPS Y11, (SI)
-	ADDQ    DI, SI
-	DECQ    R8
+	VMOVUPS Y11, (BX)
+	ADDQ    SI, BX
+	DECQ    DI
 	JZ      done0
 	VANDPS  Y9, Y7, Y10
 	VPSRLW  $0x08, Y7, Y7
-	VANDPS  (SI), Y8, Y11
+	VANDPS  (BX), Y8, Y11
 	VPADDW  Y10, Y11, Y11
-	VMOVUPS Y11, (SI)
-	ADDQ    DI, SI
-	DECQ    R8
+	VMOVUPS Y11, (BX)
+	ADDQ    SI, BX
+	DECQ    DI
 	JZ      done0
 	JMP     bytes0
 
@@ -290,32 +307,28 @@ done0:
 	VXORPS Y5, Y5, Y5
 	VXORPS Y6, Y6, Y6
 	VXORPS Y7, Y7, Y7
-	XORQ   SI, SI
-	LEAQ   -7(BX), DI
+	XORQ   BX, BX
+	LEAQ   -7(DX), SI
 	JMP    eights1_test
 
 eights1:
-	MOVL    (DX)(SI*4), R8
-	MOVL    (CX)(R8*4), R8
-	SHLQ    $0x06, R8
-	VMOVUPS 32(AX)(R8*1), Y8
-	MOVL    4(DX)(SI*4), R8
-	MOVL    (CX)(R8*4), R8
-	SHLQ    $0x06, R8
-	VMOVUPS 32(AX)(R8*1), Y9
+	MOVL    (CX)(BX*4), DI
+	SHLQ    $0x06, DI
+	VMOVUPS 32(AX)(DI*1), Y8
+	MOVL    4(CX)(BX*4), DI
+	SHLQ    $0x06, DI
+	VMOVUPS 32(AX)(DI*1), Y9
 	VANDPS  Y8, Y9, Y10
 	VXORPS  Y8, Y9, Y9
 	VANDPS  Y0, Y9, Y8
 	VXORPS  Y9, Y0, Y0
 	VORPS   Y10, Y8, Y8
-	MOVL    8(DX)(SI*4), R8
-	MOVL    (CX)(R8*4), R8
-	SHLQ    $0x06, R8
-	VMOVUPS 32(AX)(R8*1), Y9
-	MOVL    12(DX)(SI*4), R8
-	MOVL    (CX)(R8*4), R8
-	SHLQ    $0x06, R8
-	VMOVUPS 32(AX)(R8*1), Y10
+	MOVL    8(CX)(BX*4), DI
+	SHLQ    $0x06, DI
+	VMOVUPS 32(AX)(DI*1), Y9
+	MOVL    12(CX)(BX*4), DI
+	SHLQ    $0x06, DI
+	VMOVUPS 32(AX)(DI*1), Y10
 	VANDPS  Y9, Y10, Y11
 	VXORPS  Y9, Y10, Y10
 	VANDPS  Y0, Y10, Y9
@@ -326,27 +339,23 @@ eights1:
 	VANDPS  Y1, Y9, Y8
 	VXORPS  Y9, Y1, Y1
 	VORPS   Y10, Y8, Y8
-	MOVL    16(DX)(SI*4), R8
-	MOVL    (CX)(R8*4), R8
-	SHLQ    $0x06, R8
-	VMOVUPS 32(AX)(R8*1), Y9
-	MOVL    20(DX)(SI*4), R8
-	MOVL    (CX)(R8*4), R8
-	SHLQ    $0x06, R8
-	VMOVUPS 32(AX)(R8*1), Y10
+	MOVL    16(CX)(BX*4), DI
+	SHLQ    $0x06, DI
+	VMOVUPS 32(AX)(DI*1), Y9
+	MOVL    20(CX)(BX*4), DI
+	SHLQ    $0x06, DI
+	VMOVUPS 32(AX)(DI*1), Y10
 	VANDPS  Y9, Y10, Y11
 	VXORPS  Y9, Y10, Y10
 	VANDPS  Y0, Y10, Y9
 	VXORPS  Y10, Y0, Y0
 	VORPS   Y11, Y9, Y9
-	MOVL    24(DX)(SI*4), R8
-	MOVL    (CX)(R8*4), R8
-	SHLQ    $0x06, R8
-	VMOVUPS 32(AX)(R8*1), Y10
-	MOVL    28(DX)(SI*4), R8
-	MOVL    (CX)(R8*4), R8
-	SHLQ    $0x06, R8
-	VMOVUPS 32(AX)(R8*1), Y11
+	MOVL    24(CX)(BX*4), DI
+	SHLQ    $0x06, DI
+	VMOVUPS 32(AX)(DI*1), Y10
+	MOVL    28(CX)(BX*4), DI
+	SHLQ    $0x06, DI
+	VMOVUPS 32(AX)(DI*1), Y11
 	VANDPS  Y10, Y11, Y12
 	VXORPS  Y10, Y11, Y11
 	VANDPS  Y0, Y11, Y10
@@ -372,18 +381,17 @@ eights1:
 	VXORPS  Y9, Y6, Y6
 	VANDPS  Y7, Y8, Y9
 	VXORPS  Y8, Y7, Y7
-	ADDQ    $+8, SI
+	ADDQ    $+8, BX
 
 eights1_test:
-	CMPQ SI, DI
+	CMPQ BX, SI
 	JLT  eights1
 	JMP  rest1_test
 
 rest1:
-	MOVL    (DX)(SI*4), DI
-	MOVL    (CX)(DI*4), DI
-	SHLQ    $0x06, DI
-	VMOVUPS 32(AX)(DI*1), Y8
+	MOVL    (CX)(BX*4), SI
+	SHLQ    $0x06, SI
+	VMOVUPS 32(AX)(SI*1), Y8
 	VANDPS  Y0, Y8, Y9
 	VXORPS  Y8, Y0, Y0
 	VANDPS  Y1, Y9, Y8
@@ -400,10 +408,10 @@ rest1:
 	VXORPS  Y8, Y6, Y6
 	VANDPS  Y7, Y9, Y8
 	VXORPS  Y9, Y7, Y7
-	ADDQ    $+1, SI
+	ADDQ    $+1, BX
 
 rest1_test:
-	CMPQ         SI, BX
+	CMPQ         BX, DX
 	JLT          rest1
 	VBROADCASTSS bits55555555<>+0(SB), Y8
 	VPSRLD       $0x01, Y0, Y9
@@ -483,7 +491,7 @@ rest1_test:
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         step+24(FP), CX
 	MOVQ         groups+32(FP), DX
-	VBROADCASTSS kept+112(FP), Y8
+	VBROADCASTSS kept+88(FP), Y8
 	VBROADCASTSS bits00ff00ff<>+0(SB), Y9
 	SHLQ         $0x06, CX
 
@@ -570,13 +578,12 @@ GLOBL bits0f0f0f0f<>(SB), RODATA|NOPTR, $4
 DATA bits00ff00ff<>+0(SB)/4, $0x00ff00ff
 GLOBL bits00ff00ff<>(SB), RODATA|NOPTR, $4
 
-// func overlapAVX512(dst []Counts, step int, groups int, members []Members, slot []uint32, row []uint32, kept uint32)
-// Requires: AVX, AVX512BW, AVX512DQ, AVX512F
-TEXT ·overlapAVX512(SB), NOSPLIT, $0-116
+// func overlapAVX512(dst []Counts, step int, groups int, members []Members, row []uint32, kept uint32)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, MMX+
+TEXT ·overlapAVX512(SB), NOSPLIT, $0-92
 	MOVQ   members_base+40(FP), AX
-	MOVQ   slot_base+64(FP), CX
-	MOVQ   row_base+88(FP), DX
-	MOVQ   row_len+96(FP), BX
+	MOVQ   row_base+64(FP), CX
+	MOVQ   row_len+72(FP), DX
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -585,51 +592,67 @@ TEXT ·overlapAVX512(SB), NOSPLIT, $0-116
 	VXORPS Z5, Z5, Z5
 	VXORPS Z6, Z6, Z6
 	VXORPS Z7, Z7, Z7
-	XORQ   SI, SI
-	LEAQ   -7(BX), DI
+	XORQ   BX, BX
+	LEAQ   -7(DX), SI
 	JMP    eights0_test
 
 eights0:
-	MOVL       (DX)(SI*4), R8
-	MOVL       (CX)(R8*4), R8
-	SHLQ       $0x06, R8
-	VMOVUPS    (AX)(R8*1), Z8
-	MOVL       4(DX)(SI*4), R8
-	MOVL       (CX)(R8*4), R8
-	SHLQ       $0x06, R8
-	VMOVUPS    (AX)(R8*1), Z9
+	MOVL       64(CX)(BX*4), DI
+	SHLQ       $0x06, DI
+	PREFETCHT0 (AX)(DI*1)
+	MOVL       (CX)(BX*4), DI
+	SHLQ       $0x06, DI
+	VMOVUPS    (AX)(DI*1), Z8
+	MOVL       68(CX)(BX*4), DI
+	SHLQ       $0x06, DI
+	PREFETCHT0 (AX)(DI*1)
+	MOVL       4(CX)(BX*4), DI
+	SHLQ       $0x06, DI
+	VMOVUPS    (AX)(DI*1), Z9
 	VPTERNLOGD $0x96, Z9, Z8, Z0
 	VPTERNLOGD $0xd4, Z0, Z9, Z8
-	MOVL       8(DX)(SI*4), R8
-	MOVL       (CX)(R8*4), R8
-	SHLQ       $0x06, R8
-	VMOVUPS    (AX)(R8*1), Z9
-	MOVL       12(DX)(SI*4), R8
-	MOVL       (CX)(R8*4), R8
-	SHLQ       $0x06, R8
-	VMOVUPS    (AX)(R8*1), Z10
+	MOVL       72(CX)(BX*4), DI
+	SHLQ       $0x06, DI
+	PREFETCHT0 (AX)(DI*1)
+	MOVL       8(CX)(BX*4), DI
+	SHLQ       $0x06, DI
+	VMOVUPS    (AX)(DI*1), Z9
+	MOVL       76(CX)(BX*4), DI
+	SHLQ       $0x06, DI
+	PREFETCHT0 (AX)(DI*1)
+	MOVL       12(CX)(BX*4), DI
+	SHLQ       $0x06, DI
+	VMOVUPS    (AX)(DI*1), Z10
 	VPTERNLOGD $0x96, Z10, Z9, Z0
 	VPTERNLOGD $0xd4, Z0, Z10, Z9
 	VPTERNLOGD $0x96, Z9, Z8, Z1
 	VPTERNLOGD $0xd4, Z1, Z9, Z8
-	MOVL       16(DX)(SI*4), R8
-	MOVL       (CX)(R8*4), R8
-	SHLQ       $0x06, R8
-	VMOVUPS    (AX)(R8*1), Z9
-	MOVL       20(DX)(SI*4), R8
-	MOVL       (CX)(R8*4), R8
-	SHLQ       $0x06, R8
-	VMOVUPS    (AX)(R8*1), Z10
+	MOVL       80(CX)(BX*4), DI
+	SHLQ       $0x06, DI
+	PREFETCHT0 (AX)(DI*1)
+	MOVL       16(CX)(BX*4), DI
+	SHLQ       $0x06, DI
+	VMOVUPS    (AX)(DI*1), Z9
+	MOVL       84(CX)(BX*4), DI
+	SHLQ       $0x06, DI
+	PREFETCHT0 (AX)(DI*1)
+	MOVL       20(CX)(BX*4), DI
+	SHLQ       $0x06, DI
+	VMOVUPS    (AX)(DI*1), Z10
 	VPTERNLOGD $0x96, Z10, Z9, Z0
 	VPTERNLOGD $0xd4, Z0, Z10, Z9
-	MOVL       24(DX)(SI*4), R8
-	MOVL       (CX)(R8*4), R8
-	SHLQ       $0x06, R8
-	VMOVUPS    (AX)(R8*1), Z10
-	MOVL       28(DX)(SI*4), R8
-	MOVL       (CX)(R8*4), R8
-	SHLQ       $0x06, R8
-	VMOVUPS    (AX)(R8*1), Z11
+	MOVL       88(CX)(BX*4), DI
+	SHLQ       $0x06, DI
+	PREFETCHT0 (AX)(DI*1)
+	MOVL       24(CX)(BX*4), DI
+	SHLQ       $0x06, DI
+	VMOVUPS    (AX)(DI*1), Z10
+	MOVL       92(CX)(BX*4), DI
+	SHLQ       $0x06, DI
+	PREFETCHT0 (AX)(DI*1)
+	MOVL       28(CX)(BX*4), DI
+	SHLQ       $0x06, DI
+	VMOVUPS    (AX)(DI*1), Z11
 	VPTERNLOGD $0x96, Z11, Z10, Z0
 	VPTERNLOGD $0xd4, Z0, Z11, Z10
 	VPTERNLOGD $0x96, Z10, Z9, Z1
@@ -646,38 +669,40 @@ eights0:
 	VXORPS     Z9, Z6, Z6
 	VANDPS     Z7, Z8, Z9
 	VXORPS     Z8, Z7, Z7
-	ADDQ       $+8, SI
+	ADDQ       $+8, BX
 
 eights0_test:
-	CMPQ SI, DI
+	CMPQ BX, SI
 	JLT  eights0
 	JMP  rest0_test
 
 rest0:
-	MOVL    (DX)(SI*4), DI
-	MOVL    (CX)(DI*4), DI
-	SHLQ    $0x06, DI
-	VMOVUPS (AX)(DI*1), Z8
-	VANDPS  Z0, Z8, Z9
-	VXORPS  Z8, Z0, Z0
-	VANDPS  Z1, Z9, Z8
-	VXORPS  Z9, Z1, Z1
-	VANDPS  Z2, Z8, Z9
-	VXORPS  Z8, Z2, Z2
-	VANDPS  Z3, Z9, Z8
-	VXORPS  Z9, Z3, Z3
-	VANDPS  Z4, Z8, Z9
-	VXORPS  Z8, Z4, Z4
-	VANDPS  Z5, Z9, Z8
-	VXORPS  Z9, Z5, Z5
-	VANDPS  Z6, Z8, Z9
-	VXORPS  Z8, Z6, Z6
-	VANDPS  Z7, Z9, Z8
-	VXORPS  Z9, Z7, Z7
-	ADDQ    $+1, SI
+	MOVL       64(CX)(BX*4), SI
+	SHLQ       $0x06, SI
+	PREFETCHT0 (AX)(SI*1)
+	MOVL       (CX)(BX*4), SI
+	SHLQ       $0x06, SI
+	VMOVUPS    (AX)(SI*1), Z8
+	VANDPS     Z0, Z8, Z9
+	VXORPS     Z8, Z0, Z0
+	VANDPS     Z1, Z9, Z8
+	VXORPS     Z9, Z1, Z1
+	VANDPS     Z2, Z8, Z9
+	VXORPS     Z8, Z2, Z2
+	VANDPS     Z3, Z9, Z8
+	VXORPS     Z9, Z3, Z3
+	VANDPS     Z4, Z8, Z9
+	VXORPS     Z8, Z4, Z4
+	VANDPS     Z5, Z9, Z8
+	VXORPS     Z9, Z5, Z5
+	VANDPS     Z6, Z8, Z9
+	VXORPS     Z8, Z6, Z6
+	VANDPS     Z7, Z9, Z8
+	VXORPS     Z9, Z7, Z7
+	ADDQ       $+1, BX
 
 rest0_test:
-	CMPQ         SI, BX
+	CMPQ         BX, DX
 	JLT          rest0
 	VBROADCASTSS bits55555555<>+0(SB), Z8
 	VPSRLD       $0x01, Z0, Z9
@@ -757,7 +782,7 @@ rest0_test:
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         step+24(FP), CX
 	MOVQ         groups+32(FP), DX
-	VBROADCASTSS kept+112(FP), Z8
+	VBROADCASTSS kept+88(FP), Z8
 	VBROADCASTSS bits00ff00ff<>+0(SB), Z9
 	SHLQ         $0x06, CX
 

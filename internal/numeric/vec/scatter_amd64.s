@@ -29,36 +29,43 @@ runs:
 	CMPQ       32(CX), $0x00
 	JNE        valued
 	XORQ       BX, BX
-	LEAQ       -5(DI), R8
-	JMP        ones_groups_test
+	SUBQ       $0x06, DI
+	JLT        ones_few
+	MOVQ       (SI)(BX*4), R8
+	MOVQ       8(SI)(BX*4), R9
+	MOVQ       16(SI)(BX*4), R10
 
 ones_groups:
-	MOVQ   (SI)(BX*4), R10
-	MOVL   R10, R9
-	SHRQ   $0x20, R10
-	MOVQ   8(SI)(BX*4), R12
-	MOVL   R12, R11
-	SHRQ   $0x20, R12
-	MOVQ   16(SI)(BX*4), R14
-	MOVL   R14, R13
-	SHRQ   $0x20, R14
-	VADDSS (AX)(R9*4), X0, X1
-	VMOVSS X1, (AX)(R9*4)
-	VADDSS (AX)(R10*4), X0, X1
-	VMOVSS X1, (AX)(R10*4)
-	VADDSS (AX)(R11*4), X0, X1
-	VMOVSS X1, (AX)(R11*4)
-	VADDSS (AX)(R12*4), X0, X1
-	VMOVSS X1, (AX)(R12*4)
-	VADDSS (AX)(R13*4), X0, X1
-	VMOVSS X1, (AX)(R13*4)
-	VADDSS (AX)(R14*4), X0, X1
-	VMOVSS X1, (AX)(R14*4)
-	ADDQ   $+6, BX
+	LEAQ    6(BX), R11
+	CMPQ    R11, DI
+	CMOVQGT DI, R11
+	MOVL    R8, R12
+	VADDSS  (AX)(R12*4), X0, X1
+	VMOVSS  X1, (AX)(R12*4)
+	SHRQ    $0x20, R8
+	VADDSS  (AX)(R8*4), X0, X1
+	VMOVSS  X1, (AX)(R8*4)
+	MOVQ    (SI)(R11*4), R8
+	MOVL    R9, R12
+	VADDSS  (AX)(R12*4), X0, X1
+	VMOVSS  X1, (AX)(R12*4)
+	SHRQ    $0x20, R9
+	VADDSS  (AX)(R9*4), X0, X1
+	VMOVSS  X1, (AX)(R9*4)
+	MOVQ    8(SI)(R11*4), R9
+	MOVL    R10, R12
+	VADDSS  (AX)(R12*4), X0, X1
+	VMOVSS  X1, (AX)(R12*4)
+	SHRQ    $0x20, R10
+	VADDSS  (AX)(R10*4), X0, X1
+	VMOVSS  X1, (AX)(R10*4)
+	MOVQ    16(SI)(R11*4), R10
+	ADDQ    $0x06, BX
+	CMPQ    BX, DI
+	JLE     ones_groups
 
-ones_groups_test:
-	CMPQ BX, R8
-	JLT  ones_groups
+ones_few:
+	ADDQ $0x06, DI
 	JMP  ones_rest_test
 
 ones_rest:
@@ -82,37 +89,49 @@ valued:
 	PREFETCHT0 320(BX)
 	MOVQ       24(CX), BX
 	XORQ       R8, R8
-	LEAQ       -4(DI), R9
-	JMP        values_groups_test
+	SUBQ       $0x06, DI
+	JLT        values_few
+	MOVQ       (SI)(R8*4), R9
+	MOVQ       8(SI)(R8*4), R10
+	MOVQ       16(SI)(R8*4), R11
 
 values_groups:
-	MOVQ   (SI)(R8*4), R11
-	MOVL   R11, R10
-	SHRQ   $0x20, R11
-	MOVQ   8(SI)(R8*4), R13
-	MOVL   R13, R12
-	SHRQ   $0x20, R13
-	MOVL   16(SI)(R8*4), R14
-	VMULSS (BX)(R8*4), X0, X1
-	VADDSS (AX)(R10*4), X1, X1
-	VMOVSS X1, (AX)(R10*4)
-	VMULSS 4(BX)(R8*4), X0, X1
-	VADDSS (AX)(R11*4), X1, X1
-	VMOVSS X1, (AX)(R11*4)
-	VMULSS 8(BX)(R8*4), X0, X1
-	VADDSS (AX)(R12*4), X1, X1
-	VMOVSS X1, (AX)(R12*4)
-	VMULSS 12(BX)(R8*4), X0, X1
-	VADDSS (AX)(R13*4), X1, X1
-	VMOVSS X1, (AX)(R13*4)
-	VMULSS 16(BX)(R8*4), X0, X1
-	VADDSS (AX)(R14*4), X1, X1
-	VMOVSS X1, (AX)(R14*4)
-	ADDQ   $+5, R8
+	LEAQ    6(R8), R12
+	CMPQ    R12, DI
+	CMOVQGT DI, R12
+	MOVL    R9, R13
+	VMULSS  (BX)(R8*4), X0, X1
+	VADDSS  (AX)(R13*4), X1, X1
+	VMOVSS  X1, (AX)(R13*4)
+	SHRQ    $0x20, R9
+	VMULSS  4(BX)(R8*4), X0, X1
+	VADDSS  (AX)(R9*4), X1, X1
+	VMOVSS  X1, (AX)(R9*4)
+	MOVQ    (SI)(R12*4), R9
+	MOVL    R10, R13
+	VMULSS  8(BX)(R8*4), X0, X1
+	VADDSS  (AX)(R13*4), X1, X1
+	VMOVSS  X1, (AX)(R13*4)
+	SHRQ    $0x20, R10
+	VMULSS  12(BX)(R8*4), X0, X1
+	VADDSS  (AX)(R10*4), X1, X1
+	VMOVSS  X1, (AX)(R10*4)
+	MOVQ    8(SI)(R12*4), R10
+	MOVL    R11, R13
+	VMULSS  16(BX)(R8*4), X0, X1
+	VADDSS  (AX)(R13*4), X1, X1
+	VMOVSS  X1, (AX)(R13*4)
+	SHRQ    $0x20, R11
+	VMULSS  20(BX)(R8*4), X0, X1
+	VADDSS  (AX)(R11*4), X1, X1
+	VMOVSS  X1, (AX)(R11*4)
+	MOVQ    16(SI)(R12*4), R11
+	ADDQ    $0x06, R8
+	CMPQ    R8, DI
+	JLE     values_groups
 
-values_groups_test:
-	CMPQ R8, R9
-	JLT  values_groups
+values_few:
+	ADDQ $0x06, DI
 	JMP  values_rest_test
 
 values_rest:
@@ -136,8 +155,8 @@ runs_test:
 	RET
 
 // func drainRunsAVX2(places []uint32, values []float32, sum []float32, runs []Run) (found int)
-// Requires: AVX
-TEXT ·drainRunsAVX2(SB), NOSPLIT, $8-104
+// Requires: AVX, CMOV
+TEXT ·drainRunsAVX2(SB), NOSPLIT, $0-104
 	MOVQ   places_base+0(FP), AX
 	MOVQ   values_base+24(FP), CX
 	MOVQ   sum_base+48(FP), DX
@@ -152,49 +171,55 @@ runs:
 	MOVQ (SI), R8
 	MOVQ 8(SI), R9
 	XORQ R10, R10
-	LEAQ -3(R9), R11
-	JMP  places_groups_test
+	SUBQ $0x04, R9
+	JLT  places_few
+	MOVQ (R8)(R10*4), R11
+	MOVQ 8(R8)(R10*4), R12
 
 places_groups:
-	MOVQ (R8)(R10*4), R13
-	MOVL R13, R12
-	SHRQ $0x20, R13
-	MOVQ 8(R8)(R10*4), R15
-	MOVL R15, R14
-	SHRQ $0x20, R15
-	MOVL (DX)(R12*4), BP
-	MOVL $0x00000000, (DX)(R12*4)
-	MOVL R12, (AX)(BX*4)
-	MOVL BP, (CX)(BX*4)
-	ADDL BP, BP
-	NEGL BP
-	ADCQ $0x00, BX
-	MOVL (DX)(R13*4), R12
-	MOVL $0x00000000, (DX)(R13*4)
-	MOVL R13, (AX)(BX*4)
-	MOVL R12, (CX)(BX*4)
-	ADDL R12, R12
-	NEGL R12
-	ADCQ $0x00, BX
-	MOVL (DX)(R14*4), R12
-	MOVL $0x00000000, (DX)(R14*4)
-	MOVL R14, (AX)(BX*4)
-	MOVL R12, (CX)(BX*4)
-	ADDL R12, R12
-	NEGL R12
-	ADCQ $0x00, BX
-	MOVL (DX)(R15*4), R12
-	MOVL $0x00000000, (DX)(R15*4)
-	MOVL R15, (AX)(BX*4)
-	MOVL R12, (CX)(BX*4)
-	ADDL R12, R12
-	NEGL R12
-	ADCQ $0x00, BX
-	ADDQ $+4, R10
+	LEAQ    4(R10), R13
+	CMPQ    R13, R9
+	CMOVQGT R9, R13
+	MOVL    R11, R14
+	MOVL    (DX)(R14*4), R15
+	MOVL    $0x00000000, (DX)(R14*4)
+	MOVL    R14, (AX)(BX*4)
+	MOVL    R15, (CX)(BX*4)
+	ADDL    R15, R15
+	NEGL    R15
+	ADCQ    $0x00, BX
+	SHRQ    $0x20, R11
+	MOVL    (DX)(R11*4), R14
+	MOVL    $0x00000000, (DX)(R11*4)
+	MOVL    R11, (AX)(BX*4)
+	MOVL    R14, (CX)(BX*4)
+	ADDL    R14, R14
+	NEGL    R14
+	ADCQ    $0x00, BX
+	MOVQ    (R8)(R13*4), R11
+	MOVL    R12, R14
+	MOVL    (DX)(R14*4), R15
+	MOVL    $0x00000000, (DX)(R14*4)
+	MOVL    R14, (AX)(BX*4)
+	MOVL    R15, (CX)(BX*4)
+	ADDL    R15, R15
+	NEGL    R15
+	ADCQ    $0x00, BX
+	SHRQ    $0x20, R12
+	MOVL    (DX)(R12*4), R14
+	MOVL    $0x00000000, (DX)(R12*4)
+	MOVL    R12, (AX)(BX*4)
+	MOVL    R14, (CX)(BX*4)
+	ADDL    R14, R14
+	NEGL    R14
+	ADCQ    $0x00, BX
+	MOVQ    8(R8)(R13*4), R12
+	ADDQ    $0x04, R10
+	CMPQ    R10, R9
+	JLE     places_groups
 
-places_groups_test:
-	CMPQ R10, R11
-	JLT  places_groups
+places_few:
+	ADDQ $0x04, R9
 	JMP  places_rest_test
 
 places_rest:

@@ -3,6 +3,10 @@
 //
 // The twins check no bounds. Each exported function checks the lengths of its
 // arguments; where one array indexes another, the caller answers for it.
+//
+// A load may wait until the address of every earlier store is known, as it must where
+// speculative store bypass is off. So a twin whose stores go to addresses that it has
+// just loaded does a group's loads first, and then its stores.
 package vec
 
 // width is the number of 32-bit values in an AVX2 register.

@@ -58,7 +58,7 @@ func TestCarryTwins(t *testing.T) {
 
 func TestOverlapCountsOnEveryPath(t *testing.T) {
 	m := maker{Rand: rand.New(rand.NewPCG(1, 0))}
-	members, slot, in := make([]Members, 9), m.indexes(40, 9), [9][SetCount]bool{}
+	members, in := make([]Members, 9), [9][SetCount]bool{}
 	for n := range members {
 		for set := range SetCount {
 			if in[n][set] = m.IntN(8) <= set%9; in[n][set] {
@@ -69,12 +69,12 @@ func TestOverlapCountsOnEveryPath(t *testing.T) {
 	OnEachPath(func(path Path) {
 		for _, size := range []int{1, 7, 8, 31, 248, 249, 1000} {
 			const step = 2
-			row, groups, dst := m.indexes(size, len(slot)), 1+size%16, slices.Repeat([]Counts{{7, 9}}, step*16)
-			Overlap(dst, step, groups, members, slot, row)
+			row, groups, dst := m.indexes(size+OverlapAhead, len(members))[:size], 1+size%16, slices.Repeat([]Counts{{7, 9}}, step*16)
+			Overlap(dst, step, groups, members, row)
 			for set := range groups * GroupSets {
 				want := 0
 				for _, element := range row {
-					want += one(in[slot[element]][set])
+					want += one(in[element][set])
 				}
 				if got := dst[set/GroupSets*step][set%GroupSets]; int(got) != want {
 					t.Fatalf("%v: %d of %d elements are in set %d, not %d", path, got, size, set, want)

@@ -24,29 +24,37 @@ func drain() {
 		VPMOVZXBD(Mem{Base: table}, counting)
 		VPADDD(counting, first, first)
 	}
-	loop("values", i, n, lanes, func() {
-		v, order, kept := newVector(), newVector(), GP64()
-		VMOVUPS(at(x, i), v)
-		VMOVUPS(nothing, at(x, i))
-		if wide {
-			mask := K()
-			VCMPPS(unequal, nothing, v, mask)
-			KMOVW(mask, kept.As32())
-			VMOVDQA32(first, order)
-			VPCOMPRESSD(order, mask, order)
-			VCOMPRESSPS(v, mask, v)
-		} else {
-			VCMPPS(unequal, nothing, v, order)
-			VMOVMSKPS(order, kept.As32())
-			VPMOVZXBD(Mem{Base: table, Index: kept, Scale: 8}, order)
-			VPERMPS(v, order, v)
-			VPADDD(first, order, order)
+	inGroups("values", i, n, 4, lanes, func(count int) {
+		var stores []func()
+		for k := range count {
+			v, order, kept, from := newVector(), newVector(), GP64(), at(x, i).Offset(k*vector)
+			VMOVUPS(from, v)
+			VMOVUPS(nothing, from)
+			if wide {
+				mask := K()
+				VCMPPS(unequal, nothing, v, mask)
+				KMOVW(mask, kept.As32())
+				VMOVDQA32(first, order)
+				VPCOMPRESSD(order, mask, order)
+				VCOMPRESSPS(v, mask, v)
+			} else {
+				VCMPPS(unequal, nothing, v, order)
+				VMOVMSKPS(order, kept.As32())
+				VPMOVZXBD(Mem{Base: table, Index: kept, Scale: 8}, order)
+				VPERMPS(v, order, v)
+				VPADDD(first, order, order)
+			}
+			VPADDD(step, first, first)
+			stores = append(stores, func() {
+				VMOVUPS(order, at(places, found))
+				VMOVUPS(v, at(values, found))
+				POPCNTQ(kept, kept)
+				ADDQ(kept, found)
+			})
 		}
-		VMOVUPS(order, at(places, found))
-		VMOVUPS(v, at(values, found))
-		POPCNTQ(kept, kept)
-		ADDQ(kept, found)
-		VPADDD(step, first, first)
+		for _, store := range stores {
+			store()
+		}
 	})
 	Store(found, ReturnIndex(0))
 }

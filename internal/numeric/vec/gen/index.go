@@ -33,10 +33,7 @@ func gatherBy(size uint8, load func(from, to Op)) {
 			MOVL(v.As32(), at(dst, i).Offset(4*k))
 		}
 	}
-	end := GP64()
-	LEAQ(Mem{Base: n, Disp: -7}, end)
-	loop("groups", i, end, 8, func() { some(8) })
-	loop("rest", i, n, 1, func() { some(1) })
+	inGroups("at", i, n, 8, 1, some)
 }
 
 // reader returns a function that gives each of count 32-bit values from first on,
@@ -57,42 +54,59 @@ func reader(first Mem, count int) func(k int) Op {
 	}
 }
 
-// scatter calls update with the address of each place of an array that the
-// parameter at lists, and the position of that entry of at. It reads a group's
-// indexes first, so that they never wait behind a store.
-func scatter(array string, update func(place Mem, i reg.Register, offset int)) {
-	scatterOver("at", 8, base(array), base("at"), length("at"), update)
+// fetchAhead asks for a later part of an array that may be in main memory.
+func fetchAhead(array Mem) { PREFETCHT0(array.Offset(2048)) }
+
+// scatter calls update with the address of each place of an array that the parameter keys
+// lists, and the position of that key. load turns a key into an index.
+func scatter(array, keys string, load func(key, index Op), update func(place Mem, i reg.Register, offset int)) {
+	indexes := base(keys)
+	scatterOver(load, keys, 8, base(array), indexes, length(keys), func(place Mem, i reg.Register, offset int) {
+		if offset == 4 {
+			fetchAhead(at(indexes, i))
+		}
+		update(place, i, offset)
+	})
 }
 
-// scatterOver is scatter for the n indexes into values that registers point to.
-func scatterOver(name string, group int, values, indexes, n reg.Register, update func(place Mem, i reg.Register, offset int)) {
-	scatterBy(MOVL, name, group, values, indexes, n, update)
-}
-
-// scatterBy is scatterOver for entries that load turns into indexes.
-func scatterBy(load func(entry, index Op), name string, group int, values, indexes, n reg.Register, update func(Mem, reg.Register, int)) {
-	i, end := zero(), GP64()
-	some := func(count int) {
-		places := make([]Mem, count)
-		entry := reader(at(indexes, i), count)
-		for k := range places {
-			index := GP64()
-			load(entry(k), index.As32())
-			places[k] = at(values, index)
-		}
-		for k, place := range places {
-			update(place, i, 4*k)
-		}
+// scatterOver is scatter for the n keys that a register points to. It reads them a
+// group ahead of their stores, so that the address of each store is known early.
+func scatterOver(load func(key, index Op), name string, group int, values, keys, n reg.Register, update func(Mem, reg.Register, int)) {
+	i, pairs := zero(), make([]reg.GPVirtual, group/2)
+	one := func(key Op, k int) {
+		index := GP64()
+		load(key, index.As32())
+		update(at(values, index), i, 4*k)
 	}
-	LEAQ(Mem{Base: n, Disp: 1 - group}, end)
-	loop(name+"_groups", i, end, group, func() { some(group) })
-	loop(name+"_rest", i, n, 1, func() { some(1) })
+	SUBQ(U8(group), n)
+	JLT(LabelRef(name + "_few"))
+	for k := range pairs {
+		pairs[k] = GP64()
+		MOVQ(at(keys, i).Offset(8*k), pairs[k])
+	}
+	Label(name + "_groups")
+	next := GP64()
+	LEAQ(Mem{Base: i, Disp: group}, next)
+	CMPQ(next, n)
+	CMOVQGT(n, next)
+	for k, pair := range pairs {
+		one(pair.As32(), 2*k)
+		SHRQ(U8(32), pair)
+		one(pair.As32(), 2*k+1)
+		MOVQ(at(keys, next).Offset(8*k), pair)
+	}
+	ADDQ(U8(group), i)
+	CMPQ(i, n)
+	JLE(LabelRef(name + "_groups"))
+	Label(name + "_few")
+	ADDQ(U8(group), n)
+	loop(name+"_rest", i, n, 1, func() { one(at(keys, i), 0) })
 }
 
 func addAt() {
 	function("addAt", "(sum []float32, at []uint32, x float32)")
 	x := broadcast("x").AsX()
-	scatter("sum", func(place Mem, _ reg.Register, _ int) {
+	scatter("sum", "at", MOVL, func(place Mem, _ reg.Register, _ int) {
 		v := XMM()
 		VADDSS(place, x, v)
 		VMOVSS(v, place)
@@ -102,7 +116,10 @@ func addAt() {
 func addEachAt() {
 	function("addEachAt", "(sum []float32, at []uint32, x []float32)")
 	x := base("x")
-	scatter("sum", func(place Mem, i reg.Register, offset int) {
+	scatter("sum", "at", MOVL, func(place Mem, i reg.Register, offset int) {
+		if offset == 4 {
+			fetchAhead(at(x, i))
+		}
 		v := XMM()
 		VMOVSS(at(x, i).Offset(offset), v)
 		VADDSS(place, v, v)

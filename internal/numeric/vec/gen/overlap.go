@@ -12,10 +12,17 @@ func init() { wideTwins(overlap) }
 
 // overlap keeps its counts bit-sliced: plane k has bit k of the count of every set.
 func overlap() {
-	function("overlap", "(dst []Counts, step, groups int, members []Members, slot, row []uint32, kept uint32)")
-	members, slot, row, n := base("members"), base("slot"), base("row"), length("row")
+	function("overlap", "(dst []Counts, step, groups int, members []Members, row []uint32, kept uint32)")
+	const ahead = 16
+	members, row, n := base("members"), base("row"), length("row")
 	for part := range line / vector {
 		planes, i, end := zeros(8), zero(), GP64()
+		membersOf := func(element int) Mem {
+			index := GP64()
+			MOVL(at(row, i).Offset(4*element), index.As32())
+			SHLQ(U8(6), index)
+			return Mem{Base: members, Index: index, Scale: 1}
+		}
 		// sum adds 2^level elements, from the first on, into the planes below
 		// level, and returns what carries over (Harley and Seal's method).
 		var sum func(level, first int) reg.VecVirtual
@@ -23,11 +30,11 @@ func overlap() {
 			if level > 0 {
 				return addThree(planes[level-1], sum(level-1, first), sum(level-1, first+1<<(level-1)))
 			}
-			index, v := GP64(), newVector()
-			MOVL(at(row, i).Offset(4*first), index.As32())
-			MOVL(at(slot, index), index.As32())
-			SHLQ(U8(6), index)
-			VMOVUPS(Mem{Base: members, Index: index, Scale: 1, Disp: part * vector}, v)
+			if part == 0 {
+				PREFETCHT0(membersOf(first + ahead))
+			}
+			v := newVector()
+			VMOVUPS(membersOf(first).Offset(part*vector), v)
 			return v
 		}
 		LEAQ(Mem{Base: n, Disp: -7}, end)

@@ -72,14 +72,19 @@ func loop(name string, i, end reg.Register, step int, body func()) {
 // unrolled calls body for each i below n: by whole groups, and then singly. body
 // is given the bytes to add to the address of a 32-bit element i.
 func unrolled(name string, i, n reg.Register, group int, body func(offset int)) {
-	end := GP64()
-	LEAQ(Mem{Base: n, Disp: 1 - group}, end)
-	loop(name+"_groups", i, end, group, func() {
-		for k := range group {
+	inGroups(name, i, n, group, 1, func(count int) {
+		for k := range count {
 			body(4 * k)
 		}
 	})
-	loop(name+"_rest", i, n, 1, func() { body(0) })
+}
+
+// inGroups moves i on to n. some takes count units from i on: a group while there is one, and then one at a time.
+func inGroups(name string, i, n reg.Register, group, unit int, some func(count int)) {
+	SUBQ(U32((group-1)*unit), n)
+	loop(name+"_groups", i, n, group*unit, func() { some(group) })
+	ADDQ(U32((group-1)*unit), n)
+	loop(name+"_rest", i, n, unit, func() { some(1) })
 }
 
 // constant returns a vector with x in every lane.

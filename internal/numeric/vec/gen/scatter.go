@@ -45,7 +45,7 @@ func addRuns() {
 		VMOVSS(Mem{Base: run, Disp: runFactor}, by)
 		CMPQ(Mem{Base: run, Disp: runValueCount}, U8(0))
 		JNE(LabelRef("valued"))
-		scatterOver("ones", 6, sum, indexes, n, func(place Mem, _ reg.Register, _ int) {
+		scatterOver(MOVL, "ones", 6, sum, indexes, n, func(place Mem, _ reg.Register, _ int) {
 			v := XMM()
 			VADDSS(place, by, v)
 			VMOVSS(v, place)
@@ -54,7 +54,7 @@ func addRuns() {
 		Label("valued")
 		fetch(runValues)
 		x := field(run, runValues)
-		scatterOver("values", 5, sum, indexes, n, func(place Mem, i reg.Register, offset int) {
+		scatterOver(MOVL, "values", 6, sum, indexes, n, func(place Mem, i reg.Register, offset int) {
 			v := XMM()
 			VMULSS(at(x, i).Offset(offset), by, v)
 			VADDSS(place, v, v)
@@ -69,7 +69,7 @@ func drainRuns() {
 	function("drainRuns", "(places []uint32, values, sum []float32, runs []Run) (found int)")
 	places, values, sum, found := base("places"), base("values"), base("sum"), zero()
 	eachRun(func(run, _ reg.Register) {
-		scatterOver("places", 4, sum, field(run, runPlaces), field(run, runCount), func(place Mem, _ reg.Register, _ int) {
+		scatterOver(MOVL, "places", 4, sum, field(run, runPlaces), field(run, runCount), func(place Mem, _ reg.Register, _ int) {
 			value := GP32()
 			MOVL(place, value)
 			MOVL(U32(0), place)

@@ -97,8 +97,8 @@ func (s *groupSorter) sort(t *table, firstRow int, from uint32, rows []uint8) {
 		byRow[row]++
 		byPlace[places[n]]++
 	}
-	startsOf(byPlace)
-	startsOf(byRow[:])
+	sparse.Starts(byPlace)
+	sparse.Starts(byRow[:])
 	for row, start := range byRow[:min(len(byRow), len(t.Start)-firstRow)] {
 		t.Start[firstRow+row] = from + start
 	}
@@ -115,12 +115,4 @@ func (s *groupSorter) sort(t *table, firstRow int, from uint32, rows []uint8) {
 		items[at], weights[at], places[at] = e.item, e.weight, e.place
 	}
 	s.entries = entries
-}
-
-// startsOf turns counts into the sums of those before them.
-func startsOf(counts []uint32) {
-	sum := uint32(0)
-	for n, count := range counts {
-		counts[n], sum = sum, sum+count
-	}
 }

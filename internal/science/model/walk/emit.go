@@ -50,13 +50,16 @@ func (e *emitter) emitSums(sink model.Sink, at int, user uint32, sums []*sparse.
 // emit gives sink the scores of its user at, whose sums are for the items of reach.
 func (e *emitter) emit(sink model.Sink, at int, user uint32, reach []uint32) {
 	sink.User(at, reach)
-	pops := e.pops.of
-	if reach != nil {
+	var pops []uint32
+	switch {
+	case reach == nil:
+		pops = e.pops.of
+	case len(e.cells) > 1 || e.cells[0].scale == nil || e.cells[0].scale.byItem == nil:
 		e.reachedPops = array.Resize(e.reachedPops, len(reach))
 		pops = e.reachedPops
 		vec.Gather(pops, e.pops.of, reach)
 	}
-	e.scores = array.Resize(e.scores, len(pops))
+	e.scores = array.Resize(e.scores, max(len(pops), len(reach)))
 	for n := range e.cells {
 		c, by := &e.cells[n], e.scores
 		switch {
@@ -64,6 +67,8 @@ func (e *emitter) emit(sink model.Sink, at int, user uint32, reach []uint32) {
 			vec.Gather(by, e.ownScale(c, user, pops), pops)
 		case reach == nil && c.scale.byItem != nil:
 			by = c.scale.byItem
+		case pops == nil: // for one cell, one gather is quicker than two
+			vec.Gather(by, c.scale.byItem, reach)
 		default:
 			vec.Gather(by, c.scale.byPop, pops)
 		}

@@ -24,7 +24,7 @@ const (
 // walk for each edge is enough, and blockBytes bounds a thread's memory.
 const (
 	leastParties = 16
-	blockBytes   = 56 << 20
+	blockBytes   = 80 << 20
 	maxParties   = 4096
 )
 

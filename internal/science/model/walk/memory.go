@@ -1,10 +1,6 @@
 package walk
 
-import (
-	"unsafe"
-
-	"github.com/meander/meander/internal/numeric/vec"
-)
+import "unsafe"
 
 const (
 	// edgesPerWalk is the most edges for each walk at which reading all of them in
@@ -43,15 +39,5 @@ func (s *sampler) fetchWalks(from, to int, weights [][]float32) {
 		if some != nil {
 			s.fetched += fetch(some[from:to])
 		}
-	}
-}
-
-// findBuckets begins a counting sort of keys by key>>shift. It sets bounds to
-// where each bucket starts, and lastly to where the last one ends.
-func findBuckets(bounds, keys []uint32, shift uint) {
-	clear(bounds)
-	vec.CountBuckets(bounds[1:], keys, shift)
-	for n := range bounds[1:] {
-		bounds[n+1] += bounds[n]
 	}
 }

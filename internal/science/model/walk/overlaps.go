@@ -51,6 +51,7 @@ type overlaps struct {
 	members []vec.Members
 	items   []uint32
 	slot    []uint32 // by item: its place in members
+	slots   []uint32 // those of a stretch of edges
 
 	first  uint32 // the region's first user
 	step   int    // from one user's groups in counts to their next
@@ -109,10 +110,21 @@ func (o *overlaps) groups() int { return (len(o.histories) + vec.GroupSets - 1) 
 
 // count counts for the region's users that were met, or for all of them.
 func (o *overlaps) count(all bool) {
+	const stretch = 2048  // edges whose slots are looked up at once, if all are wanted
+	var first, end uint32 // the edges that slots is for
 	for n, met := range o.met {
-		if all || met {
-			vec.Overlap(o.counts[n:], o.step, o.groups(), o.members, o.slot, o.Users.Row(o.first+uint32(n)))
+		if !all && !met {
+			continue
 		}
+		from, to := o.Users.Start[o.first+uint32(n)], o.Users.Start[o.first+uint32(n)+1]
+		if to > end {
+			if first, end = from, to; all {
+				end = max(to, uint32(min(int(from)+stretch, len(o.Users.Edge))))
+			}
+			o.slots = array.Resize(o.slots, int(end-first)+vec.OverlapAhead)
+			vec.Gather(o.slots, o.slot, o.Users.Edge[first:end])
+		}
+		vec.Overlap(o.counts[n:], o.step, o.groups(), o.members, o.slots[from-first:to-first])
 	}
 }
 

@@ -54,12 +54,13 @@ type sampler struct {
 
 // scratch is the sampler's room within a step.
 type scratch struct {
-	edges                   *[batch]uint32
-	rowStarts, pieces, next []uint32
-	grouped                 []run
-	unsorted                []uint32
-	fetched                 uint32 // see [fetch]
-	factors, pairs          []float32
+	edges             *[batch]uint32
+	rowStarts, pieces []uint32
+	starts, next      []uint32 // of a counting sort's buckets
+	grouped           []run
+	unsorted          []uint32
+	fetched           uint32 // see [fetch]
+	factors, pairs    []float32
 }
 
 // party is the walks of one history, or one round of them.

@@ -189,3 +189,28 @@ func TestOverlapsOfVeryLongHistoriesAreCountedSingly(t *testing.T) {
 		t.Errorf("two users with the same 65,536 items share %g", got[0])
 	}
 }
+
+func TestSortingByRegionIsStableHoweverUnevenTheRegions(t *testing.T) {
+	const regions, shift = 40, 3
+	random := rng.New("regions", 0)
+	for _, crowded := range []int{0, 30, 100} { // the percentage of walks in one region
+		keys, values, bounds := make([]uint32, 2000), make([]uint32, 2000), make([]uint32, regions+1)
+		for n := range keys {
+			keys[n], values[n] = uint32(random.Below(regions<<shift)), uint32(n)
+			if random.Below(100) < crowded {
+				keys[n] = 7 << shift
+			}
+		}
+		want := slices.Clone(values)
+		slices.SortStableFunc(want, func(a, b uint32) int { return int(keys[a]>>shift) - int(keys[b]>>shift) })
+		sortLike(&sampler{layout: &layout{regions: regions, shift: shift}}, values, new([]uint32), keys, bounds)
+		if !slices.Equal(values, want) || bounds[regions] != uint32(len(keys)) {
+			t.Fatalf("with %d%% in one region, the order is %v", crowded, values)
+		}
+		for at, n := range values {
+			if region := keys[n] >> shift; uint32(at) < bounds[region] || uint32(at) >= bounds[region+1] {
+				t.Fatalf("place %d is outside its region %d of %v", at, region, bounds)
+			}
+		}
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/meander/meander/internal/base/array"
+	"github.com/meander/meander/internal/numeric/sparse"
 	"github.com/meander/meander/internal/numeric/vec"
 )
 
@@ -39,7 +40,9 @@ func (s *sampler) groupRuns() {
 		s.rowStarts = append(s.rowStarts, s.Items.Start[r.item])
 	}
 	s.pieces, s.grouped = array.Resize(s.pieces, len(s.Items.Edge)>>pieceShift+2), array.Resize(s.grouped, len(s.runs))
-	findBuckets(s.pieces, s.rowStarts, pieceShift)
+	clear(s.pieces)
+	vec.CountBuckets(s.pieces, s.rowStarts, pieceShift)
+	sparse.Starts(s.pieces)
 	s.next = append(s.next[:0], s.pieces...)
 	for n, start := range s.rowStarts {
 		s.grouped[s.next[start>>pieceShift]] = s.runs[n]

@@ -27,7 +27,9 @@ func (s *sampler) thirdStep(sink model.Sink) {
 	for region := range s.regions {
 		s.enter(region)
 		for n := range s.parties {
-			s.fetchParties(n, region)
+			if s.regions > 1 && n%fetchedAtOnce == 0 {
+				s.fetchParties(n, region)
+			}
 			from, to := s.within(n, region)
 			if !early && from < to {
 				s.weigh(n, from, to)
@@ -40,21 +42,15 @@ func (s *sampler) thirdStep(sink model.Sink) {
 	}
 }
 
-// fetchParties fetches what is about to be read as party n goes through a region.
-func (s *sampler) fetchParties(n, region int) {
-	switch {
-	case s.regions == 1: // the walks are read in order
-	case region == s.regions-1:
-		s.fetchWalks(n*s.stride, (n+1)*s.stride, s.weights)
-	case n%fetchedAtOnce == 0:
-		var weights [][]float32
-		if s.overlaps.byRegion() {
-			weights = s.weights
-		}
-		for later := n; later < min(n+fetchedAtOnce, len(s.parties)); later++ {
-			from, to := s.within(later, region)
-			s.fetchWalks(from, to, weights)
-		}
+// fetchParties fetches the walks in a region of some parties, from the first on.
+func (s *sampler) fetchParties(first, region int) {
+	var weights [][]float32
+	if s.overlaps.byRegion() {
+		weights = s.weights
+	}
+	for n := first; n < min(first+fetchedAtOnce, len(s.parties)); n++ {
+		from, to := s.within(n, region)
+		s.fetchWalks(from, to, weights)
 	}
 }
 
@@ -69,12 +65,11 @@ func (s *sampler) sortByRegion(n int) {
 	p, first := &s.parties[n], n*s.stride
 	at, bounds := s.at[first:][:p.walks], s.bounds[n*(s.regions+1):][:s.regions+1]
 	clear(s.at[first+p.walks : first+s.stride]) // the third step reads these as users
+	bounds[0] = 0
 	if s.regions == 1 {
-		bounds[0], bounds[1] = 0, uint32(p.walks)
+		bounds[1] = uint32(p.walks)
 		return
 	}
-	s.fetchWalks(first, first+p.walks, nil)
-	findBuckets(bounds, at, s.shift)
 	for _, w := range p.needs {
 		if s.weightings[w].factor != nil {
 			sortLike(s, s.startWeights(n, w), &s.factors, at, bounds)
@@ -86,11 +81,32 @@ func (s *sampler) sortByRegion(n int) {
 	sortLike(s, at, &s.unsorted, at, bounds)
 }
 
-// sortLike sorts values by the regions of keys, which it may be.
+// sortLike sorts values by the regions of keys, which it may be, and sets bounds.
+//
+// It does not count the regions' walks first, but deals them into stretches of room that are
+// several times their mean. Should one overflow, that was the count, and it deals again.
 func sortLike[T uint32 | float32](s *sampler, values []T, room *[]T, keys, bounds []uint32) {
-	*room, s.next = array.Resize(*room, len(keys)), append(s.next[:0], bounds...)
-	vec.Deal(*room, values, keys, s.next, s.shift)
-	copy(values, *room)
+	apart := 8*len(keys)/s.regions&^31 + 16 // an odd number of cache lines
+	*room, s.starts = array.Resize(*room, s.regions*apart+len(keys)), s.starts[:0]
+	for region := range s.regions {
+		s.starts = append(s.starts, uint32(region*apart))
+	}
+	deal := func() {
+		s.next = append(s.next[:0], s.starts...)
+		vec.Deal(*room, values, keys, s.next, s.shift)
+	}
+	deal()
+	most := uint32(0)
+	for region, start := range s.starts {
+		bounds[region+1], most = bounds[region]+s.next[region]-start, max(most, s.next[region]-start)
+	}
+	if int(most) > apart {
+		copy(s.starts, bounds)
+		deal()
+	}
+	for region, start := range s.starts {
+		copy(values[bounds[region]:], (*room)[start:s.next[region]])
+	}
 }
 
 // enter prepares for the block's walks through a region.
