@@ -13,13 +13,14 @@ func addMarked() {
 	function("addMarked", "(sum []float32, marks []Members, begins []uint32, weights []float32)")
 	sum, marks, begins, weights := base("sum"), base("marks"), base("begins"), base("weights")
 	n, maps, i, strip := length("sum"), length("begins"), zero(), zeros(lanes)
-	var laneBits reg.VecVirtual
+	var laneBits [2]reg.VecVirtual // AVX2 picks each lane's bit from the first byte, and from the second
 	if !wide {
-		laneBits = YMM()
+		laneBits = [2]reg.VecVirtual{YMM(), YMM()}
 		bytes := GP64()
 		MOVQ(U64(0x8040201008040201), bytes)
-		VMOVQ(bytes, laneBits.AsX())
-		VPMOVZXBD(laneBits.AsX(), laneBits)
+		VMOVQ(bytes, laneBits[0].AsX())
+		VPMOVZXBD(laneBits[0].AsX(), laneBits[0])
+		VPSLLD(U8(8), laneBits[0], laneBits[1])
 	}
 	loop("strips", i, n, lanes*len(strip), func() {
 		for k, v := range strip {
@@ -27,7 +28,7 @@ func addMarked() {
 		}
 		m := zero()
 		loop("maps", m, maps, 1, func() {
-			begin, weight := GP64(), newVector()
+			begin, weight, word := GP64(), newVector(), YMM()
 			MOVL(at(begins, m), begin.As32())
 			SHLQ(U8(6), begin)
 			VBROADCASTSS(at(weights, m), weight)
@@ -39,9 +40,11 @@ func addMarked() {
 					VADDPS(weight, v, mask, v)
 					continue
 				}
+				if k%2 == 0 {
+					VPBROADCASTD(bits, word) // unlike that of 16 bits, it is only a load
+				}
 				added := YMM()
-				VPBROADCASTD(bits, added) // unlike that of a byte, it is only a load
-				VPAND(laneBits, added, added)
+				VPAND(laneBits[k%2], word, added)
 				VPSIGND(added, weight, added)
 				VADDPS(added, v, v)
 			}
