@@ -8,8 +8,9 @@ import (
 )
 
 var (
-	sortWords = slices.Sort[[]uint32]
-	sortKeys  = slices.Sort[[]uint64]
+	sortWords  = slices.Sort[[]uint32]
+	sortKeys   = slices.Sort[[]uint64]
+	sortFloats = slices.Sort[[]float32]
 )
 
 // sortBlock is how many numbers the twins sort within registers.
@@ -28,6 +29,9 @@ func SortWords(x []uint32) { sortWords(padWith(x, math.MaxUint32)) }
 
 // SortKeys is [SortWords] for numbers up to [MaxKey].
 func SortKeys(x []uint64) { sortKeys(padWith(x, MaxKey)) }
+
+// SortFloats is [SortWords] for floats, of which none is NaN. It may change the sign of a zero.
+func SortFloats(x []float32) { sortFloats(padWith(x, -lowest)) }
 
 func padWith[T any](x []T, last T) []T {
 	padded := x[:PadSort(len(x))]

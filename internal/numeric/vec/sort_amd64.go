@@ -14,7 +14,14 @@ func sortKeysAVX2(x []uint64)
 //go:noescape
 func sortKeysAVX512(x []uint64)
 
+//go:noescape
+func sortFloatsAVX2(x []float32)
+
+//go:noescape
+func sortFloatsAVX512(x []float32)
+
 func init() {
 	offer(&sortWords, sortWordsAVX2, sortWordsAVX512)
 	offer(&sortKeys, sortKeysAVX2, sortKeysAVX512)
+	offer(&sortFloats, sortFloatsAVX2, sortFloatsAVX512)
 }

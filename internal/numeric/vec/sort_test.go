@@ -15,9 +15,12 @@ func TestSorts(t *testing.T) {
 				words[i], keys[i] = random.Uint32()>>random.IntN(32), min(random.Uint64()>>random.IntN(64), MaxKey)
 			}
 			wantWords, wantKeys := slices.Sorted(slices.Values(words)), slices.Sorted(slices.Values(keys))
+			floats := maker{Rand: random}.floats(PadSort(n))[:n]
+			wantFloats := slices.Sorted(slices.Values(floats))
 			SortWords(words)
 			SortKeys(keys)
-			if !slices.Equal(words, wantWords) || !slices.Equal(keys, wantKeys) {
+			SortFloats(floats)
+			if !slices.Equal(words, wantWords) || !slices.Equal(keys, wantKeys) || !slices.Equal(floats, wantFloats) {
 				t.Fatalf("%v misorders %d numbers", path, n)
 			}
 		}

@@ -45,9 +45,9 @@ func (r *Ranker) unscoredLosses(scored int) int {
 
 // comparer compares many scores with a few. Its zero value is ready.
 type comparer struct {
-	falling []uint32 // of the bars
-	tree    vec.Bars
-	rivals  []float32
+	sorted []float32 // the bars
+	tree   vec.Bars
+	rivals []float32
 }
 
 // keep returns the scores that reach bar. They are valid until the next call.
@@ -56,16 +56,11 @@ func (c *comparer) keep(scores []float32, bar float32) []float32 {
 	return vec.Keep(c.rivals, scores, bar)
 }
 
-// outrank is [vec.Bars.Outrank] for any bars, which it sorts.
+// outrank is [vec.Bars.Outrank] for any number of bars, in any order.
 func (c *comparer) outrank(scores, bars []float32) (count int) {
-	c.falling = array.Resize(c.falling, vec.PadSort(len(bars)))[:len(bars)]
-	for n, bar := range bars {
-		c.falling[n] = falling(math.Float32bits(bar))
-	}
-	vec.SortWords(c.falling)
-	for n, bits := range c.falling {
-		bars[len(bars)-1-n] = math.Float32frombits(falling(bits))
-	}
+	c.sorted = array.Resize(c.sorted, vec.PadSort(len(bars)))
+	bars = c.sorted[:copy(c.sorted, bars)]
+	vec.SortFloats(bars)
 	// Most relevant items score high, so few scores are left after the lowest bars.
 	for ; len(bars) > 0; bars = bars[min(len(bars), vec.MaxBars):] {
 		scores = c.keep(scores, bars[0])

@@ -5,12 +5,10 @@ import "math"
 // itemBits hold the number of any item, and leave a key below vec.MaxKey.
 const itemBits = 31
 
-// newKey packs a score and an item so that a better pair is a lesser number.
-func newKey(score float32, item uint32) uint64 {
-	if score == 0 {
-		score = 0 // −0 ties with 0
-	}
-	return uint64(falling(math.Float32bits(score)))<<itemBits | uint64(item)
+// Key packs a score and an item so that a better pair is a lesser number.
+func Key(score float32, item uint32) uint64 {
+	// Adding 0 makes −0 tie with 0.
+	return uint64(falling(math.Float32bits(score+0)))<<itemBits | uint64(item)
 }
 
 func scoreOf(key uint64) float32 { return math.Float32frombits(falling(uint32(key >> itemBits))) }

@@ -10,12 +10,11 @@ import (
 // Top picks the best few of many scores, in little more than two passes over them.
 // Its zero value is ready, and belongs to one thread.
 type Top struct {
-	peaks   []float32
-	falling []uint32 // of the peaks
-	room    []uint32
-	keys    []uint64
-	items   []uint32
-	scores  []float32
+	peaks  []float32
+	room   []uint32
+	keys   []uint64
+	items  []uint32
+	scores []float32
 }
 
 // Best returns the n best items and their scores, best first, ties to the lower
@@ -25,20 +24,22 @@ func (t *Top) Best(reach []uint32, scores []float32, n int) (items []uint32, bes
 	contenders := t.Contenders(scores, n, 0)
 	t.keys = array.Resize(t.keys, vec.PadSort(len(contenders)))
 	keys := t.keys[:len(contenders)]
-	for k, at := range contenders {
-		item := at
-		if reach != nil {
-			item = reach[at]
-		}
-		keys[k] = newKey(scores[at], item)
+	t.items, t.scores = array.Resize(t.items, len(keys)), array.Resize(t.scores, len(keys))
+	items, best = contenders, t.scores[:len(keys)]
+	vec.Gather(best, scores, contenders)
+	if reach != nil {
+		vec.Gather(items, reach, contenders)
+	}
+	for k, item := range items {
+		keys[k] = Key(best[k], item)
 	}
 	vec.SortKeys(keys)
 	keys = keys[:min(n, len(keys))]
-	t.items, t.scores = array.Resize(t.items, len(keys)), array.Resize(t.scores, len(keys))
+	items, best = t.items[:len(keys)], best[:len(keys)]
 	for k, key := range keys {
-		t.items[k], t.scores[k] = itemOf(key), scoreOf(key)
+		items[k], best[k] = itemOf(key), scoreOf(key)
 	}
-	return t.items, t.scores
+	return items, best
 }
 
 // Contenders returns, in ascending order, the positions of the n best scores and of few
@@ -58,10 +59,6 @@ func (t *Top) bar(scores []float32, n int) float32 {
 	}
 	t.peaks = array.Resize(t.peaks, piles)
 	vec.FoldMax(t.peaks, scores)
-	t.falling = array.Resize(t.falling, piles)
-	for pile, peak := range t.peaks {
-		t.falling[pile] = falling(math.Float32bits(peak))
-	}
-	vec.SortWords(t.falling)
-	return max(math.Float32frombits(falling(t.falling[n-1])), -math.MaxFloat32)
+	vec.SortFloats(t.peaks)
+	return max(t.peaks[piles-n], -math.MaxFloat32)
 }

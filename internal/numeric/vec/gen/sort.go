@@ -8,7 +8,7 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-func init() { wideTwins(sortWords, sortKeys) }
+func init() { wideTwins(sortWords, sortKeys, sortFloats) }
 
 func sortWords() {
 	function("sortWords", "(x []uint32)")
@@ -18,6 +18,11 @@ func sortWords() {
 func sortKeys() {
 	function("sortKeys", "(x []uint64)")
 	network{size: 8, min: VMINPD, max: VMAXPD}.sort()
+}
+
+func sortFloats() {
+	function("sortFloats", "(x []float32)")
+	network{size: 4, min: VMINPS, max: VMAXPS}.sort()
 }
 
 // network is Batcher's bitonic sort, which never branches on the data. Each of its

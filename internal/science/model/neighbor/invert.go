@@ -2,8 +2,10 @@ package neighbor
 
 import (
 	"context"
+	"math"
 
 	"github.com/meander/meander/internal/base/array"
+	"github.com/meander/meander/internal/base/fault"
 	"github.com/meander/meander/internal/base/parallel"
 	"github.com/meander/meander/internal/numeric/sparse"
 	"github.com/meander/meander/internal/numeric/vec"
@@ -27,11 +29,15 @@ func invert(ctx context.Context, lists []List, threads int) (table, error) {
 	const mostBands = 8
 	groups, width := len(lists)>>groupShift+1, len(lists)/min(threads, mostBands)+1
 	next := make([][]uint32, (len(lists)+width-1)/width) // by band and group
-	t, err := newTable(lists)
-	if err != nil {
-		return t, err
+	entries, longest := 0, 0
+	for _, list := range lists {
+		entries, longest = entries+len(list.Items), max(longest, len(list.Items))
 	}
-	err = parallel.Ranges(ctx, threads, len(lists), width, func(_, from, to int) error {
+	if entries > math.MaxUint32 {
+		return table{}, fault.Inputf("more than 2^32 neighbours in all: lower neighbors")
+	}
+	t := table{Start: make([]uint32, len(lists)+1), Edge: make([]uint32, entries), weight: make([]float32, entries), place: make([]uint16, entries)}
+	err := parallel.Ranges(ctx, threads, len(lists), width, func(_, from, to int) error {
 		next[from/width] = make([]uint32, groups)
 		for _, list := range lists[from:to] {
 			vec.CountBuckets(next[from/width], list.Items, groupShift)
@@ -42,7 +48,6 @@ func invert(ctx context.Context, lists []List, threads int) (table, error) {
 		return t, err
 	}
 	bounds, rows := sparse.Allot(next, groups), make([]uint8, len(t.Edge))
-	t.place = make([]uint16, len(t.Edge))
 	err = parallel.Ranges(ctx, threads, len(lists), width, func(_, from, to int) error {
 		for item := from; item < to; item++ {
 			t.deal(uint32(item), lists[item], next[from/width], rows)
@@ -51,10 +56,6 @@ func invert(ctx context.Context, lists []List, threads int) (table, error) {
 	})
 	if err != nil {
 		return t, err
-	}
-	longest := 0
-	for _, list := range lists {
-		longest = max(longest, len(list.Items))
 	}
 	sorters := parallel.Scratch(threads, func() *groupSorter { return &groupSorter{next: make([]uint32, min(longest, lastPlace+1))} })
 	return t, parallel.Ranges(ctx, threads, groups, 1, func(thread, group, _ int) error {

@@ -4,10 +4,12 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/meander/meander/internal/base/array"
 	"github.com/meander/meander/internal/base/parallel"
 	"github.com/meander/meander/internal/numeric/portable"
+	"github.com/meander/meander/internal/numeric/sparse"
 	"github.com/meander/meander/internal/numeric/vec"
 	"github.com/meander/meander/internal/science/graph"
 	"github.com/meander/meander/internal/science/model"
@@ -72,10 +74,7 @@ func fitRP3Beta(ctx context.Context, v param.Values, work model.Work) (array.Set
 	if err != nil {
 		return nil, err
 	}
-	if err := pruneColumns(ctx, rows, keep, work.Threads); err != nil {
-		return nil, err
-	}
-	t, err := join(rows)
+	t, err := pruneColumns(ctx, rows, keep, work.Threads)
 	return t.arrays(), err
 }
 
@@ -94,57 +93,59 @@ func scale(weights []float32, factor float32, normalize bool) {
 	}
 }
 
-// pruneColumns drops from rows all but the keep strongest entries of each column.
-func pruneColumns(ctx context.Context, rows []List, keep, threads int) error {
+// pruneColumns returns the table of rows, with only the keep strongest entries of each column.
+func pruneColumns(ctx context.Context, rows []List, keep, threads int) (table, error) {
 	const grain = 256
-	columns, err := invert(ctx, rows, threads)
+	t, err := invert(ctx, rows, threads)
 	if err != nil {
-		return err
+		return t, err
 	}
-
-	// The weakest entry that each column keeps. The zero value keeps all.
-	weakest := make([]struct {
-		weight float32
-		row    uint32
-	}, len(rows))
+	// The rank.Key of the weakest entry that each column keeps.
+	weakest := slices.Repeat([]uint64{math.MaxUint64}, len(rows))
 	tops := parallel.Scratch(threads, func() *rank.Top { return new(rank.Top) })
 	err = parallel.Ranges(ctx, threads, len(rows), grain, func(thread, from, to int) error {
 		for item := from; item < to; item++ {
-			if items, weights := columns.row(uint32(item), columns.Start[1:]); len(items) > keep {
+			if items, weights := t.row(uint32(item), t.Start[1:]); len(items) > keep {
 				items, weights = tops(thread).Best(items, weights, keep)
-				weakest[item].weight, weakest[item].row = weights[keep-1], items[keep-1]
+				weakest[item] = rank.Key(weights[keep-1], items[keep-1])
 			}
 		}
 		return nil
 	})
 	if err != nil {
-		return err
+		return t, err
 	}
-	return parallel.Ranges(ctx, threads, len(rows), grain, func(_, from, to int) error {
+	err = parallel.Ranges(ctx, threads, len(rows), grain, func(_, from, to int) error {
 		for item := from; item < to; item++ {
-			row, kept := rows[item], 0
-			for n, other := range row.Items {
-				weight, bar := row.Weights[n], weakest[other]
-				row.Items[kept], row.Weights[kept] = other, weight
-				if weight > bar.weight || weight == bar.weight && uint32(item) <= bar.row {
-					kept++
-				}
-			}
-			rows[item] = List{row.Items[:kept], row.Weights[:kept]}
+			rows[item] = rows[item].within(weakest, uint32(item))
+			t.Start[item] = uint32(len(rows[item].Items))
+		}
+		return nil
+	})
+	if err != nil {
+		return t, err
+	}
+	// The rows take the place of the columns.
+	sparse.Starts(t.Start)
+	t.Edge, t.weight, t.place = t.Edge[:t.Start[len(rows)]], t.weight[:t.Start[len(rows)]], nil
+	return t, parallel.Ranges(ctx, threads, len(rows), grain, func(_, from, to int) error {
+		for item := from; item < to; item++ {
+			copy(t.Edge[t.Start[item]:], rows[item].Items)
+			copy(t.weight[t.Start[item]:], rows[item].Weights)
 		}
 		return nil
 	})
 }
 
-// join returns the table with the given rows.
-func join(rows []List) (table, error) {
-	t, err := newTable(rows)
-	if err != nil {
-		return t, err
+// within drops the entries of an item's list that are weaker than their column's weakest.
+func (l List) within(weakest []uint64, item uint32) List {
+	items, weights, kept := l.Items, l.Weights[:len(l.Items)], 0
+	for n, other := range items {
+		weight := weights[n]
+		items[kept], weights[kept] = other, weight
+		if rank.Key(weight, item) <= weakest[other] {
+			kept++
+		}
 	}
-	for item, row := range rows {
-		copy(t.Edge[t.Start[item]:], row.Items)
-		copy(t.weight[t.Start[item]:], row.Weights)
-	}
-	return t, nil
+	return List{items[:kept], weights[:kept]}
 }

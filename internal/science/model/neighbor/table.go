@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/meander/meander/internal/base/array"
-	"github.com/meander/meander/internal/base/fault"
 	"github.com/meander/meander/internal/numeric/portable"
 	"github.com/meander/meander/internal/numeric/sparse"
 	"github.com/meander/meander/internal/science/graph"
@@ -52,18 +51,6 @@ func (t table) ends(keep int) []uint32 {
 // row returns an item's entries up to its end among ends.
 func (t *table) row(item uint32, ends []uint32) (items []uint32, weights []float32) {
 	return t.Edge[t.Start[item]:ends[item]], t.weight[t.Start[item]:ends[item]]
-}
-
-// newTable returns a table with room for the given rows.
-func newTable(rows []List) (table, error) {
-	start, entries := make([]uint32, len(rows)+1), 0
-	for item, row := range rows {
-		if entries += len(row.Items); entries > math.MaxUint32 {
-			return table{}, fault.Inputf("more than 2^32 neighbours in all: lower neighbors")
-		}
-		start[item+1] = uint32(entries)
-	}
-	return table{Start: start, Edge: make([]uint32, entries), weight: make([]float32, entries)}, nil
 }
 
 // Open is model.Definition.Open for a model whose one fit is a table. A history
