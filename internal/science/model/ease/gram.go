@@ -3,10 +3,11 @@ package ease
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/meander/meander/internal/base/array"
 	"github.com/meander/meander/internal/base/parallel"
-	"github.com/meander/meander/internal/numeric/vec"
+	"github.com/meander/meander/internal/numeric/sparse"
 	"github.com/meander/meander/internal/science/graph"
 	"github.com/meander/meander/internal/science/model"
 )
@@ -46,29 +47,24 @@ func narrow(g *graph.Graph) bool {
 func countShared[T uint16 | uint32](ctx context.Context, work model.Work) (array.Set, error) {
 	g := work.Graph
 	shared := make([]T, rowStart(g.Items.Len()))
-	// passed has how many of each user's items the thread has passed, as its items ascend.
-	type counter struct{ counts, passed []uint32 }
-	counters := parallel.Scratch(work.Threads, func() *counter {
-		return &counter{make([]uint32, g.Items.Len()), make([]uint32, g.Users.Len())}
-	})
+	users := sparse.NewMarked(g.Users, g.Items.Len())
+	sums := parallel.Scratch(work.Threads, func() *sparse.Sum { return sparse.NewSum(g.Items.Len()) })
 	err := parallel.Ranges(ctx, work.Threads, g.Items.Len(), 64, func(thread, from, to int) error {
-		c := counters(thread)
+		sum := sums(thread)
 		for item := from; item < to; item++ {
-			for _, user := range g.Items.Row(uint32(item)) {
-				own, end := g.Users.Row(user), c.passed[user]
-				for own[end] != uint32(item) {
-					end++
-				}
-				c.passed[user] = end + 1
-				vec.CountAt(c.counts, own[:end+1])
-			}
 			row := shared[rowStart(item):rowStart(item+1)]
-			for other := range row {
-				row[other] = T(c.counts[other])
+			for some := range slices.Chunk(g.Items.Row(uint32(item)), 1<<24) { // as far as a float32 counts
+				for _, user := range some {
+					sum.QueueRow(users, user, 1)
+				}
+				sum.AddQueued()
+				for other, count := range sum.Values()[:len(row)] {
+					row[other] += T(count)
+				}
+				sum.Clear()
 			}
-			clear(c.counts[:len(row)])
 		}
-		work.Progress(float64(rowStart(to)) / float64(len(shared)))
+		work.Progress(float64(to) / float64(g.Items.Len()))
 		return nil
 	})
 	return array.Set{"shared": shared}, err
