@@ -20,10 +20,10 @@ type firstStep struct {
 	weigher model.Weigher
 	chances []float64
 
-	counts, uniform []uint32
-	drawn           []uint32
-	poisson         []uint64 // the bits of floats, which order as they do
-	light, heavy    []uint32
+	counts, uniform    []uint32
+	drawn              []uint32
+	poisson, fractions []uint64 // the bits of floats, which order as they do
+	light, heavy       []uint32
 }
 
 func newFirstStep(w model.Weighting) firstStep {
@@ -71,11 +71,16 @@ func (f *firstStep) drawMost(walks int, stream *rng.Stream) int {
 		return 0
 	}
 	least, whole := f.tabulate(mean)
+	f.fractions = array.Resize(f.fractions, len(f.counts))
 	for {
+		for n := range f.fractions {
+			f.fractions[n] = math.Float64bits(stream.Float64() * whole)
+		}
+		firstAbove(f.counts, f.poisson, f.fractions)
 		total := 0
 		for n := range f.counts {
-			count := least + firstAbove(f.poisson, math.Float64bits(stream.Float64()*whole))
-			f.counts[n], total = uint32(count), total+count
+			f.counts[n] += uint32(least)
+			total += int(f.counts[n])
 		}
 		if total <= walks {
 			return total
@@ -97,14 +102,17 @@ func (f *firstStep) tabulate(mean float64) (least int, sum float64) {
 	return least, sum
 }
 
-// firstAbove returns the position of the first of ascending that is above x, or
-// of the last. Unlike the standard library's search, it has no branch to mispredict.
-func firstAbove(ascending []uint64, x uint64) (at int) {
-	for left := len(ascending); left > 1; left -= left / 2 {
-		_, above := bits.Sub64(x, ascending[at+left/2-1], 0)
-		at += int(above-1) & (left / 2)
+// firstAbove sets each of dst to the position of the first of ascending that is above its x,
+// or of the last. The binary searches go side by side, with no branch to mispredict.
+func firstAbove(dst []uint32, ascending, x []uint64) {
+	clear(dst)
+	for left := uint32(len(ascending)); left > 1; left -= left / 2 {
+		middles := ascending[left/2-1:]
+		for n, at := range dst[:len(x)] {
+			_, above := bits.Sub64(x[n], middles[at], 0)
+			dst[n] = at + uint32(above-1)&(left/2)
+		}
 	}
-	return at
 }
 
 // reweigh turns uniform counts into counts with the given chances, by Walker's
