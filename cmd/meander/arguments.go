@@ -12,13 +12,22 @@ import (
 
 // commandFirst moves the command's name before any flags, so that those work anywhere.
 func commandFirst(line []string) []string {
-	at := slices.IndexFunc(line[1:], func(word string) bool {
-		return slices.ContainsFunc(commands, func(c *cli.Command) bool { return c.Name == word })
-	})
-	if at < 1 || !strings.HasPrefix(line[1], "-") {
-		return line
+	for at := 2; at < len(line) && strings.HasPrefix(line[1], "-"); at++ {
+		if slices.ContainsFunc(commands, func(c *cli.Command) bool { return c.Name == line[at] }) && !takesValue(line[at-1]) {
+			return slices.Concat(line[:1], line[at:at+1], line[1:at], line[at+1:])
+		}
 	}
-	return slices.Concat(line[:1], line[1+at:][:1], line[1:1+at], line[2+at:])
+	return line
+}
+
+// takesValue reports whether word is a flag, of any command, whose value is the next word.
+func takesValue(word string) bool {
+	name := strings.TrimLeft(word, "-")
+	is := func(flag cli.Flag) bool {
+		documented, ok := flag.(cli.DocGenerationFlag)
+		return ok && documented.TakesValue() && slices.Contains(flag.Names(), name)
+	}
+	return name != word && slices.ContainsFunc(commands, func(c *cli.Command) bool { return slices.ContainsFunc(c.Flags, is) })
 }
 
 // checkArguments checks the number of arguments against the command's ArgsUsage.
