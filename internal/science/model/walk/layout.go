@@ -60,11 +60,12 @@ func newLayout(p *pass, walks int) *layout {
 		arrays += weighted
 	}
 
-	wanted, most := max(leastParties, len(p.Users.Edge)/l.stride), maxParties
+	wanted, most, bytes := max(leastParties, len(p.Users.Edge)/l.stride), maxParties, blockBytes
 	if overlaps {
 		wanted, most = max(wanted, leastOverlapBlock), overlapBlock(min(p.Users.Len(), 1<<l.shift))
+		bytes -= overlapBytes
 	}
-	l.size = max(1, min(wanted, most, blockBytes/(4*arrays*l.stride)))
+	l.size = max(1, min(wanted, most, bytes/(4*arrays*l.stride)))
 	return l
 }
 
