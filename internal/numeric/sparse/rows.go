@@ -112,7 +112,10 @@ type Marked struct {
 func NewMarked(c CSR, columns int) *Marked {
 	const mostBytes = 64 << 20
 	m := &Marked{CSR: c, least: strips(columns) / 24, begin: make([]uint32, c.Len())}
-	size := (columns+vec.SetCount-1)/vec.SetCount | 1 // an odd size spreads the bitmaps over the cache
+	size := (columns + vec.SetCount - 1) / vec.SetCount
+	if size >= 8 {
+		size |= 1 // which spreads the bitmaps over the cache
+	}
 	for ; ; m.least *= 2 {
 		bitmaps := 0
 		for row := range m.begin {

@@ -85,7 +85,8 @@ func jaccardGo(dst, sizes, shared []float32, size float32) {
 	}
 }
 
-// Cosine is [Jaccard] for shared / (root·roots + shrink), given the square roots of the sizes.
+// Cosine sets dst to shared / (root·roots + shrink): cosine similarities, where root
+// and roots are the square roots of the sets' sizes.
 func Cosine(dst, roots, shared []float32, root, shrink float32) {
 	cosine(dst, roots[:len(dst)], shared[:len(dst)], root, shrink)
 }

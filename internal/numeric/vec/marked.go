@@ -9,7 +9,7 @@ import (
 
 var addMarked = addMarkedGo
 
-// MarkStrip is how many places [AddMarked] takes at a time. It divides [SetCount].
+// MarkStrip is how many places [AddMarked] takes at a time.
 const MarkStrip = 256
 
 // Mark sets the given places of a bitmap, which has a bit for each place of a sum, the lowest first.

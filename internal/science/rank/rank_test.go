@@ -151,3 +151,10 @@ func TestCommonScoresRankAsANaiveSortDoes(t *testing.T) {
 		}
 	})
 }
+
+func TestZerosOfEitherSignTie(t *testing.T) {
+	minus := float32(math.Copysign(0, -1))
+	if items, _ := new(Top).Best(nil, []float32{minus, 0, minus, 0}, 3); !slices.Equal(items, []uint32{0, 1, 2}) {
+		t.Errorf("the best are %v", items)
+	}
+}

@@ -13,7 +13,7 @@ func init() { wideTwins(overlap) }
 // overlap keeps its counts bit-sliced: plane k has bit k of the count of every set.
 func overlap() {
 	function("overlap", "(dst []Counts, step, groups int, members []Members, row []uint32, kept uint32)")
-	const ahead = 16
+	const ahead = 16 // vec.OverlapAhead
 	members, row, n := base("members"), base("row"), length("row")
 	for part := range line / vector {
 		planes, i, end := zeros(8), zero(), GP64()

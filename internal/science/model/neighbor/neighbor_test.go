@@ -14,6 +14,7 @@ import (
 	"github.com/meander/meander/internal/science/graph"
 	"github.com/meander/meander/internal/science/model"
 	"github.com/meander/meander/internal/science/model/modeltest"
+	"github.com/meander/meander/internal/science/param"
 	"github.com/meander/meander/internal/science/rank"
 	"github.com/meander/meander/test/testenv"
 )
@@ -193,5 +194,29 @@ func TestRP3BetaMatchesADenseReference(t *testing.T) {
 	}
 	if compared < 15 {
 		t.Errorf("only %d graphs were free of near ties", compared)
+	}
+}
+
+// Row r shares k columns with row 0 and has k²·d in all, so every similarity is the
+// same. In float32 they would differ in the last bit.
+func TestEqualCosinesTieToTheLowerRow(t *testing.T) {
+	const own, keep = 7, 5
+	for d := 2; d < 12; d++ {
+		rows := make([][]uint32, 300)
+		rows[0] = []uint32{0, 1, 2, 3, 4, 5, 6}
+		for r := 1; r < len(rows); r++ {
+			k := 1 + r%own
+			rows[r] = slices.Clone(rows[0][:k])
+			for column := range uint32(k*k*d - k) {
+				rows[r] = append(rows[r], own+column)
+			}
+		}
+		c := sparse.NewCSR(rows)
+		columns, _ := c.Transpose(own+own*own*d, nil)
+		spec := model.Spec{Values: param.Values{"neighbors": "5", "shrink": "0"}}
+		nearest := newCosine(spec, c, columns).nearest(newSearcher(len(rows)), 0, rows[0], keep)
+		if !slices.Equal(nearest.Items, []uint32{1, 2, 3, 4, 5}) {
+			t.Errorf("with d = %d, the nearest are %v", d, nearest.Items)
+		}
 	}
 }
