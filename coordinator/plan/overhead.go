@@ -11,6 +11,7 @@ const (
 	startCost    = 60e6  // starting the process and its queue
 	inputCost    = 1.5   // reading a byte of input
 	readRowCost  = 60    // numbering, grouping and ordering a row
+	externalCost = 130   // reading a row of an external model, matching it to the graph, and storing it
 	edgeCost     = 60    // building a stage's edge, storing it, and writing it to the report
 	segmentCost  = 2000  // placing a user in a segmentation
 	tableRowCost = 150e3 // a row of the report's tables, in all its files
@@ -22,7 +23,7 @@ const (
 
 // addOverhead adds preparing and reporting to the estimate.
 func (e *Estimate) addOverhead(m *shard.Manifest, data *prepare.Data) {
-	cost, edges, tableRows := startCost, 0, 0
+	cost, edges, tableRows := startCost+externalCost*float64(data.ExternalRows), 0, 0
 	for _, set := range m.Datasets {
 		cost += readRowCost * float64(set.Steps[0].Interactions)
 		for _, input := range set.Inputs {

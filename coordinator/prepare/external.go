@@ -53,6 +53,7 @@ func (d *Data) readExternals(ctx context.Context, src *source) error {
 					return err
 				}
 				src.externals = append(src.externals, file)
+				d.ExternalRows += file.lists.Log.Rows()
 			}
 		}
 	}

@@ -32,6 +32,8 @@ type Data struct {
 	Files [][]dataset.File
 	// Memory is the estimated peak of preparing, in bytes.
 	Memory int64
+	// ExternalRows counts the rows of the external models' files.
+	ExternalRows int
 
 	threads int
 	sources []*source
