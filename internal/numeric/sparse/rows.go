@@ -110,6 +110,8 @@ type Marked struct {
 
 // NewMarked returns the rows of c, whose edges are below columns, with bitmaps.
 func NewMarked(c CSR, columns int) *Marked {
+	// mostBytes decides the order of a sum, and so is part of the results. It leaves out the
+	// padding to whole Members, which doubles bitmaps of up to 256 columns.
 	const mostBytes = 64 << 20
 	m := &Marked{CSR: c, least: strips(columns) / 24, begin: make([]uint32, c.Len())}
 	size := (columns + vec.SetCount - 1) / vec.SetCount

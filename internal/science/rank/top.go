@@ -13,7 +13,6 @@ type Top struct {
 	peaks  []float32
 	room   []uint32
 	keys   []uint64
-	items  []uint32
 	scores []float32
 }
 
@@ -21,21 +20,19 @@ type Top struct {
 // item. reach and scores are as a model.Sink gets them; an item without a score
 // is left out. The result is valid until the next call.
 func (t *Top) Best(reach []uint32, scores []float32, n int) (items []uint32, best []float32) {
-	contenders := t.Contenders(scores, n, 0)
-	t.keys = array.Resize(t.keys, vec.PadSort(len(contenders)))
-	keys := t.keys[:len(contenders)]
-	t.items, t.scores = array.Resize(t.items, len(keys)), array.Resize(t.scores, len(keys))
-	items, best = contenders, t.scores[:len(keys)]
-	vec.Gather(best, scores, contenders)
+	items = t.Contenders(scores, n, 0) // as positions, until they are looked up in reach
+	t.keys, t.scores = array.Resize(t.keys, vec.PadSort(len(items))), array.Resize(t.scores, len(items))
+	keys, best := t.keys[:len(items)], t.scores
+	vec.Gather(best, scores, items)
 	if reach != nil {
-		vec.Gather(items, reach, contenders)
+		vec.Gather(items, reach, items)
 	}
 	for k, item := range items {
 		keys[k] = Key(best[k], item)
 	}
 	vec.SortKeys(keys)
 	keys = keys[:min(n, len(keys))]
-	items, best = t.items[:len(keys)], best[:len(keys)]
+	items, best = items[:len(keys)], best[:len(keys)]
 	for k, key := range keys {
 		items[k], best[k] = itemOf(key), scoreOf(key)
 	}

@@ -45,14 +45,16 @@ func addLanesAt() {
 	for part := range x {
 		VMOVUPS(Mem{Base: from, Disp: part * vector}, x[part])
 	}
-	unrolled("places", i, n, 4, func(offset int) {
-		index := GP64()
-		MOVL(at(indexes, i).Offset(offset), index.As32())
-		SHLQ(U8(6), index)
-		for part := range x {
-			v, place := newVector(), Mem{Base: sum, Index: index, Scale: 1, Disp: part * vector}
-			VADDPS(place, x[part], v)
-			VMOVUPS(v, place)
+	inGroups("places", i, n, 4, 1, func(count int) {
+		for k := range count {
+			index := GP64()
+			MOVL(at(indexes, i).Offset(4*k), index.As32())
+			SHLQ(U8(6), index)
+			for part := range x {
+				v, place := newVector(), Mem{Base: sum, Index: index, Scale: 1, Disp: part * vector}
+				VADDPS(place, x[part], v)
+				VMOVUPS(v, place)
+			}
 		}
 	})
 }

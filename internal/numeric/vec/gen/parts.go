@@ -69,16 +69,6 @@ func loop(name string, i, end reg.Register, step int, body func()) {
 	JLT(LabelRef(name))
 }
 
-// unrolled calls body for each i below n: by whole groups, and then singly. body
-// is given the bytes to add to the address of a 32-bit element i.
-func unrolled(name string, i, n reg.Register, group int, body func(offset int)) {
-	inGroups(name, i, n, group, 1, func(count int) {
-		for k := range count {
-			body(4 * k)
-		}
-	})
-}
-
 // inGroups moves i on to n. some takes count units from i on: a group while there is one, and then one at a time.
 func inGroups(name string, i, n reg.Register, group, unit int, some func(count int)) {
 	SUBQ(U32((group-1)*unit), n)

@@ -1,7 +1,10 @@
 package walk
 
 import (
+	"slices"
+
 	"github.com/meander/meander/internal/base/array"
+	"github.com/meander/meander/internal/numeric/sparse"
 	"github.com/meander/meander/internal/numeric/vec"
 	"github.com/meander/meander/internal/science/model"
 )
@@ -65,9 +68,8 @@ func (s *sampler) sortByRegion(n int) {
 	p, first := &s.parties[n], n*s.stride
 	at, bounds := s.at[first:][:p.walks], s.bounds[n*(s.regions+1):][:s.regions+1]
 	clear(s.at[first+p.walks : first+s.stride]) // the third step reads these as users
-	bounds[0] = 0
 	if s.regions == 1 {
-		bounds[1] = uint32(p.walks)
+		bounds[0], bounds[1] = 0, uint32(p.walks)
 		return
 	}
 	for _, w := range p.needs {
@@ -96,10 +98,11 @@ func sortLike[T uint32 | float32](s *sampler, values []T, room *[]T, keys, bound
 		vec.Deal(*room, values, keys, s.next, s.shift)
 	}
 	deal()
-	most := uint32(0)
 	for region, start := range s.starts {
-		bounds[region+1], most = bounds[region]+s.next[region]-start, max(most, s.next[region]-start)
+		bounds[region] = s.next[region] - start
 	}
+	most := slices.Max(bounds[:s.regions])
+	sparse.Starts(bounds)
 	if int(most) > apart {
 		copy(s.starts, bounds)
 		deal()
